@@ -1,0 +1,22 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+/** `DESKTOP_HOME` stands in for the home folder in the paths below; a sandbox sets it. */
+function home(): string {
+  return process.env.DESKTOP_HOME || homedir();
+}
+
+/** In order: the first file with a given stem wins. */
+export function groupFolders(): [own: string, system: string] {
+  const agents = join(home(), ".agents");
+  return [join(agents, "permissions", "groups"), join(agents, ".system", "permissions", "groups")];
+}
+
+export function peersFile(): string {
+  return join(home(), ".config", "desktop", "peers.json");
+}
+
+/** Holds the journal. */
+export function stateFolder(): string {
+  return join(home(), ".local", "state", "desktop");
+}

@@ -1,0 +1,98 @@
+import { LIMITS } from "./limits.ts";
+import { boolean, choice, described, either, integer, list, number, object, string } from "./schema.ts";
+import { ROLES } from "./vocabulary.ts";
+
+export const nonblank = (most: number) =>
+  string(1, most, { pattern: "\\S", title: `text of at most ${most} characters that is not blank` });
+
+export const pid = integer(1, 2 ** 31 - 1);
+export const windowId = integer(1, 2 ** 32 - 1);
+export const app = described("App name, bundle_id or pid", nonblank(256));
+export const window = described(
+  "Window id or title",
+  either("a window id or title", windowId, nonblank(1024)),
+);
+export const snapshot = described("A snapshot_id; an action spends it", string(1, 256));
+export const selector = described(
+  'For example: Save, button "OK", dialog > textField [focused]',
+  nonblank(LIMITS.selectorLength),
+);
+export const timeout_ms = integer(0, LIMITS.waitMs);
+export const menuPath = list(nonblank(512), 1, 8);
+export const filePath = string(1, 4096, {
+  pattern: "^/[^\\u0000]*$",
+  title: "an absolute path of at most 4096 characters",
+});
+
+const coordinate = number({ minimum: -1e6, maximum: 1e6, title: "a number from -1000000 to 1000000" });
+const extent = number({ exclusiveMinimum: 0, maximum: 1e6, title: "a number above 0, at most 1000000" });
+const fraction = number({
+  minimum: 0,
+  exclusiveMaximum: 1,
+  title: "a fraction from 0 up to but not including 1",
+});
+
+export const position = object({ x: coordinate, y: coordinate });
+export const size = object({ width: extent, height: extent });
+export const point = described(
+  "Fractions of the snapshot's screenshot",
+  object({ x: fraction, y: fraction }),
+);
+
+const generation = {
+  pid,
+  process_start_identity_decimal: string(1, 20, {
+    pattern: "^[1-9][0-9]*$",
+    title: "a nonzero decimal in a string",
+  }),
+};
+export const appTarget = object(generation);
+export const windowTarget = object({
+  ...generation,
+  window_id: windowId,
+  bounds: object({ x: coordinate, y: coordinate, width: extent, height: extent }),
+  is_minimized: boolean,
+});
+
+export const application = either(
+  "an object with exactly one of path (ending in .app) and bundle_id",
+  object({ path: string(1, 4096, { pattern: "^/[^\\u0000]*\\.app/?$" }) }),
+  object({ bundle_id: string(1, 256, { pattern: "^[A-Za-z0-9.-]+$" }) }),
+);
+export const item = either(
+  "an object with exactly one of path (absolute) and url (encoded, with a scheme)",
+  object({ path: filePath }),
+  object({ url: string(1, 4096, { pattern: "^[A-Za-z][A-Za-z0-9+.-]*:[!-~]+$" }) }),
+);
+
+/** Finds elements: by selector, or by a label that is never parsed. */
+export const query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES) };
+
+/** Names one element. */
+export const control = { element: described("An element id from the snapshot", string(1, 256)), ...query };
+
+/** Names one element or one point. */
+export const place = {
+  ...control,
+  point,
+  at: described("A screen point", position),
+  pixel: described("A pixel of the snapshot's screenshot", position),
+};
+
+export const dragEnd = either(
+  "a point of fractions, or an object naming one element or point",
+  point,
+  object(place),
+);
+
+/** The window to act in: a snapshot's, or an app's as it is now. */
+export const where = { snapshot, app, window, timeout_ms };
+
+/** Taken by every action. */
+export const actionOptions = {
+  observe: described("Add a fresh snapshot and what changed", boolean),
+  once: described("A key that makes the action safe to repeat", nonblank(256)),
+};
+
+/** Taken by every request: ids that narrow the allow list. They never widen it. */
+export const narrowing = { only_apps: list(string(1, 256), 0, 10_000) };

@@ -1,0 +1,35 @@
+const KiB = 1024;
+const MiB = 1024 * KiB;
+
+/** Every size, depth and time that the host bounds. Text lengths are UTF-16 units. */
+export const LIMITS = {
+  /** One request line: room for a 10 MiB clipboard image in base64. */
+  requestBytes: 14 * MiB,
+  connections: 128,
+  requestsPerConnection: 64,
+  deadlineMs: 30_000,
+  defaultWaitMs: 5_000,
+  waitMs: 3_600_000,
+  /** A read fails once its app has answered nothing for this long. */
+  silenceMs: 5_000,
+  /** A walk stops here and is flagged as cut. */
+  walkMs: 10_000,
+  treeNodes: 50_000,
+  treeDepth: 200,
+  defaultElements: 2_000,
+  /** Of one label or value in a snapshot; `read` gives the whole. */
+  valueLength: 1_000,
+  readLength: 16 * MiB,
+  textLength: 8_192,
+  selectorLength: 2_048,
+  selectorSteps: 16,
+  patternLength: 256,
+  chords: 256,
+  imageBytes: 10 * MiB,
+  snapshots: 256,
+  snapshotMs: 600_000,
+  /** Elements held by all snapshots together; the oldest snapshots go first. */
+  snapshotElements: 200_000,
+  ruleFileBytes: 1 * MiB,
+  journalDays: 30,
+} as const;

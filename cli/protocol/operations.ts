@@ -1,0 +1,282 @@
+import * as field from "./fields.ts";
+import { LIMITS } from "./limits.ts";
+import { boolean, choice, described, type Fields, integer, list, string } from "./schema.ts";
+import {
+  CLIPBOARD_FORMATS,
+  DESKTOP_BUTTONS,
+  DESKTOP_CLICKS,
+  DESKTOP_DIRECTIONS,
+  DESKTOP_KEYS,
+  DESKTOP_MODIFIERS,
+  DESKTOP_SELECTIONS,
+  PERMISSIONS,
+} from "./vocabulary.ts";
+
+export interface Operation {
+  /** A `read` looks at apps, an `action` may change them, and `host` concerns the host alone. */
+  kind: "read" | "action" | "host";
+  summary: string;
+  required: Fields;
+  optional: Fields;
+  /** Groups of optional fields of which a request has exactly one. */
+  oneOf?: readonly (readonly string[])[];
+}
+
+const { app, window, where, control, place, query, actionOptions, timeout_ms } = field;
+const WHERE = ["snapshot", "app"] as const;
+const CONTROL = ["element", "selector", "label"] as const;
+
+const imageFormat = choice(["png", "jpeg"]);
+const quality = integer(1, 100);
+const secure = described("Needed for a password field", boolean);
+
+/** An action inside one window. */
+const input = <Required extends Fields, Optional extends Fields>(
+  summary: string,
+  required: Required,
+  optional: Optional,
+  ...oneOf: (readonly string[])[]
+) =>
+  ({
+    kind: "action",
+    summary,
+    required,
+    optional: { ...where, ...optional, ...actionOptions },
+    oneOf: [WHERE, ...oneOf],
+  }) as const;
+
+const onApp = <Required extends Fields>(summary: string, required: Required) =>
+  ({
+    kind: "action",
+    summary,
+    required,
+    optional: { target: field.appTarget, app, timeout_ms, ...actionOptions },
+    oneOf: [["target", "app"]],
+  }) as const;
+
+const onWindow = <Required extends Fields>(summary: string, required: Required) =>
+  ({
+    kind: "action",
+    summary,
+    required,
+    optional: { target: field.windowTarget, app, window, ...actionOptions },
+    oneOf: [["target", "app"]],
+  }) as const;
+
+/** Every request that a host takes. Validation, request types and the MCP tools come from here. */
+export const OPERATIONS = {
+  apps: {
+    kind: "read",
+    summary: "List running apps and whether each is allowed",
+    required: {},
+    optional: { query: field.nonblank(256) },
+  },
+  windows: {
+    kind: "read",
+    summary: "List an app's windows",
+    required: {},
+    optional: { pid: field.pid, app },
+    oneOf: [["pid", "app"]],
+  },
+  observe: {
+    kind: "read",
+    summary: "Take a snapshot of what one window shows",
+    required: { app },
+    optional: {
+      window,
+      find: described("Keep only this selector's matches", field.selector),
+      within: described("Keep only what is inside this selector's match", field.selector),
+      interactive: described("Controls only", boolean),
+      depth: integer(1, LIMITS.treeDepth),
+      max: integer(1, LIMITS.treeNodes),
+      screenshot: imageFormat,
+      annotate: described("Draw element ids on the screenshot", boolean),
+      pixels: described("A screenshot and no elements", boolean),
+      diff: described("Add what changed since this snapshot_id", field.snapshot),
+      attributes: described("Add each element's native attributes", boolean),
+      reusable: described("Actions do not spend it; each still checks its element again", boolean),
+      timeout_ms,
+    },
+  },
+  inspect: {
+    kind: "read",
+    summary: "Take a snapshot of one window, with attributes and a PNG at one pixel per point",
+    required: { pid: field.pid, window: field.windowId },
+    optional: { mode: choice(["accessibility", "pixels"]) },
+  },
+  find: {
+    kind: "read",
+    summary: "List every match, also those scrolled out of view",
+    required: { app },
+    optional: { window, ...query, max: integer(1, LIMITS.treeNodes), reusable: boolean },
+    oneOf: [["selector", "label"]],
+  },
+  wait: {
+    kind: "read",
+    summary: "Wait until an element appears, goes or has a value",
+    required: { app },
+    optional: {
+      window,
+      ...query,
+      gone: boolean,
+      value: string(0, LIMITS.textLength),
+      timeout_ms,
+      reusable: boolean,
+    },
+    oneOf: [["selector", "label"]],
+  },
+  read: {
+    kind: "read",
+    summary: "Read the whole text of an element or window, or a table's rows",
+    required: {},
+    optional: { ...where, ...control },
+    oneOf: [WHERE],
+  },
+  screenshot: {
+    kind: "read",
+    summary: "Capture one window",
+    required: { app },
+    optional: { window, format: imageFormat, quality, max_side: integer(16, 16_384) },
+  },
+  menus: {
+    kind: "read",
+    summary: "List an app's menu tree",
+    required: {},
+    optional: { target: field.appTarget, app, path: field.menuPath },
+    oneOf: [["target", "app"]],
+  },
+  "clipboard-read": {
+    kind: "read",
+    summary: "Read the clipboard",
+    required: {},
+    optional: { format: choice(CLIPBOARD_FORMATS) },
+  },
+  snapshot: {
+    kind: "read",
+    summary: "Return a snapshot as it was taken",
+    required: { snapshot: field.snapshot },
+    optional: {},
+  },
+
+  click: input("Click an element or a point", {}, { ...place, kind: choice(DESKTOP_CLICKS) }),
+  hover: input("Move the pointer over an element or a point", {}, place),
+  scroll: input(
+    "Turn the wheel over an element or a point",
+    { direction: choice(DESKTOP_DIRECTIONS) },
+    { ...place, amount: integer(1, 20) },
+  ),
+  drag: input(
+    "Drag from one element or point to another",
+    { from: field.dragEnd, to: field.dragEnd },
+    { button: choice(DESKTOP_BUTTONS), duration_ms: integer(1, 10_000), to_app: app, to_window: window },
+  ),
+  type: input("Replace a field's value", { text: string(0, LIMITS.textLength) }, { ...control, secure }),
+  insert: input(
+    "Insert text at the caret",
+    { text: string(1, LIMITS.textLength) },
+    { secure, method: choice(["paste", "keys"]), char_delay_ms: integer(0, 250) },
+  ),
+  select: input(
+    "Select text in a field",
+    { text: string(1, 4096) },
+    { ...control, prefix: string(0, 2048), suffix: string(0, 2048), selection: choice(DESKTOP_SELECTIONS) },
+  ),
+  set: input(
+    "Set a checkbox to on or off, a slider to a number, or a list to an option",
+    { value: string(0, LIMITS.textLength) },
+    control,
+  ),
+  perform: input("Run an action that the element lists, or focus", { action: field.nonblank(256) }, control),
+  key: input(
+    "Press key chords",
+    {},
+    {
+      chords: described("For example: mod+s, enter", list(string(1, 64), 1, LIMITS.chords)),
+      key: choice(DESKTOP_KEYS),
+      modifiers: list(choice(DESKTOP_MODIFIERS), 0, 4, { uniqueItems: true }),
+    },
+    ["chords", "key"],
+  ),
+
+  menu: onApp("Choose a menu item by its titles", { path: field.menuPath }),
+  activate: onApp("Bring an app to the front", {}),
+  quit: onApp("Ask an app to quit", {}),
+  focus: onWindow("Bring a window to the front", {}),
+  minimize: onWindow("Minimize a window", {}),
+  restore: onWindow("Restore a minimized window", {}),
+  close: onWindow("Ask a window to close", {}),
+  move: onWindow("Move a window", { position: field.position }),
+  resize: onWindow("Resize a window", { size: field.size }),
+  launch: {
+    kind: "action",
+    summary: "Start an app and wait for its window",
+    required: {},
+    optional: { application: field.application, app, background: boolean, ...actionOptions },
+    oneOf: [["application", "app"]],
+  },
+  open: {
+    kind: "action",
+    summary: "Open a file or URL in an allowed app",
+    required: { item: field.item },
+    optional: { application: field.application, app, ...actionOptions },
+  },
+  "clipboard-write": {
+    kind: "action",
+    summary: "Put text, an image or files on the clipboard",
+    required: {},
+    optional: {
+      format: choice(["image", "files"]),
+      text: string(0, LIMITS.textLength),
+      path: field.filePath,
+      image: described("Base64", string(1, LIMITS.requestBytes)),
+      paths: list(field.filePath, 1, 32),
+      once: actionOptions.once,
+    },
+    oneOf: [["text", "path", "image", "paths"]],
+  },
+
+  status: { kind: "host", summary: "Describe the host", required: {}, optional: {} },
+  reload: {
+    kind: "host",
+    summary: "Take in rules that were added to the group files",
+    required: {},
+    optional: {},
+  },
+  checks: { kind: "host", summary: "Check what the driver needs", required: {}, optional: {} },
+  permission: {
+    kind: "host",
+    summary: "Ask the system for a permission",
+    required: { permission: choice(PERMISSIONS) },
+    optional: {},
+  },
+  identify: {
+    kind: "host",
+    summary: "List the running and installed apps, or those that a name fits",
+    required: {},
+    optional: { app },
+  },
+  log: {
+    kind: "host",
+    summary: "Read the journal of actions",
+    required: {},
+    optional: { app, since_ms: integer(0, Number.MAX_SAFE_INTEGER), limit: integer(1, 100_000) },
+  },
+} as const satisfies Record<string, Operation>;
+
+/** Groups of fields of which no request, and no end of a drag, has two. */
+export const EXCLUSIVE_FIELDS = [
+  [...CONTROL, "point", "at", "pixel"],
+  ["application", "app"],
+  ["gone", "value"],
+] as const;
+
+/** A field, and the fields of which it needs one beside it. */
+export const DEPENDENT_FIELDS = {
+  element: ["snapshot"],
+  point: ["snapshot"],
+  pixel: ["snapshot"],
+  role: ["label"],
+  modifiers: ["key"],
+  window: ["app", "pid"],
+  annotate: ["screenshot"],
+} as const;

@@ -1,0 +1,102 @@
+import { DesktopError } from "./errors.ts";
+import { type dragEnd, narrowing, type place, type query } from "./fields.ts";
+import { DEPENDENT_FIELDS, EXCLUSIVE_FIELDS, OPERATIONS, type Operation } from "./operations.ts";
+import { faultIn, type Infer, isRecord, object, type Schema, type Shape } from "./schema.ts";
+
+type Table = typeof OPERATIONS;
+type None = Record<never, Schema>;
+
+export type Op = keyof Table;
+export type ActionOp = { [O in Op]: Table[O]["kind"] extends "action" ? O : never }[Op];
+export type Request<O extends Op = Op> = {
+  [K in O]: { op: K } & Shape<Table[K]["required"], Table[K]["optional"] & typeof narrowing>;
+}[O];
+
+export type Query = Shape<None, typeof query>;
+export type Place = Shape<None, typeof place>;
+export type DragEnd = Infer<typeof dragEnd>;
+
+export function isOp(op: unknown): op is Op {
+  return typeof op === "string" && Object.hasOwn(OPERATIONS, op);
+}
+
+export function isActionOp(op: unknown): op is ActionOp {
+  return isOp(op) && OPERATIONS[op].kind === "action";
+}
+
+/** Returns `value` as a request, or throws `INVALID_REQUEST` naming the field at fault. */
+export function parseRequest(value: unknown): Request {
+  if (!isRecord(value) || !isOp(value.op)) {
+    const known = Object.keys(OPERATIONS).join(", ");
+    throw new DesktopError(
+      "INVALID_REQUEST",
+      "A request is an object with a known op.",
+      `The ops are: ${known}.`,
+    );
+  }
+  const { op, ...fields } = value;
+  const operation: Operation = OPERATIONS[op];
+  const fault =
+    faultIn(fields, object(operation.required, { ...operation.optional, ...narrowing }), op) ??
+    faultInChoice(fields, operation, op) ??
+    faultInCombination(fields, op) ??
+    faultInOperation(value as Request);
+  if (fault) throw new DesktopError("INVALID_REQUEST", `${fault}.`, "Correct the request; nothing was sent.");
+  return value as Request;
+}
+
+type Values = Record<string, unknown>;
+
+const present = (values: Values, names: readonly string[]): string[] =>
+  names.filter((name) => values[name] !== undefined);
+
+function faultInChoice(values: Values, { oneOf = [] }: Operation, name: string): string | undefined {
+  const group = oneOf.find((names) => present(values, names).length !== 1);
+  return group && `${name} needs exactly one of ${group.join(", ")}`;
+}
+
+function faultInCombination(values: Values, name: string): string | undefined {
+  const clash = EXCLUSIVE_FIELDS.map((names) => present(values, names)).find((names) => names.length > 1);
+  if (clash) return `${name} takes only one of ${clash.join(", ")}`;
+  const lone = Object.entries(DEPENDENT_FIELDS).find(
+    ([field, needs]) => values[field] !== undefined && present(values, needs).length === 0,
+  );
+  return lone && `${name}.${lone[0]} needs ${lone[1].join(" or ")}`;
+}
+
+function faultInOperation(request: Request): string | undefined {
+  if (request.op === "drag") {
+    if (
+      JSON.stringify(request.from) === JSON.stringify(request.to) &&
+      !request.to_app &&
+      !request.to_window
+    ) {
+      return "drag.from and drag.to must differ";
+    }
+    const faultInEnd = (end: "from" | "to"): string | undefined => {
+      const place = placeOf(request[end]);
+      if (present(place, EXCLUSIVE_FIELDS[0]).length === 0)
+        return `drag.${end} must name an element or a point`;
+      const elsewhere = end === "to" && (request.to_app ?? request.to_window) !== undefined;
+      return faultInCombination(
+        { ...place, snapshot: elsewhere ? undefined : request.snapshot },
+        `drag.${end}`,
+      );
+    };
+    return faultInEnd("from") ?? faultInEnd("to");
+  }
+  if (request.op === "clipboard-write") {
+    const format = request.paths ? "files" : request.text === undefined ? "image" : undefined;
+    if (request.format !== format) return `clipboard-write.format must be ${format ?? "left out for text"}`;
+  }
+  if ("text" in request && request.text !== undefined) {
+    if (!request.text.isWellFormed() || request.text.includes("\0")) {
+      return `${request.op}.text must be valid Unicode without NUL`;
+    }
+  }
+  return undefined;
+}
+
+export function placeOf(end: DragEnd): Place {
+  return "x" in end ? { point: end } : end;
+}
