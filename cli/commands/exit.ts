@@ -1,0 +1,41 @@
+import { DesktopError, type ErrorBody, type ErrorCode } from "../protocol/errors.ts";
+import type { Outcome } from "../protocol/results.ts";
+
+export const EXIT = { done: 0, no: 1, usage: 2, refused: 3, unknown: 4 } as const;
+
+export const EXIT_MEANINGS: Record<keyof typeof EXIT, string> = {
+  done: "Done. An action's outcome is `completed`.",
+  no: "The answer is no: nothing matches, `wait` ran out, or `doctor` found a problem.",
+  usage: "Usage: an unknown flag, a bad value or an unreadable snapshot. Nothing was sent.",
+  refused: "The action was `refused`, or a read failed. Nothing was sent.",
+  unknown: "The outcome is `unknown`: input may have been delivered. Observe before doing more.",
+};
+
+/** What `--json` prints for a failure. */
+export interface FailureReport {
+  error: ErrorBody;
+  outcome?: Outcome;
+  /** Set on the failure of an earlier command in a pipeline, to pass its exit code on. */
+  exit_code?: number;
+}
+
+/** Ends a command with a failed reply, all of which `--json` prints. */
+export class Failed extends Error {
+  constructor(readonly report: FailureReport) {
+    super(report.error.message);
+  }
+}
+
+export function usageError(message: string, hint?: string): DesktopError {
+  return new DesktopError("USAGE", message, hint);
+}
+
+const USAGE_CODES: readonly ErrorCode[] = ["USAGE", "INVALID_REQUEST", "INVALID_SELECTOR"];
+const NO_CODES: readonly ErrorCode[] = ["ELEMENT_NOT_FOUND", "WAIT_TIMEOUT"];
+
+export function exitCodeOf({ error, outcome, exit_code }: FailureReport): number {
+  if (outcome === "unknown") return EXIT.unknown;
+  if (exit_code) return exit_code;
+  if (USAGE_CODES.includes(error.code)) return EXIT.usage;
+  return !outcome && NO_CODES.includes(error.code) ? EXIT.no : EXIT.refused;
+}

@@ -1,0 +1,50 @@
+import { writeSync } from "node:fs";
+import { isatty } from "node:tty";
+import { DesktopError } from "../protocol/errors.ts";
+
+// Plain descriptors: building `process.stdout` takes longer than a whole request to the host.
+export const STDIN = 0;
+export const STDOUT = 1;
+export const STDERR = 2;
+export type Output = typeof STDOUT | typeof STDERR;
+
+export const isTerminal: (stream: typeof STDIN | Output) => boolean = isatty;
+
+/** Infinite for a file or a pipe. */
+export function columnsOf(stream: Output): number {
+  if (!isTerminal(stream)) return Infinity;
+  return (stream === STDOUT ? process.stdout : process.stderr).columns || 80;
+}
+
+/** Returns once all is written, or the reader has gone. */
+export function write(stream: Output, content: string | Uint8Array): void {
+  const bytes = typeof content === "string" ? Buffer.from(content) : content;
+  for (let done = 0; done < bytes.length; ) {
+    try {
+      done += writeSync(stream, bytes, done);
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      // Whoever shares the pipe may have made it non-blocking.
+      if (code === "EAGAIN") Bun.sleepSync(1);
+      else if (code === "EPIPE" || stream === STDERR) return;
+      else throw new DesktopError("DESKTOP_ERROR", `Could not write the result: ${message}.`);
+    }
+  }
+}
+
+/** A result, on stdout. */
+export function print(lines: string | readonly string[]): void {
+  const text = typeof lines === "string" ? lines : lines.join("\n");
+  if (text) write(STDOUT, `${text}\n`);
+}
+
+export function printJson(value: object): void {
+  // JSON leaves these controls as they are, and terminals obey them.
+  const json = JSON.stringify(value, null, isTerminal(STDOUT) ? 2 : 0);
+  print(json.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`));
+}
+
+/** Progress or advice, on stderr. */
+export function note(line: string): void {
+  write(STDERR, `${line}\n`);
+}
