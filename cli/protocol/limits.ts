@@ -24,6 +24,9 @@ export const LIMITS = {
   selectorLength: 2_048,
   selectorSteps: 16,
   patternLength: 256,
+  /** Instructions of a compiled pattern, and instructions times characters for one search. */
+  patternSize: 2_000,
+  patternWork: 100_000_000,
   chords: 256,
   imageBytes: 10 * MiB,
   snapshots: 256,

@@ -9,7 +9,7 @@ type None = Record<never, Schema>;
 export type Op = keyof Table;
 export type ActionOp = { [O in Op]: Table[O]["kind"] extends "action" ? O : never }[Op];
 export type Request<O extends Op = Op> = {
-  [K in O]: { op: K } & Shape<Table[K]["required"], Table[K]["optional"] & typeof narrowing>;
+  [K in O]: { op: K } & Shape<Table[K]["required"], Table[K]["optional"]> & Shape<None, typeof narrowing>;
 }[O];
 
 export type Query = Shape<None, typeof query>;

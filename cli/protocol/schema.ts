@@ -26,9 +26,9 @@ export interface Schema<T = unknown> {
 
 export type Fields = Record<string, Schema>;
 export type Infer<S> = S extends Schema<infer T> ? T : never;
-export type Shape<Required extends Fields, Optional extends Fields> = {
-  [K in keyof Required]: Infer<Required[K]>;
-} & { [K in keyof Optional]?: Infer<Optional[K]> };
+export type Shape<Required, Optional> = {
+  -readonly [K in keyof Required]: Infer<Required[K]>;
+} & { -readonly [K in keyof Optional]?: Infer<Optional[K]> };
 
 type Keywords = Omit<Schema, "admits">;
 

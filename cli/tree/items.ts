@@ -1,0 +1,130 @@
+import type { Node, Ref, TreeNode } from "../drivers/driver.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import { CONTROL_ROLES, ITEM_ROLES, type Role } from "../protocol/vocabulary.ts";
+
+/** The row that an element sits in, and the first things that it says. */
+export interface Row {
+  ref: Ref;
+  texts: string[];
+}
+
+/** A node that says something, with what it takes from the nodes around it. */
+export interface Item {
+  node: Node;
+  label: string;
+  /** Absent for the root. */
+  parent?: Item;
+  row?: Row;
+  /** The scrolling areas around it, outermost first. */
+  viewports: Ref[];
+  /** Part of the Apple or Services menu. */
+  forbidden: boolean;
+  /** Kept only so that its identifier can scope a selector. */
+  silent: boolean;
+}
+
+const roleSet = (...roles: Role[]): ReadonlySet<Role> => new Set(roles);
+const CONTROLS = roleSet(...CONTROL_ROLES);
+const ENTRIES = roleSet(...ITEM_ROLES);
+const ROWS = roleSet("row", "listItem", "treeItem");
+const VIEWPORTS = roleSet("scrollArea", "document");
+const CONTENT = roleSet("progressBar", "terminal", "canvas", "document");
+const WRAPPERS = roleSet("group", "other", "scrollArea", "staticText", "image", "separator");
+const ROW_TEXTS = 32;
+
+export const isControl = ({ role }: Node): boolean => CONTROLS.has(role);
+export const isEntry = ({ role }: Node): boolean => ENTRIES.has(role);
+export const isRow = ({ role }: Node): boolean => ROWS.has(role);
+
+export function isInteractive(node: Node): boolean {
+  return isControl(node) || Boolean(node.editable) || Boolean(node.actions?.includes("press"));
+}
+
+export function fullLabelOf(node: Node): string {
+  const label =
+    node.name || node.labelledBy || node.placeholder || (isControl(node) && node.description) || "";
+  return label.trim() ? label : "";
+}
+
+export function labelOf(node: Node): string {
+  return shortened(fullLabelOf(node));
+}
+
+export function shortened(text: string): string {
+  return text.length > LIMITS.valueLength ? `${text.slice(0, LIMITS.valueLength).toWellFormed()}…` : text;
+}
+
+/** Drops the wrappers that say nothing. The root stays, as the first item. */
+export function itemsOf(nodes: TreeNode[]): Item[] {
+  const labels = nodes.map(labelOf);
+  const speaks = speakers(nodes, labels);
+  const items: Item[] = [];
+  /** For each node, what its children inherit. */
+  const around: (Omit<Item, "node" | "label" | "silent"> & { inTableRow: boolean })[] = [];
+  nodes.forEach((node, index) => {
+    const outer = around[node.parent] ?? { viewports: [], forbidden: false, inTableRow: false };
+    const label = labels[index] ?? "";
+    const startsRow = node.role === "row" || (isRow(node) && !outer.inTableRow);
+    const row = startsRow ? { ref: node.ref, texts: [] } : outer.row;
+    const forbidden = outer.forbidden || Boolean(node.systemMenu);
+    const silent = !speaks[index];
+    const item: Item = {
+      node,
+      label,
+      parent: outer.parent,
+      row,
+      viewports: outer.viewports,
+      forbidden,
+      silent,
+    };
+    const kept = !silent || Boolean(node.identifier);
+    if (kept) items.push(item);
+    if (row && !silent && row.texts.length < ROW_TEXTS) row.texts.push(...rowTextsOf(node, label));
+    around[index] = {
+      parent: kept ? item : outer.parent,
+      row,
+      viewports: VIEWPORTS.has(node.role) ? [...outer.viewports, node.ref] : outer.viewports,
+      forbidden,
+      inTableRow: outer.inTableRow || node.role === "row",
+    };
+  });
+  return items;
+}
+
+/** What a node adds to its row's reading. What a person can change there is no part of it. */
+export function rowTextsOf(node: Node, label: string): string[] {
+  const value = isControl(node) || node.role === "progressBar" ? "" : shortened(node.value ?? "");
+  return [label, value].filter(Boolean);
+}
+
+function speakers(nodes: TreeNode[], labels: string[]): boolean[] {
+  const labelAbove: string[] = [];
+  const speaks = nodes.map((node, index) => {
+    const [label = "", above = ""] = [labels[index], labelAbove[node.parent]];
+    labelAbove[index] = label || above;
+    if (index === 0 || isControl(node) || node.focused || node.editable || CONTENT.has(node.role))
+      return true;
+    if (node.value || node.checked !== undefined) return true;
+    if (!label) return Boolean(node.actions?.includes("press"));
+    // A button's caption is often a child that says the same again.
+    return label !== above || !(WRAPPERS.has(node.role) || node.role === nodes[node.parent]?.role);
+  });
+  const holdsSpeaker: boolean[] = [];
+  for (let index = nodes.length - 1; index > 0; index--) {
+    const { role, parent } = nodes[index] as TreeNode;
+    if (holdsSpeaker[index] && !labels[index] && !WRAPPERS.has(role)) speaks[index] = true;
+    if (speaks[index] || holdsSpeaker[index]) holdsSpeaker[parent] = true;
+  }
+  return speaks;
+}
+
+export function* ancestorsOf(item: Item): Generator<Item> {
+  for (let above = item.parent; above; above = above.parent) yield above;
+}
+
+/** Whether every text of `part` is in `whole`, in order. A row that is partly in view shows only some. */
+export function readsAsPartOf(part: string[], whole: string[]): boolean {
+  let found = 0;
+  for (const text of whole) if (text === part[found]) found++;
+  return found >= part.length;
+}

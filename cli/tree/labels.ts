@@ -1,0 +1,31 @@
+import { distance } from "fastest-levenshtein";
+
+const COMPARED_LENGTH = 64;
+
+/** Without letter case, outer spaces, Unicode form, or a trailing ellipsis or colon. */
+export function looseLabel(label: string): string {
+  const folded = label.normalize("NFKC").trim().toLowerCase();
+  return folded.replace(/(\.\.\.|:)$/, "").trimEnd() || folded;
+}
+
+/** Those with exactly this label or, failing that, loosely this label. Never a substring. */
+export function withLabel<T>(things: T[], wanted: string, labelsOf: (thing: T) => string[]): T[] {
+  const exact = things.filter((thing) => labelsOf(thing).includes(wanted));
+  if (exact.length > 0) return exact;
+  const loose = looseLabel(wanted);
+  return things.filter((thing) => labelsOf(thing).some((label) => looseLabel(label) === loose));
+}
+
+export function nearest<T>(things: T[], wanted: string, labelOf: (thing: T) => string, count: number): T[] {
+  const target = looseLabel(wanted).slice(0, COMPARED_LENGTH);
+  const farness = (thing: T): number => {
+    const label = labelOf(thing).slice(0, COMPARED_LENGTH).toLowerCase();
+    const edits = distance(target, label) / Math.max(target.length, label.length, 1);
+    return label.includes(target) ? edits / 4 : edits;
+  };
+  return things
+    .map((thing) => ({ thing, farness: farness(thing) }))
+    .sort((a, b) => a.farness - b.farness)
+    .slice(0, count)
+    .map(({ thing }) => thing);
+}

@@ -1,0 +1,51 @@
+import type { Change, Element, Snapshot } from "../protocol/results.ts";
+import { quote, statesOf } from "./spelling.ts";
+
+export type Paint = Record<"id" | "role" | "label" | "states" | "value", (text: string) => string>;
+
+const unchanged = (text: string): string => text;
+const PLAIN: Paint = {
+  id: unchanged,
+  role: unchanged,
+  label: unchanged,
+  states: unchanged,
+  value: unchanged,
+};
+const MARKS = { appeared: "+", went: "-", changed: "~" } as const;
+
+export function outlineLine(element: Element, paint: Paint = PLAIN): string {
+  const parts = [paint.id(element.id), paint.role(element.role)];
+  if (element.label) parts.push(paint.label(quote(element.label)));
+  parts.push(...statesOf(element).map(paint.states));
+  if (element.value) parts.push("=", paint.value(quote(element.value)));
+  if (element.is_text_cut) parts.push(paint.states("(cut: read gives it whole)"));
+  return parts.join(" ");
+}
+
+export function outlineHeader(snapshot: Snapshot): string {
+  const app = quote(snapshot.application_name).slice(1, -1);
+  return `snapshot ${snapshot.snapshot_id} · ${app} · ${quote(snapshot.window_title)}`;
+}
+
+export function outline(snapshot: Snapshot, paint: Paint = PLAIN): string {
+  const indents = new Map<string | undefined, string>();
+  const lines = snapshot.ui_elements.map((element) => {
+    const indent = indents.get(element.parent) ?? "";
+    indents.set(element.id, `${indent}  `);
+    return indent + outlineLine(element, paint);
+  });
+  if (snapshot.truncated) lines.push(paint.states(`… cut. ${snapshot.truncation_hint ?? ""}`.trimEnd()));
+  return [outlineHeader(snapshot), ...lines].join("\n");
+}
+
+export function changeLine({ change, element, contents, was }: Change, paint: Paint = PLAIN): string {
+  const parts = [MARKS[change], outlineLine(element, paint)];
+  if (contents?.length) parts.push(`(${contents.map((text) => paint.value(quote(text))).join(", ")})`);
+  if (was) parts.push(paint.states(`(was ${Object.entries(was).map(earlier).join(", ")})`));
+  return parts.join(" ");
+}
+
+function earlier([field, value]: [string, string | boolean | null]): string {
+  if (field.startsWith("is_")) return `${value ? "" : "not "}${field.slice(3)}`;
+  return `${field} ${quote(String(value ?? ""))}`;
+}
