@@ -13,8 +13,11 @@ export function platform(): Platform {
   return process.platform === "darwin" || bundlePath() ? "macos" : "linux";
 }
 
+export function isCompiled(): boolean {
+  return Bun.main.startsWith("/$bunfs/");
+}
+
 /** The command line that runs this program again, compiled or from source. */
 export function selfCommand(...args: string[]): string[] {
-  const compiled = Bun.main.startsWith("/$bunfs/");
-  return compiled ? [process.execPath, ...args] : [process.execPath, Bun.main, ...args];
+  return isCompiled() ? [process.execPath, ...args] : [process.execPath, Bun.main, ...args];
 }

@@ -1,6 +1,7 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { isCompiled } from "../platform.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -58,5 +59,11 @@ export function privateEnvironment(folder: string): Environment {
     process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"),
     process.env.XDG_DATA_DIRS || "/usr/local/share:/usr/share",
   ].join(":");
+  if (isCompiled()) {
+    // Inside, `desktop` is the executable that the sandbox's host admits, installed or not.
+    mkdirSync(join(folder, "bin"));
+    symlinkSync(process.execPath, join(folder, "bin", "desktop"));
+    environment.PATH = `${join(folder, "bin")}:${process.env.PATH ?? "/usr/bin:/bin"}`;
+  }
   return environment;
 }

@@ -40,7 +40,7 @@ export async function runSandbox(sandbox: Sandbox): Promise<number> {
   delete process.env[KEEPER_VARIABLE];
   requirePrograms(SERVICE_PACKAGES);
   const [program = ""] = sandbox.command;
-  if (!Bun.which(program)) {
+  if (program !== "desktop" && !Bun.which(program)) {
     throw new DesktopError("MISSING_PROGRAM", `There is no program ${JSON.stringify(program)} to run.`);
   }
 
@@ -80,7 +80,10 @@ async function keep({ command, size, preparation }: Sandbox, folder: string, fro
   const stopped = Promise.withResolvers<number>();
   const stop = (signal: (typeof STOP_SIGNALS)[number]): void => {
     const code = 128 + constants.signals[signal];
-    if (!running) return stopped.resolve(code);
+    if (!running) {
+      stopped.resolve(code);
+      return;
+    }
     const status = statusOf(front);
     // At a terminal the command has had this Ctrl-C already, and may choose to go on.
     if (signal === "SIGINT" && status && status.group === status.foregroundGroup) return;
@@ -112,5 +115,5 @@ async function keep({ command, size, preparation }: Sandbox, folder: string, fro
 
 async function exitCode(child: Subprocess): Promise<number> {
   const code = await child.exited;
-  return child.signalCode ? 128 + constants.signals[child.signalCode] : code;
+  return child.signalCode ? 128 + constants.signals[child.signalCode as NodeJS.Signals] : code;
 }

@@ -1,7 +1,7 @@
 import { chmodSync, closeSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { socketOfDisplay } from "../client/address.ts";
+import { socketOfDisplay } from "../endpoint/address.ts";
 import { DesktopError } from "../protocol/errors.ts";
 import type { Size } from "../protocol/results.ts";
 import { type Environment, privateEnvironment } from "./environment.ts";

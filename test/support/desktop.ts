@@ -35,7 +35,7 @@ export class TestDesktop {
     const env = Object.fromEntries(variables.map((variable) => variable.split(/=(.*)/s, 2)));
     this.folder = join(dirname(env.DESKTOP_HOME), "work");
     mkdirSync(this.folder);
-    this.env = { ...env, PATH: `${dirname(BINARY)}:${env.PATH}`, TMPDIR: this.folder, LC_ALL: "C.UTF-8" };
+    this.env = { ...env, TMPDIR: this.folder, LC_ALL: "C.UTF-8" };
     return this;
   }
 

@@ -1,0 +1,42 @@
+import { DesktopError, errorBody } from "../protocol/errors.ts";
+import { refused } from "../protocol/outcomes.ts";
+import type { Op, Request } from "../protocol/requests.ts";
+import type { Reply } from "../protocol/results.ts";
+import { connect } from "./connect.ts";
+import { failure, type Session } from "./session.ts";
+
+/** One request on a connection of its own. Never rejects. */
+export async function call<O extends Op>(
+  request: Request<O> & { op: O },
+  { signal, start = true }: { signal?: AbortSignal; start?: boolean } = {},
+): Promise<Reply<O>> {
+  for (let mayAskNextHost = start; ; mayAskNextHost = false) {
+    let session: Session;
+    try {
+      session = await unlessAborted(connect({ start }), signal);
+    } catch (error) {
+      return failure(request.op, errorBody(error), refused);
+    }
+    const reply = await session.request<O>(request, signal);
+    const answered = session.isOpen;
+    session.close();
+    if (!(mayAskNextHost && answered && isTurnedDown(reply))) return reply;
+  }
+}
+
+/** A host that is draining takes no new request, and says so. Nothing was sent to any app. */
+function isTurnedDown(reply: object): boolean {
+  const { error, outcome } = reply as { error?: { code: string }; outcome?: string };
+  return error?.code === "HOST_UNAVAILABLE" && (outcome ?? "refused") === "refused";
+}
+
+function unlessAborted(connecting: Promise<Session>, signal?: AbortSignal): Promise<Session> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => {
+      reject(new DesktopError("CANCELLED", "Cancelled before anything was sent."));
+      connecting.then((session) => session.close(), reject);
+    };
+    signal?.addEventListener("abort", abort, { once: true });
+    connecting.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}

@@ -1,0 +1,16 @@
+import { createConnection } from "node:net";
+import { chooseSocket, connect } from "./connect.ts";
+
+/** Joins stdin and stdout to the host until either side ends. Rejects if there is no host to join. */
+export async function relay(): Promise<void> {
+  (await connect()).close();
+  const socket = createConnection(await chooseSocket());
+  await new Promise((resolve, reject) => socket.once("connect", resolve).once("error", reject));
+  // The host takes the end of our input as a hang-up, and closes in its turn.
+  process.stdin.pipe(socket);
+  socket.pipe(process.stdout, { end: false });
+  await new Promise((resolve) => {
+    socket.on("error", () => {}).once("close", () => process.stdout.write("", resolve));
+    process.stdout.on("error", resolve);
+  });
+}

@@ -1,0 +1,79 @@
+import { connect } from "../client/connect.ts";
+import { NoHost } from "../client/no-host.ts";
+import { platform } from "../platform.ts";
+import type { HostStatus } from "../protocol/results.ts";
+import { note, print, printJson } from "../terminal/streams.ts";
+import { defineCommand } from "./command.ts";
+import { EXIT, usageError } from "./exit.ts";
+import { ask } from "./shared/ask.ts";
+import { oneOf } from "./values.ts";
+
+export const host = defineCommand({
+  summary: "Start, stop or inspect the background process that does the work",
+  details: [
+    "The first command starts the host by itself, and it ends with the desktop session. A newer `desktop` replaces an older host once that has answered what it has in hand.",
+    "`stop` waits for those answers too. `status` exits 1 when no host runs. `reload`, like SIGHUP, takes up rules that were added to the group files by hand. `run` serves in the foreground, for a service manager on Linux.",
+  ],
+  args: {
+    verb: { value: oneOf("VERB", ["start", "stop", "status", "reload", "run"]), help: "What to do" },
+  },
+  flags: { pipes: { help: "With run: serve Desktop.app on stdin and stdout" } },
+  examples: [
+    { says: "Print the host's socket", line: "desktop host status --json | jq -r .socket" },
+    { says: "Take up an edited allow list", line: "desktop host reload" },
+  ],
+  async run({ verb, pipes, json }) {
+    if (pipes && verb !== "run") throw usageError("--pipes goes only with: desktop host run");
+    const report = (result: object, text: string): void => (json ? printJson(result) : print(text));
+    const reportStatus = (status: HostStatus): void => report({ running: true, ...status }, describe(status));
+    switch (verb) {
+      case "start":
+        return reportStatus(await ask({ op: "status" }, { activity: "Starting the host" }));
+      case "status":
+        if (await isRunning()) return reportStatus(await ask({ op: "status" }, { start: false }));
+        report({ running: false }, "No host is running.");
+        return EXIT.no;
+      case "stop": {
+        const pid = await (await import("../client/stop-host.ts")).stopHost();
+        return report(
+          { stopped: !!pid, pid },
+          pid ? `Stopped the host (pid ${pid}).` : "No host is running.",
+        );
+      }
+      case "reload": {
+        const result = await ask({ op: "reload" });
+        return report(result, `Reloaded. Allowed ids: ${result.allowed.length}.`);
+      }
+      case "run":
+        return pipes ? (await import("../host/process/pipes.ts")).servePipes() : serveSocket();
+    }
+  },
+});
+
+async function serveSocket(): Promise<void> {
+  if (platform() === "macos") {
+    throw usageError("On macOS only Desktop.app can run the host.", "Run: desktop host start");
+  }
+  const { serve } = await import("../host/process/serve.ts");
+  await serve((socket) => note(`Listening on ${socket} (pid ${process.pid}).`));
+}
+
+async function isRunning(): Promise<boolean> {
+  try {
+    (await connect({ start: false })).close();
+    return true;
+  } catch (error) {
+    if (error instanceof NoHost) return false;
+    throw error;
+  }
+}
+
+function describe({ pid, version, socket, executable, uptime_ms }: HostStatus): string {
+  return [
+    `pid         ${pid}`,
+    `version     ${version}`,
+    `socket      ${socket}`,
+    `executable  ${executable}`,
+    `running     ${Math.round(uptime_ms / 1000)} s`,
+  ].join("\n");
+}
