@@ -20,3 +20,8 @@ export function peersFile(): string {
 export function stateFolder(): string {
   return join(home(), ".local", "state", "desktop");
 }
+
+/** Holds computer-helper's policy and peers files. */
+export function helperFolder(): string {
+  return join(home(), ".agents", ".cache", "helpers");
+}

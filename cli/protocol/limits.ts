@@ -33,6 +33,7 @@ export const LIMITS = {
   snapshotMs: 600_000,
   /** Elements held by all snapshots together; the oldest snapshots go first. */
   snapshotElements: 200_000,
+  snapshotFileBytes: 64 * MiB,
   ruleFileBytes: 1 * MiB,
   journalDays: 30,
 } as const;

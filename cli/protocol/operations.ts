@@ -27,7 +27,7 @@ const WHERE = ["snapshot", "app"] as const;
 const CONTROL = ["element", "selector", "label"] as const;
 
 const imageFormat = choice(["png", "jpeg"]);
-const quality = integer(1, 100);
+const encoding = { format: imageFormat, quality: integer(1, 100), max_side: integer(16, 16_384) };
 const secure = described("Needed for a password field", boolean);
 
 /** An action inside one window. */
@@ -90,9 +90,12 @@ export const OPERATIONS = {
       depth: integer(1, LIMITS.treeDepth),
       max: integer(1, LIMITS.treeNodes),
       screenshot: imageFormat,
+      max_side: encoding.max_side,
       annotate: described("Draw element ids on the screenshot", boolean),
       pixels: described("A screenshot and no elements", boolean),
       diff: described("Add what changed since this snapshot_id", field.snapshot),
+      offscreen: described("Also what is scrolled out of view", boolean),
+      keep: described("When false, the host keeps no snapshot to act on", boolean),
       attributes: described("Add each element's native attributes", boolean),
       reusable: described("Actions do not spend it; each still checks its element again", boolean),
       timeout_ms,
@@ -102,7 +105,7 @@ export const OPERATIONS = {
     kind: "read",
     summary: "Take a snapshot of one window, with attributes and a PNG at one pixel per point",
     required: { pid: field.pid, window: field.windowId },
-    optional: { mode: choice(["accessibility", "pixels"]) },
+    optional: { mode: choice(["accessibility", "pixels"]), ...encoding },
   },
   find: {
     kind: "read",
@@ -136,7 +139,7 @@ export const OPERATIONS = {
     kind: "read",
     summary: "Capture one window",
     required: { app },
-    optional: { window, format: imageFormat, quality, max_side: integer(16, 16_384) },
+    optional: { window, ...encoding },
   },
   menus: {
     kind: "read",

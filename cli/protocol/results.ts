@@ -204,6 +204,7 @@ export interface ActionReport {
     | "failed";
   clipboard_ownership?: "released" | "reserved";
   consumption?: "observed" | "unverified";
+  source?: ClipboardResult["source"];
   file_count?: number;
   terminated?: boolean;
   application?: { name: string; bundle_id: string; target: AppTarget };

@@ -1,0 +1,115 @@
+import type { App, Driver, InstalledApp, Process } from "../drivers/driver.ts";
+import { DesktopError } from "../protocol/errors.ts";
+import type { AppTarget } from "../protocol/results.ts";
+import { nearest } from "../tree/labels.ts";
+import { quote } from "../tree/spelling.ts";
+import type { AllowList, Identity, Policy } from "./allow-list.ts";
+
+/** What may be asked of the driver without a rule: nothing that reads or drives an app. */
+export type OpenDriver = Pick<
+  Driver,
+  | "platform"
+  | "apps"
+  | "isRunning"
+  | "installedApps"
+  | "installedAppAt"
+  | "handlerFor"
+  | "checks"
+  | "requestPermission"
+>;
+
+/** Operations get the whole driver only like this, together with the app that the policy let through. */
+export interface Allowed<T extends Identity = App> {
+  app: T;
+  driver: Driver;
+}
+
+export interface AppNaming {
+  app?: string;
+  pid?: number;
+  target?: AppTarget;
+}
+
+export const targetOf = ({ pid, started }: Process): AppTarget => ({
+  pid,
+  process_start_identity_decimal: started,
+});
+export const keyOf = ({ pid, started }: Process): string => `${pid}:${started}`;
+
+/** The one gate between a request and the apps. */
+export class Access {
+  constructor(
+    private readonly driver: Driver,
+    private readonly allowList: AllowList,
+    private readonly onlyApps?: string[],
+  ) {}
+
+  get open(): OpenDriver {
+    return this.driver;
+  }
+
+  policy(): Policy {
+    return this.allowList.now(this.onlyApps);
+  }
+
+  admit<T extends Identity>(app: T): Allowed<T> {
+    const refusal = this.policy().refusal(app);
+    if (refusal) throw refusal;
+    return { app, driver: this.driver };
+  }
+
+  clipboard(): Driver {
+    const refusal = this.policy().clipboardRefusal();
+    if (refusal) throw refusal;
+    return this.driver;
+  }
+
+  async running({ app, pid, target }: AppNaming): Promise<Allowed> {
+    const { items } = await this.driver.apps();
+    const found = oneNamed(items, String(app ?? pid ?? target?.pid), "running", "See: desktop apps");
+    if (target && found.started !== target.process_start_identity_decimal) {
+      throw new DesktopError(
+        "APP_NOT_FOUND",
+        `The process that had pid ${target.pid} has ended.`,
+        "List the apps again.",
+      );
+    }
+    return this.admit(found);
+  }
+
+  async installed(name: string): Promise<Allowed<InstalledApp>> {
+    return this.admit(oneNamed(await this.driver.installedApps(), name, "installed", "Give its name or id."));
+  }
+}
+
+/** By pid, id or name; failing those by executable. */
+export function named<T extends Identity & { pid?: number }>(apps: T[], name: string): T[] {
+  const fold = (text = ""): string => text.normalize("NFC").trim().toLowerCase();
+  const wanted = fold(name);
+  const direct = apps.filter((app) =>
+    [String(app.pid ?? ""), fold(app.bundleId), fold(app.name)].includes(wanted),
+  );
+  return direct.length > 0 ? direct : apps.filter((app) => fold(app.executable) === wanted);
+}
+
+function oneNamed<T extends Identity & { pid?: number }>(
+  apps: T[],
+  name: string,
+  state: string,
+  hint: string,
+): T {
+  const spell = (app: T): string =>
+    `${quote(app.name)} (${app.bundleId}${app.pid ? `, pid ${app.pid}` : ""})`;
+  const [found, ...others] = named(apps, name);
+  if (!found) {
+    const near = nearest(apps, name, (app) => app.name, 3).map((app) => quote(app.name));
+    const message = `No ${state} app is ${quote(name)}.${near.length > 0 ? ` The nearest: ${near.join(", ")}.` : ""}`;
+    throw new DesktopError("APP_NOT_FOUND", message, hint);
+  }
+  if (others.length === 0) return found;
+  throw new DesktopError(
+    "AMBIGUOUS_TARGET",
+    `Several apps are ${quote(name)}: ${[found, ...others].map(spell).join(", ")}.`,
+    `Name one by its ${found.pid ? "pid" : "id"}.`,
+  );
+}
