@@ -1,0 +1,44 @@
+import type { Entry } from "../../../catalog/entries.ts";
+import { NotSent, type OpenItem } from "../../driver.ts";
+
+/** Fills in an entry's field codes. The item stays inside one argument, whatever it holds. */
+export function commandLine(entry: Entry, item?: OpenItem): string[] {
+  const document = item && ("path" in item ? item.path : item.url);
+  const codes = new Set(entry.exec.flatMap((word) => word.match(/%./g) ?? []));
+  const takesUrl = codes.has("%u") || codes.has("%U");
+  if (item && "url" in item && !takesUrl) {
+    throw new NotSent(
+      "ACTION_UNSUPPORTED",
+      `${entry.name} does not open URLs.`,
+      "Name another app with --app.",
+    );
+  }
+  const values: Record<string, string | undefined> = {
+    "%f": document,
+    "%F": document,
+    "%u": document,
+    "%U": document,
+    "%c": entry.name,
+    "%k": entry.path,
+    "%%": "%",
+  };
+  const words = entry.exec.flatMap((word) => {
+    if (word === "%i") return entry.icon ? ["--icon", entry.icon] : [];
+    if (/^%.$/.test(word)) return values[word] ?? [];
+    if (document && isScriptWithDocument(word)) {
+      throw new NotSent(
+        "ACTION_UNSUPPORTED",
+        `${entry.path} puts the document inside a quoted command, where its name could run as code.`,
+        "Give %f or %u an argument of its own in that file's Exec line.",
+      );
+    }
+    return word.replace(/%./g, (code) => values[code] ?? "");
+  });
+  const takesDocument = takesUrl || codes.has("%f") || codes.has("%F");
+  return document && !takesDocument ? [...words, document] : words;
+}
+
+/** As in `sh -c "viewer %f"`, which the specification forbids. */
+function isScriptWithDocument(word: string): boolean {
+  return /\s/.test(word) && /%[fFuU]/.test(word.replaceAll("%%", ""));
+}

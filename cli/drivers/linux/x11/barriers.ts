@@ -1,0 +1,83 @@
+import { LIMITS } from "../../../protocol/limits.ts";
+import type { Connection } from "./connection.ts";
+import { EVENT_MASK } from "./events.ts";
+
+const APPEND = 2;
+const MANAGER_MS = 2_000;
+/** All that can be done for an app that takes no pings. */
+const UNPINGED_MS = 150;
+
+let pings = 0;
+let pingsOut = 0;
+
+/** The server tells the time only in events, so this causes one. */
+export async function serverTime(x: Connection): Promise<number> {
+  const atom = x.atoms._DESKTOP_CLI_CLOCK;
+  const time = x.nextEvent(
+    (event) => event.kind === "property" && event.atom === atom && event.time,
+    LIMITS.silenceMs,
+  );
+  x.client.ChangeProperty(APPEND, x.window, atom, x.atoms.INTEGER, 32, []);
+  await x.sync();
+  return (await time) ?? 0;
+}
+
+/** Whether the window's app has read all the events sent to it so far, by answering a ping behind them. */
+export async function appCaughtUp(x: Connection, window: number): Promise<boolean> {
+  const { WM_PROTOCOLS, _NET_WM_PING } = x.atoms;
+  if (!(await x.numbers(window, "WM_PROTOCOLS")).includes(_NET_WM_PING)) {
+    await Bun.sleep(UNPINGED_MS);
+    return true;
+  }
+  const serial = ++pings;
+  // Answers go to the root. We listen there only meanwhile, so that an idle host is never woken.
+  if (pingsOut++ === 0) x.client.ChangeWindowAttributes(x.root, { eventMask: EVENT_MASK.substructure });
+  x.client.SendClientMessage(
+    window,
+    window,
+    WM_PROTOCOLS,
+    32,
+    [_NET_WM_PING, serial, window],
+    EVENT_MASK.none,
+  );
+  try {
+    const answer = x.nextEvent(
+      (event) => event.kind === "message" && event.data[0] === _NET_WM_PING && event.data[1] === serial,
+      LIMITS.silenceMs,
+    );
+    for (;;) {
+      const answered = await Promise.race([answer, Bun.sleep(50).then(() => "not yet" as const)]);
+      if (answered !== "not yet") return answered === true;
+      // A window that the input closed will never answer.
+      if (!(await x.property(window, "WM_PROTOCOLS"))) return true;
+    }
+  } finally {
+    if (--pingsOut === 0) x.client.ChangeWindowAttributes(x.root, { eventMask: EVENT_MASK.none });
+  }
+}
+
+/**
+ * Waits until the window manager has read its events so far, by asking it a harmless question. It
+ * holds back each click until it has seen it, and keys sent meanwhile would overtake the click.
+ */
+export async function managerCaughtUp(x: Connection): Promise<void> {
+  const { _NET_REQUEST_FRAME_EXTENTS, _NET_FRAME_EXTENTS } = x.atoms;
+  if (!(await managerFeatures(x)).includes(_NET_REQUEST_FRAME_EXTENTS)) return;
+  const window = x.createWindow();
+  x.client.SendClientMessage(x.root, window, _NET_REQUEST_FRAME_EXTENTS, 32, []);
+  const answered = await x.nextEvent(
+    (event) => event.kind === "property" && event.window === window && event.atom === _NET_FRAME_EXTENTS,
+    MANAGER_MS,
+  );
+  x.client.DestroyWindow(window);
+  if (answered) x.client.ReleaseID(window);
+}
+
+/** Empty when no window manager runs; one that has died leaves its list behind. */
+export async function managerFeatures(x: Connection): Promise<number[]> {
+  const [features, [manager]] = await Promise.all([
+    x.numbers(x.root, "_NET_SUPPORTED"),
+    x.numbers(x.root, "_NET_SUPPORTING_WM_CHECK"),
+  ]);
+  return manager && (await x.property(manager, "_NET_SUPPORTING_WM_CHECK")) ? features : [];
+}

@@ -1,0 +1,169 @@
+import type { Geometry, Pixels } from "x11";
+import { DesktopError } from "../../../protocol/errors.ts";
+import { LIMITS } from "../../../protocol/limits.ts";
+import type { Rect } from "../../../protocol/results.ts";
+import type { Capture } from "../../driver.ts";
+import { appCaughtUp } from "./barriers.ts";
+import { bitmapFile } from "./bitmap.ts";
+import { type Connection, unlessGone } from "./connection.ts";
+import type { XWindow } from "./windows.ts";
+
+const Z_PIXMAP = 2;
+const ALL_PLANES = 0xffffffff;
+const BOUNDING_SHAPE = 0;
+const REPORT_NON_EMPTY = 3;
+const UNREDIRECT_WINDOW = 3;
+/** How long an app may take to draw over the background that the server painted for it. */
+const DRAWING_MS = 300;
+
+/** Regions live in the server, in the window's coordinates. */
+interface Regions {
+  create(): number;
+  isEmpty(region: number): Promise<boolean>;
+  /** The part of the window that other windows or the screen's edge hide. */
+  hiddenPart(): number;
+}
+
+export async function capture(x: Connection, window: XWindow): Promise<Capture> {
+  if (!window.onScreen) {
+    throw failure(
+      window.minimized ? "it is minimized" : "it is on another workspace",
+      "Bring it back with: desktop window focus APP",
+    );
+  }
+  // What a silent app last showed may since have been painted over by another.
+  if (!(await appCaughtUp(x, window.id))) throw silent();
+  const pixels = await withRegions(x, window, async (regions) => {
+    // The server is held only within one write, never while we wait.
+    x.client.GrabServer();
+    const whole = regions.isEmpty(regions.hiddenPart());
+    const shown = readPixels(x, window);
+    x.client.UngrabServer();
+    const [isWhole, direct] = await Promise.all([whole, shown]);
+    return isWhole || (await hasOwnPixmap(x, window)) ? direct : readCovered(x, window, regions);
+  });
+  const { width, height } = window.bounds;
+  if (!pixels) throw failure("it closed or changed its size meanwhile", "Try again.");
+  if (pixels.depth !== 24 && pixels.depth !== 32) {
+    throw failure(`the display has ${pixels.depth}-bit colour`, "Run the X server with a depth of 24.");
+  }
+  return { image: bitmapFile(pixels.data, width, height), width, height, bounds: window.bounds };
+}
+
+/**
+ * The server keeps no pixels for a hidden part. Redirecting the window gives it a pixmap of its own, whose
+ * hidden part holds anything at all until it is painted; so we wait until damage has covered all of that.
+ */
+async function readCovered(x: Connection, window: XWindow, regions: Regions): Promise<Pixels | undefined> {
+  const [composite, damages, fixes] = await Promise.all([
+    x.extension("composite"),
+    x.extension("damage"),
+    x.extension("fixes"),
+  ]);
+  const damage = x.client.AllocID();
+  const painted = regions.create();
+  const subtractPainted = (...from: number[]) => {
+    damages.Subtract(damage, 0, painted);
+    for (const region of from) fixes.SubtractRegion(region, painted, region);
+  };
+  x.client.GrabServer();
+  const unpainted = regions.hiddenPart();
+  const undrawn = regions.hiddenPart();
+  damages.Create(damage, window.id, REPORT_NON_EMPTY);
+  subtractPainted();
+  composite.RedirectWindow(window.id, 0);
+  subtractPainted(unpainted);
+  x.client.UngrabServer();
+  try {
+    if (!(await appCaughtUp(x, window.id))) throw silent();
+    const start = performance.now();
+    for (;;) {
+      subtractPainted(unpainted, undrawn);
+      const [isPainted, isDrawn] = await Promise.all([regions.isEmpty(unpainted), regions.isEmpty(undrawn)]);
+      const waited = performance.now() - start;
+      if (isDrawn || (isPainted && waited > DRAWING_MS)) return await readPixels(x, window);
+      if (waited > LIMITS.silenceMs) {
+        throw failure(
+          "its app did not draw the part that is covered",
+          "Bring it forward: desktop window focus APP",
+        );
+      }
+      await Bun.sleep(4);
+    }
+  } finally {
+    // The library's own UnredirectWindow is four bytes short.
+    x.sendRaw(composite.majorOpcode, UNREDIRECT_WINDOW, Buffer.from(Uint32Array.of(window.id, 0).buffer));
+    damages.Destroy(damage);
+    x.client.ReleaseID(damage);
+  }
+}
+
+/** As under a compositor, which keeps every window whole. */
+async function hasOwnPixmap(x: Connection, { id }: XWindow): Promise<boolean> {
+  const pixmap = x.client.AllocID();
+  (await x.extension("composite")).NameWindowPixmap(id, pixmap);
+  const exists = await unlessGone(x.ask<Geometry>((client, done) => client.GetGeometry(pixmap, done)));
+  if (exists) x.client.FreePixmap(pixmap);
+  x.client.ReleaseID(pixmap);
+  return exists !== undefined;
+}
+
+async function withRegions<T>(
+  x: Connection,
+  { id }: XWindow,
+  use: (regions: Regions) => Promise<T>,
+): Promise<T> {
+  const [fixes, composite] = await Promise.all([x.extension("fixes"), x.extension("composite")]);
+  const made: number[] = [];
+  const make = (create: (region: number) => void) => {
+    const region = x.client.AllocID();
+    made.push(region);
+    create(region);
+    return region;
+  };
+  try {
+    return await use({
+      create: () => make((region) => fixes.CreateRegion(region, [])),
+      async isEmpty(region) {
+        const reply = await unlessGone(
+          x.ask<{ rectangles: unknown[] }>((_, done) => fixes.FetchRegion(region, done)),
+        );
+        return !reply?.rectangles.length;
+      },
+      hiddenPart() {
+        const hidden = make((region) => fixes.CreateRegionFromWindow(region, id, BOUNDING_SHAPE));
+        const visible = make((region) => composite.CreateRegionFromBorderClip(region, id));
+        fixes.SubtractRegion(hidden, visible, hidden);
+        return hidden;
+      },
+    });
+  } finally {
+    for (const region of made) {
+      fixes.DestroyRegion(region);
+      x.client.ReleaseID(region);
+    }
+  }
+}
+
+function readPixels(
+  x: Connection,
+  { id, bounds }: { id: number; bounds: Rect },
+): Promise<Pixels | undefined> {
+  return unlessGone(
+    x.ask((client, done) =>
+      client.GetImage(Z_PIXMAP, id, 0, 0, bounds.width, bounds.height, ALL_PLANES, done),
+    ),
+  );
+}
+
+function failure(cause: string, hint: string): DesktopError {
+  return new DesktopError("CAPTURE_FAILED", `The window cannot be captured: ${cause}.`, hint);
+}
+
+function silent(): DesktopError {
+  return new DesktopError(
+    "APP_UNRESPONSIVE",
+    "The app does not answer, so it cannot draw its window.",
+    "Wait for it, then try again.",
+  );
+}

@@ -1,0 +1,134 @@
+import type { Property } from "x11";
+import { DesktopError } from "../../../../protocol/errors.ts";
+import { LIMITS } from "../../../../protocol/limits.ts";
+import { type Connection, numbersIn, unlessGone } from "../connection.ts";
+
+/** For one reading, of all the types that it asks for together. */
+const CLIPBOARD_BYTES = 64 * 1024 * 1024;
+const CLIPBOARD_TYPES = 256;
+const READING_MS = 20_000;
+const OWNER_CHECK_MS = 100;
+
+export interface Reader {
+  /** In the owner's order of preference. */
+  types: string[];
+  /** Undefined if the owner declines. */
+  read(type: string): Promise<Property | undefined>;
+}
+
+/** Each reading has a window of its own, so an owner's late answer cannot land in a later one. */
+export async function readingClipboard<T>(x: Connection, use: (reader: Reader) => Promise<T>): Promise<T> {
+  const reading = new Reading(x, await currentOwner(x));
+  try {
+    const atoms = numbersIn(await reading.convert(x.atoms.TARGETS)).slice(0, CLIPBOARD_TYPES);
+    const names = await Promise.all(
+      atoms.map((atom) => unlessGone(x.ask<string>((client, done) => client.GetAtomName(atom, done)))),
+    );
+    const result = await use({
+      types: [...new Set(names.flatMap((name) => name ?? []))],
+      read: async (type) => reading.convert(await x.atom(type)),
+    });
+    return result;
+  } finally {
+    reading.end();
+  }
+}
+
+function currentOwner(x: Connection): Promise<number> {
+  return x.ask((client, done) => client.GetSelectionOwner(x.atoms.CLIPBOARD, done));
+}
+
+class Reading {
+  readonly #window: number;
+  readonly #deadline = performance.now() + READING_MS;
+  #bytesLeft = CLIPBOARD_BYTES;
+  #awaitsOwner = false;
+
+  constructor(
+    private readonly x: Connection,
+    private readonly owner: number,
+  ) {
+    this.#window = x.createWindow();
+  }
+
+  async convert(target: number): Promise<Property | undefined> {
+    const { x } = this;
+    const atom = x.atoms._DESKTOP_CLI_TRANSFER;
+    this.#awaitsOwner = true;
+    x.client.ConvertSelection(this.#window, x.atoms.CLIPBOARD, target, atom, 0);
+    const answer = await this.#fromOwner(
+      x.nextEvent(
+        (event) =>
+          event.kind === "selectionAnswer" &&
+          event.requestor === this.#window &&
+          event.target === target &&
+          event,
+        LIMITS.silenceMs,
+      ),
+    );
+    const first = answer.property ? await this.#peek() : undefined;
+    const whole = first?.type === x.atoms.INCR ? await this.#readPieces() : first;
+    x.client.DeleteProperty(this.#window, atom);
+    this.#awaitsOwner = false;
+    return whole?.type ? whole : undefined;
+  }
+
+  end(): void {
+    this.x.client.DestroyWindow(this.#window);
+    if (!this.#awaitsOwner) this.x.client.ReleaseID(this.#window);
+  }
+
+  /** Deleting the property asks for the next piece. An empty piece is the last. */
+  async #readPieces(): Promise<Property> {
+    const { x } = this;
+    const atom = x.atoms._DESKTOP_CLI_TRANSFER;
+    const pieces: Buffer[] = [];
+    for (;;) {
+      x.client.DeleteProperty(this.#window, atom);
+      await this.#fromOwner(
+        x.nextEvent(
+          (event) =>
+            event.kind === "property" &&
+            event.window === this.#window &&
+            event.atom === atom &&
+            !event.deleted,
+          LIMITS.silenceMs,
+        ),
+      );
+      const piece = await this.#peek();
+      if (piece.data.length === 0) return { ...piece, data: Buffer.concat(pieces) };
+      pieces.push(piece.data);
+    }
+  }
+
+  async #peek(): Promise<Property> {
+    const { x } = this;
+    const words = Math.floor(this.#bytesLeft / 4);
+    const property = await x.ask<Property>((client, done) =>
+      client.GetProperty(0, this.#window, x.atoms._DESKTOP_CLI_TRANSFER, 0, 0, words, done),
+    );
+    if (property.bytesAfter > 0) {
+      throw new DesktopError(
+        "LIMIT_EXCEEDED",
+        `The clipboard holds more than ${CLIPBOARD_BYTES >> 20} MiB.`,
+        "Copy something smaller.",
+      );
+    }
+    this.#bytesLeft -= property.data.length;
+    return property;
+  }
+
+  /** Gives up early once the owner has gone. */
+  async #fromOwner<T>(coming: Promise<T | undefined>): Promise<T> {
+    while (performance.now() < this.#deadline) {
+      const answer = await Promise.race([coming, Bun.sleep(OWNER_CHECK_MS).then(() => null)]);
+      if (answer) return answer;
+      if (answer === undefined || (await currentOwner(this.x)) !== this.owner) break;
+    }
+    throw new DesktopError(
+      "APP_UNRESPONSIVE",
+      "The app that holds the clipboard does not hand it over.",
+      "Wait for that app, or copy something else.",
+    );
+  }
+}

@@ -1,0 +1,161 @@
+import { startTimeOf } from "../../../catalog/process.ts";
+import { socketOfDisplay } from "../../../endpoint/address.ts";
+import type { Check } from "../../../protocol/results.ts";
+import { type Driver, type InWindow, NotSent, type Process } from "../../driver.ts";
+import { capture } from "./capture.ts";
+import { displayChecks, waylandCheck } from "./checks.ts";
+import { Clipboard } from "./clipboard/index.ts";
+import { Connection } from "./connection.ts";
+import { Input } from "./input/index.ts";
+import { inputState } from "./input-state.ts";
+import { createQueue } from "./queue.ts";
+import { focusedWindow, readStack } from "./stack.ts";
+import { isXWayland, needsX11, sessionIsWayland } from "./wayland.ts";
+import { askToClose, commandWindow } from "./window-commands.ts";
+import { windowsOf, type XWindow } from "./windows.ts";
+
+export type { Extents, XWindow } from "./windows.ts";
+
+/** X11 ids have 29 bits. A window with a larger id has no X window. */
+export const FIRST_FOREIGN_WINDOW_ID = 0x40000000;
+
+type Primitives = "commandWindow" | "capture" | "quit" | "inputState" | "post";
+type ClipboardPrimitives = "clipboardChangeCount" | "readClipboard" | "writeClipboard";
+
+export interface X11 extends Pick<Driver, "locks" | "ended" | "close" | Primitives | ClipboardPrimitives> {
+  /** Whether apps may have windows that X11 does not know. */
+  wayland: boolean;
+  checks(): Promise<Check[]>;
+  windowsOf(pid: number): Promise<XWindow[]>;
+  activePid(): Promise<number | undefined>;
+  /** The processes that have a managed window. */
+  windowPids(): Promise<number[]>;
+}
+
+export async function openX11(): Promise<X11> {
+  if (!process.env.DISPLAY && sessionIsWayland()) return withoutX11();
+  const x = await Connection.open(process.env.DISPLAY);
+  const xwayland = await isXWayland(x);
+  const wayland = xwayland || sessionIsWayland();
+  const input = new Input(x);
+  const clipboard = new Clipboard(x);
+  const oneCaptureAtATime = createQueue();
+  // A display that cannot take input can still be observed; `checks` and `post` say what it lacks.
+  await input.prepare().catch(() => {});
+
+  async function activePid(): Promise<number | undefined> {
+    const stack = await readStack(x);
+    const window = await focusedWindow(x, stack);
+    return stack.managed.length > 0 && !stack.managed.includes(window ?? 0)
+      ? undefined
+      : window && stack.pidOf(window);
+  }
+
+  async function ownWindows(app: Process, purpose: string): Promise<XWindow[]> {
+    const windows = await windowsOf(x, app.pid);
+    if (startTimeOf(app.pid) !== app.started) {
+      throw new NotSent("APP_NOT_FOUND", "The app is no longer running.", "See what runs with: desktop apps");
+    }
+    if (wayland && windows.length === 0) throw needsX11(`${purpose} a native Wayland app`);
+    return windows;
+  }
+
+  /** Window ids are used again, so each is checked against its process. */
+  async function ownWindow({ app, window }: InWindow, purpose: string): Promise<XWindow> {
+    const found = (await ownWindows(app, purpose)).find(({ id }) => id === window.id);
+    if (found) return found;
+    if (wayland && window.id >= FIRST_FOREIGN_WINDOW_ID) throw needsX11(`${purpose} a native Wayland window`);
+    throw new NotSent(
+      "WINDOW_NOT_FOUND",
+      "The window is not on this display.",
+      "List those that are with: desktop windows APP",
+    );
+  }
+
+  /** X11 cannot see a native window that lies over the point. */
+  function requirePointer(): void {
+    if (xwayland) throw needsX11("Using the pointer");
+  }
+
+  /** A compositor shares the clipboard with X11 only while an X11 window has the focus. */
+  async function requireClipboard(): Promise<void> {
+    if (xwayland && !(await activePid())) throw needsX11("Using the clipboard");
+  }
+
+  return {
+    wayland,
+    locks: locksFor(x.displayNumber),
+    ended: x.ended,
+    checks: async () => [...(await displayChecks(x)), ...(wayland ? [waylandCheck(true)] : [])],
+    async close() {
+      await input.close().catch(() => {});
+      await x.close();
+    },
+
+    windowsOf: (pid) => windowsOf(x, pid),
+    activePid,
+    async windowPids() {
+      const { managed, pidOf } = await readStack(x);
+      return [...new Set(await Promise.all(managed.map(pidOf)))].flatMap((pid) => pid ?? []);
+    },
+
+    commandWindow: async (request) => commandWindow(x, await ownWindow(request, "Managing"), request),
+    capture: (request) => oneCaptureAtATime(async () => capture(x, await ownWindow(request, "Capturing"))),
+    async quit(app) {
+      const windows = (await ownWindows(app, "Quitting")).filter(
+        ({ type }) => type === "normal" || type === "dialog",
+      );
+      // To close a dialog would be to answer it.
+      const mains = windows.filter(({ transientFor }) => !windows.some(({ id }) => id === transientFor));
+      await askToClose(x, mains);
+    },
+
+    async inputState({ app, at }) {
+      if (wayland && app) await ownWindows(app, "Sending keys or clicks to");
+      if (at) requirePointer();
+      return inputState(x, at, input.dragging);
+    },
+    async post(events) {
+      if (events.some((event) => "at" in event)) requirePointer();
+      await input.post(events);
+    },
+
+    clipboardChangeCount: () => clipboard.changeCount(),
+    async readClipboard(format) {
+      await requireClipboard();
+      return clipboard.read(format);
+    },
+    async writeClipboard({ content, transient = false }) {
+      await requireClipboard();
+      return clipboard.write(content, transient);
+    },
+  };
+}
+
+function withoutX11(): X11 {
+  const refuse = (what: string) => () => Promise.reject(needsX11(what));
+  return {
+    wayland: true,
+    locks: locksFor("wayland"),
+    ended: new Promise(() => {}),
+    checks: async () => [waylandCheck(false)],
+    close: async () => {},
+    windowsOf: async () => [],
+    activePid: async () => undefined,
+    windowPids: async () => [],
+    commandWindow: refuse("Managing a window"),
+    capture: refuse("Capturing a window"),
+    quit: refuse("Quitting an app"),
+    inputState: refuse("Sending keys or clicks"),
+    post: refuse("Sending keys or clicks"),
+    clipboardChangeCount: refuse("Using the clipboard"),
+    readClipboard: refuse("Using the clipboard"),
+    writeClipboard: refuse("Using the clipboard"),
+  };
+}
+
+/** Beside the display's usual socket, wherever this host's own may be. */
+function locksFor(display: string): Driver["locks"] {
+  const socket = socketOfDisplay({ ...process.env, DISPLAY: display });
+  return { input: `${socket}.input`, paste: `${socket}.paste` };
+}

@@ -1,0 +1,71 @@
+import type { Extensions, KeyboardState } from "x11";
+import type { Point } from "../../../../protocol/results.ts";
+import type { Connection } from "../connection.ts";
+import { inputDevices } from "../wayland.ts";
+import { changeKeys, type Key, type Keymap, readKeymap } from "./keymap.ts";
+
+const CORE_KEYBOARD = 0x100;
+const FAKE = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 6 } as const;
+
+/** The server's synthetic keyboard and mouse. What sends returns at once, and leaves at the end of the tick. */
+export class Devices {
+  static async open(x: Connection): Promise<Devices> {
+    const [xtest, xkb, devices] = await Promise.all([
+      x.extension("xtest"),
+      x.extension("xkb"),
+      inputDevices(x),
+    ]);
+    // It has a keymap of its own, which may differ from a real keyboard's and can change without touching it.
+    const keyboard = devices.find(({ name }) => name === "Virtual core XTEST keyboard");
+    return new Devices(x, xtest, xkb, keyboard?.deviceId ?? CORE_KEYBOARD);
+  }
+
+  private constructor(
+    readonly x: Connection,
+    private readonly xtest: Extensions["xtest"],
+    private readonly xkb: Extensions["xkb"],
+    private readonly keyboard: number,
+  ) {}
+
+  key(keycode: number, down: boolean): void {
+    this.xtest.FakeInput(down ? FAKE.keyDown : FAKE.keyUp, keycode, 0, 0, 0, 0);
+  }
+
+  button(button: number, down: boolean): void {
+    this.xtest.FakeInput(down ? FAKE.buttonDown : FAKE.buttonUp, button, 0, 0, 0, 0);
+  }
+
+  move({ x, y }: Point): void {
+    this.xtest.FakeInput(FAKE.motion, 0, 0, this.x.root, Math.floor(x), Math.floor(y));
+  }
+
+  lockModifiers(affected: number, locked: number): void {
+    this.xkb.LatchLockState(CORE_KEYBOARD, affected, locked & affected, false, 0, 0, 0, false, 0);
+  }
+
+  unlatchModifiers(latched: number): void {
+    this.xkb.LatchLockState(CORE_KEYBOARD, 0, 0, false, 0, latched, 0, false, 0);
+  }
+
+  lockGroup(group: number): void {
+    this.xkb.LatchLockState(CORE_KEYBOARD, 0, 0, true, group, 0, 0, false, 0);
+  }
+
+  changeKeys(keymap: Keymap, changes: Map<number, Key>): void {
+    if (changes.size > 0) changeKeys(this.x, this.xkb.majorOpcode, keymap, changes);
+  }
+
+  keymap(): Promise<Keymap> {
+    return readKeymap(this.x, this.keyboard);
+  }
+
+  keyboardState(): Promise<KeyboardState> {
+    return this.x.ask((_, done) => this.xkb.GetState(CORE_KEYBOARD, done));
+  }
+
+  /** On any keyboard. */
+  async keysDown(): Promise<number[]> {
+    const bits = await this.x.ask<Buffer>((client, done) => client.QueryKeymap(done));
+    return [...Array(256).keys()].filter((keycode) => bits.readUInt8(keycode >> 3) & (1 << (keycode & 7)));
+  }
+}

@@ -1,0 +1,76 @@
+import type { Chord } from "../../../../protocol/chords.ts";
+import { errorBody } from "../../../../protocol/errors.ts";
+import { type InputEvent, NotSent } from "../../../driver.ts";
+import type { Connection } from "../connection.ts";
+import { createQueue } from "../queue.ts";
+import { applyUndo, undoAbandoned } from "../recovery.ts";
+import { Devices } from "./devices.ts";
+import { Guardian } from "./guardian.ts";
+import { pressKeys } from "./keyboard.ts";
+import { usePointer } from "./pointer.ts";
+import { UndoRecord } from "./undo-record.ts";
+
+/** Synthetic input through XTEST, which apps cannot tell from a real keyboard and mouse. */
+export class Input {
+  readonly #undo: UndoRecord;
+  readonly #guardian = new Guardian();
+  readonly #inTurn = createQueue();
+  #devices: Devices | undefined;
+
+  constructor(private readonly x: Connection) {
+    this.#undo = new UndoRecord(x);
+  }
+
+  get dragging(): boolean {
+    return this.#undo.current.button !== undefined;
+  }
+
+  /** Puts right what an earlier host left behind, in case its guardian was killed with it. */
+  async prepare(): Promise<Devices> {
+    this.#devices ??= await Devices.open(this.x);
+    await undoAbandoned(this.#devices);
+    return this.#devices;
+  }
+
+  post(events: InputEvent[]): Promise<void> {
+    return this.#inTurn(async () => {
+      let sent = false;
+      const onSend = () => {
+        sent = true;
+      };
+      try {
+        const steps = events.map((event) => ("at" in event ? event : chordsOf(event)));
+        const devices = await this.prepare();
+        this.#guardian.start();
+        for (const step of steps) {
+          if (Array.isArray(step)) await pressKeys(devices, this.#undo, step, onSend);
+          else await usePointer(devices, this.#undo, step, onSend);
+        }
+      } catch (error) {
+        const { code, message, hint } = errorBody(error);
+        throw sent ? error : new NotSent(code, message, hint);
+      }
+    });
+  }
+
+  async close(): Promise<void> {
+    const { keys, lent, button } = this.#undo.current;
+    if (this.#devices && (keys || lent?.length || button)) await applyUndo(this.#devices, this.#undo.current);
+    await this.#guardian.dismiss();
+  }
+}
+
+function chordsOf(event: Exclude<InputEvent, { at: unknown }>): Chord[] {
+  if (event.type === "chord") return [event];
+  const text = event.text.replace(/\r\n?/g, "\n");
+  const untypable = /(?![\n\t])[\p{Cc}\p{Cs}]/u.exec(text)?.[0];
+  if (untypable) {
+    const code = untypable.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+    throw new NotSent(
+      "INVALID_REQUEST",
+      `No key types U+${code}, which is in the text.`,
+      "Take it out; press keys with: desktop key CHORD",
+    );
+  }
+  return [...text].map((key) => ({ key, modifiers: [] }));
+}

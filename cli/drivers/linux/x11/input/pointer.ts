@@ -1,0 +1,66 @@
+import type { Pointer } from "x11";
+import type { InputEvent } from "../../../driver.ts";
+import { managerCaughtUp } from "../barriers.ts";
+import type { Devices } from "./devices.ts";
+import type { UndoRecord } from "./undo-record.ts";
+
+const BUTTONS = {
+  left: 1,
+  middle: 2,
+  right: 3,
+  wheelUp: 4,
+  wheelDown: 5,
+  wheelLeft: 6,
+  wheelRight: 7,
+} as const;
+
+export type PointerEvent = Extract<InputEvent, { at: unknown }>;
+
+/** Calls `onSend` before anything leaves. */
+export async function usePointer(
+  devices: Devices,
+  undo: UndoRecord,
+  event: PointerEvent,
+  onSend: () => void,
+): Promise<void> {
+  const { x } = devices;
+  const { at } = event;
+  const [pointer, mapping, modifierKeys, held] = await Promise.all([
+    x.ask<Pointer>((client, done) => client.QueryPointer(x.root, done)),
+    x.ask<number[]>((client, done) => client.GetPointerMapping(done)),
+    x.ask<number[][]>((client, done) => client.GetModifierMapping(done)),
+    devices.keysDown(),
+  ]);
+  // A left-handed mapping applies to our buttons too.
+  const physical = (name: keyof typeof BUTTONS) => mapping.indexOf(BUTTONS[name]) + 1 || BUTTONS[name];
+  const tap = (name: keyof typeof BUTTONS, times: number) => {
+    if (times === 0) return;
+    const number = physical(name);
+    undo.set({ button: { number, from: at } });
+    for (let count = 0; count < times; count++) {
+      devices.button(number, true);
+      devices.button(number, false);
+    }
+    undo.set({ button: undefined });
+  };
+
+  onSend();
+  if (pointer.rootX !== Math.floor(at.x) || pointer.rootY !== Math.floor(at.y)) devices.move(at);
+  if (event.type === "move") return x.sync();
+
+  // A held Control would turn a click into another gesture, and the wheel into zoom.
+  for (const keycode of held) if (modifierKeys.flat().includes(keycode)) devices.key(keycode, false);
+  if (event.type === "click") {
+    tap(event.button, event.count);
+  } else if (event.type === "wheel") {
+    tap(event.dy < 0 ? "wheelUp" : "wheelDown", Math.abs(event.dy));
+    tap(event.dx < 0 ? "wheelLeft" : "wheelRight", Math.abs(event.dx));
+  } else {
+    const number = physical(event.button);
+    if (event.down) undo.set({ button: { number, from: at } });
+    devices.button(number, event.down);
+    if (!event.down) undo.set({ button: undefined });
+  }
+  // The window manager is handed each press of a double click only after the one before.
+  for (let press = event.type === "click" ? event.count : 1; press > 0; press--) await managerCaughtUp(x);
+}

@@ -1,0 +1,126 @@
+import type { Attributes, Geometry, Translation } from "x11";
+import type { Rect } from "../../../protocol/results.ts";
+import type { AtomName } from "./atoms.ts";
+import { type Connection, unlessGone } from "./connection.ts";
+import { focusedWindow, readStack, type Stack } from "./stack.ts";
+
+const INPUT_OUTPUT = 1;
+const VIEWABLE = 2;
+
+export type Extents = Record<"left" | "right" | "top" | "bottom", number>;
+
+export interface XWindow {
+  id: number;
+  pid: number;
+  title: string;
+  /** The app's own area, without the window manager's frame. */
+  bounds: Rect;
+  /** The window manager's decoration, around `bounds`. */
+  frame: Extents;
+  /** The shadow that GTK draws itself, inside `bounds`. */
+  shadow: Extents;
+  /** `other` is a dock, the desktop, a splash screen or a notification. */
+  type: "normal" | "dialog" | "popup" | "other";
+  modal: boolean;
+  transientFor?: number;
+  minimized: boolean;
+  onScreen: boolean;
+  /** An open menu takes keys by a grab, and leaves the focus on its window. */
+  focused: boolean;
+}
+
+/** Front to back, in two round trips, and one more while a popup is open. */
+export async function windowsOf(x: Connection, pid: number): Promise<XWindow[]> {
+  const stack = await readStack(x);
+  const own = async (ids: number[]) => {
+    const pids = await Promise.all(ids.map(stack.pidOf));
+    return ids.filter((_, index) => pids[index] === pid);
+  };
+  const [focus, unmanaged, managed] = await Promise.all([
+    focusedWindow(x, stack),
+    own(stack.rootChildren).then((ids) => unmanagedWindows(x, stack, ids)),
+    own(stack.managed).then((ids) => Promise.all(ids.map((id) => describeWindow(x, id)))),
+  ]);
+  return [...unmanaged, ...managed].flatMap((window) =>
+    window ? { ...window, pid, focused: window.id === focus } : [],
+  );
+}
+
+export type Description = Omit<XWindow, "pid" | "focused">;
+
+/** Those of the root's children `ids` that show and that no window manager looks after. */
+export async function unmanagedWindows(x: Connection, stack: Stack, ids: number[]): Promise<Description[]> {
+  const windows = await Promise.all(
+    ids
+      .filter((id) => !stack.managed.includes(id))
+      .map(async (id) => {
+        const attributes = await attributesOf(x, id);
+        if (attributes?.mapState !== VIEWABLE || attributes.klass !== INPUT_OUTPUT) return undefined;
+        if (!attributes.overrideRedirect && stack.managed.length > 0) return undefined;
+        return describeWindow(x, id);
+      }),
+  );
+  // Toolkits keep tiny helper windows mapped, out of sight.
+  return windows.flatMap((window) => (window && isInSight(window.bounds) ? window : []));
+}
+
+/** Undefined for a tooltip, a drag icon and a window that has gone. */
+export async function describeWindow(x: Connection, id: number): Promise<Description | undefined> {
+  const [attributes, bounds, title, types, states, [transientFor], frame, shadow] = await Promise.all([
+    attributesOf(x, id),
+    boundsOf(x, id),
+    titleOf(x, id),
+    x.numbers(id, "_NET_WM_WINDOW_TYPE"),
+    x.numbers(id, "_NET_WM_STATE"),
+    x.numbers(id, "WM_TRANSIENT_FOR"),
+    extentsOf(x, id, "_NET_FRAME_EXTENTS"),
+    extentsOf(x, id, "_GTK_FRAME_EXTENTS"),
+  ]);
+  const is = (...names: ("TOOLTIP" | "DND" | "DOCK" | "DESKTOP" | "SPLASH" | "NOTIFICATION" | "DIALOG")[]) =>
+    names.some((name) => types.includes(x.atoms[`_NET_WM_WINDOW_TYPE_${name}`]));
+  if (!attributes || !bounds || is("TOOLTIP", "DND")) return undefined;
+  let type: XWindow["type"] = "normal";
+  if (is("DOCK", "DESKTOP", "SPLASH", "NOTIFICATION")) type = "other";
+  else if (attributes.overrideRedirect) type = "popup";
+  else if (is("DIALOG") || (transientFor && types.length === 0)) type = "dialog";
+  const minimized = states.includes(x.atoms._NET_WM_STATE_HIDDEN);
+  return {
+    id,
+    title,
+    bounds,
+    frame,
+    shadow,
+    type,
+    modal: states.includes(x.atoms._NET_WM_STATE_MODAL),
+    ...(transientFor && transientFor !== x.root ? { transientFor } : {}),
+    minimized,
+    onScreen: attributes.mapState === VIEWABLE && !minimized,
+  };
+}
+
+export async function boundsOf(x: Connection, id: number): Promise<Rect | undefined> {
+  const [size, origin] = await Promise.all([
+    unlessGone(x.ask<Geometry>((client, done) => client.GetGeometry(id, done))),
+    unlessGone(x.ask<Translation>((client, done) => client.TranslateCoordinates(id, x.root, 0, 0, done))),
+  ]);
+  return size && origin && { x: origin.destX, y: origin.destY, width: size.width, height: size.height };
+}
+
+function attributesOf(x: Connection, id: number): Promise<Attributes | undefined> {
+  return unlessGone(x.ask((client, done) => client.GetWindowAttributes(id, done)));
+}
+
+async function titleOf(x: Connection, id: number): Promise<string> {
+  const [modern, legacy] = await Promise.all([x.property(id, "_NET_WM_NAME"), x.property(id, "WM_NAME")]);
+  const title = modern ?? legacy;
+  return title?.data.toString(title.type === x.atoms.STRING ? "latin1" : "utf8") ?? "";
+}
+
+async function extentsOf(x: Connection, id: number, name: AtomName): Promise<Extents> {
+  const [left = 0, right = 0, top = 0, bottom = 0] = await x.numbers(id, name);
+  return { left, right, top, bottom };
+}
+
+function isInSight({ x, y, width, height }: Rect): boolean {
+  return width > 1 && height > 1 && x + width > 0 && y + height > 0;
+}
