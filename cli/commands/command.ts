@@ -8,8 +8,10 @@ export interface Value<T = unknown> {
   expected: string;
   /** Returns undefined for text that is no such value. */
   parse(text: string): T | undefined;
-  /** What Tab offers: fixed words, running apps, files or programs. */
-  complete?: readonly string[] | "app" | "file" | "program";
+  /** Anything goes, even a word that looks like the next flag. */
+  literal?: true;
+  /** What Tab offers: fixed words, running or installed apps, files, programs, or words looked up then. */
+  complete?: readonly string[] | "app" | "installed-app" | "file" | "program" | (() => Promise<string[]>);
 }
 
 export interface Flag {
@@ -20,6 +22,10 @@ export interface Flag {
   /** May be given more than once. */
   many?: true;
   required?: true;
+  /** Another flag that must be given with it. */
+  needs?: string;
+  /** Flags that cannot be given with it. */
+  excludes?: readonly string[];
 }
 
 export interface Argument {
@@ -28,6 +34,8 @@ export interface Argument {
   optional?: true;
   /** Takes all the words that are left. */
   many?: true;
+  /** Flags that take its place. */
+  replacedBy?: readonly string[];
 }
 
 export type Flags = Record<string, Flag>;
@@ -38,7 +46,7 @@ type Given<P, Absent> = P extends { many: true } ? Parsed<P>[] : Parsed<P> | Abs
 
 /** What was typed, by the name of each argument and flag. Every command has `--json`. */
 export type Input<A, F> = {
-  [K in keyof A]: Given<A[K], A[K] extends { optional: true } ? undefined : never>;
+  [K in keyof A]: Given<A[K], A[K] extends { optional: true } | { replacedBy: unknown } ? undefined : never>;
 } & {
   [K in keyof F]: Given<F[K], F[K] extends { required: true } ? never : undefined>;
 } & { json: boolean };

@@ -30,7 +30,12 @@ export function usageError(message: string, hint?: string): DesktopError {
   return new DesktopError("USAGE", message, hint);
 }
 
-const USAGE_CODES: readonly ErrorCode[] = ["USAGE", "INVALID_REQUEST", "INVALID_SELECTOR"];
+const USAGE_CODES: readonly ErrorCode[] = [
+  "USAGE",
+  "INVALID_REQUEST",
+  "INVALID_SELECTOR",
+  "ONCE_KEY_CONFLICT",
+];
 const NO_CODES: readonly ErrorCode[] = ["ELEMENT_NOT_FOUND", "WAIT_TIMEOUT"];
 
 export function exitCodeOf({ error, outcome, exit_code }: FailureReport): number {

@@ -2,7 +2,7 @@ import type { Point, Size } from "../protocol/results.ts";
 import type { Value } from "./command.ts";
 
 export function text(name: string): Value<string> {
-  return { name, expected: "text", parse: (given) => given };
+  return { name, expected: "text", parse: (given) => given, literal: true };
 }
 
 export function nonblank(name: string, complete?: Value["complete"]): Value<string> {
@@ -32,8 +32,10 @@ export function integer(least: number, most: number): Value<number> {
 }
 
 export const APP = nonblank("APP", "app");
+export const INSTALLED_APP = nonblank("APP", "installed-app");
 export const FILE = nonblank("FILE", "file");
 export const SELECTOR = nonblank("SELECTOR");
+export const SNAP = nonblank("SNAP", "file");
 
 /** Digits are a window id. */
 export const WINDOW: Value<number | string> = {

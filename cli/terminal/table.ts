@@ -24,9 +24,11 @@ export function printTable(header: readonly string[], rows: readonly (readonly s
 /** The widest columns give way first. */
 export function aligned(rows: readonly (readonly string[])[], columns: number): string[] {
   const cells = rows.map((row) => row.map((cell) => clip(inert(cell), columns)));
-  const widths = (cells[0] ?? []).map((_, column) =>
-    cells.reduce((widest, row) => Math.max(widest, Bun.stringWidth(row[column] ?? "")), 0),
-  );
+  const widths: number[] = [];
+  for (const row of cells) {
+    for (const [column, cell] of row.entries())
+      widths[column] = Math.max(widths[column] ?? 0, Bun.stringWidth(cell));
+  }
   let excess = widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) - columns;
   for (; excess > 0 && Math.max(...widths) > NARROWEST; excess--) {
     const widest = Math.max(...widths);

@@ -1,7 +1,7 @@
 const ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
 // Controls, line separators, and the marks that reverse the direction of what follows.
-const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const UNSAFE = /[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
 
 const escaped = (character: string): string =>
   ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
@@ -11,11 +11,11 @@ export function inert(text: string): string {
   return text.replace(UNSAFE, escaped);
 }
 
-/** The same, keeping its lines and tabs. */
-export function inertLines(text: string): string {
-  return text
-    .replaceAll("\r\n", "\n")
-    .replace(UNSAFE, (character) => ("\n\t".includes(character) ? character : escaped(character)));
+/** Exact for a program. For a person it keeps its lines and tabs, loses its other controls and ends its last line. */
+export function rawText(text: string, forPerson: boolean): string {
+  if (!forPerson || !text) return text;
+  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
+  return `${lines.map((line) => line.split("\t").map(inert).join("\t")).join("\n")}\n`;
 }
 
 /** Cuts plain text to a number of terminal cells. */

@@ -1,0 +1,65 @@
+import type { JournalEntry } from "../protocol/results.ts";
+import { isTerminal, note, printJson, STDOUT } from "../terminal/streams.ts";
+import { printTable } from "../terminal/table.ts";
+import { defineCommand, type Value } from "./command.ts";
+import { ask } from "./shared/ask.ts";
+import { APP, duration, integer } from "./values.ts";
+
+/** In Unix milliseconds. Without a zone, a date or time is local. */
+const SINCE: Value<number> = {
+  name: "WHEN",
+  expected: "a duration such as 10m or 2d, or a date such as 2026-03-14 or 2026-03-14T09:30",
+  parse(given) {
+    const ago = duration().parse(given);
+    if (ago !== undefined) return Math.max(0, Date.now() - ago);
+    const [, date, time = "00:00"] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:.+))?$/.exec(given) ?? [];
+    const moment = Date.parse(`${date}T${time}`);
+    return date && moment >= 0 ? moment : undefined;
+  },
+};
+
+export const log = defineCommand({
+  summary: "Show the journal of actions",
+  details: [
+    "The oldest comes first. Typed text is never stored. An action that was cut short reads as `unknown`.",
+  ],
+  flags: {
+    app: { value: APP, help: "Only this app's" },
+    since: { value: SINCE, help: "Only since this long ago (10m, 2d) or this date (2026-03-14T09:30)" },
+    limit: { value: integer(1, 100_000), help: "Only the newest N" },
+  },
+  examples: [
+    {
+      says: "See what was done to an editor in the last hour",
+      line: "desktop log --app Mousepad --since 1h",
+    },
+    {
+      says: "List the actions whose outcome is in doubt",
+      line: `desktop log --json | jq '.entries[] | select(.outcome == "unknown")'`,
+    },
+  ],
+  async run({ app, since, limit, json }) {
+    const result = await ask({ op: "log", app, since_ms: since, limit });
+    if (json) return printJson(result);
+    printTable(["TIME", "OUTCOME", "ACTION", "APP", "TARGET", "ERROR", "ONCE"], result.entries.map(cellsOf));
+    if (result.entries.length === 0) note(app || since ? "No action fits." : "The journal is empty.");
+    if (result.truncated && !limit) note("There are older entries. Raise --limit to see them.");
+  },
+});
+
+function cellsOf({
+  time,
+  outcome,
+  op,
+  app = "",
+  target = "",
+  error_code = "",
+  once = "",
+}: JournalEntry): string[] {
+  return [isTerminal(STDOUT) ? localTime(new Date(time)) : time, outcome, op, app, target, error_code, once];
+}
+
+function localTime(date: Date): string {
+  const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return shifted.toISOString().slice(5, 19).replace("T", " ");
+}

@@ -1,0 +1,25 @@
+import { call } from "../../client/call.ts";
+import { platform } from "../../platform.ts";
+import { isExcluded } from "../../policy/floor.ts";
+import type { KnownApp } from "../../protocol/results.ts";
+
+export type NamedApp = Pick<KnownApp, "name" | "bundle_id" | "excluded">;
+
+/** The running and installed apps, or those that `app` fits. With no host, the installed ones alone. */
+export async function knownApps(app: string | undefined, { start }: { start: boolean }): Promise<NamedApp[]> {
+  const reply = await call({ op: "identify", app }, { start });
+  if ("apps" in reply) return reply.apps;
+  if (reply.error.code === "APP_NOT_FOUND" || platform() !== "linux") return [];
+  const { installedApps } = await import("../../catalog/installed.ts");
+  const wanted = app?.toLowerCase();
+  return installedApps()
+    .filter(
+      ({ name, bundleId, executable }) =>
+        !wanted || [name, bundleId, executable].some((key) => key?.toLowerCase() === wanted),
+    )
+    .map((found) => ({
+      name: found.name,
+      bundle_id: found.bundleId,
+      ...(isExcluded(found) && { excluded: true }),
+    }));
+}

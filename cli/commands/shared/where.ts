@@ -1,0 +1,85 @@
+import type { Place } from "../../protocol/requests.ts";
+import type { Role } from "../../protocol/vocabulary.ts";
+import { isTerminal, STDERR, STDIN } from "../../terminal/streams.ts";
+import type { Input } from "../command.ts";
+import { usageError } from "../exit.ts";
+import { isStdin } from "./files.ts";
+import type { LABEL_FLAGS, POINT_FLAGS, WHERE_FLAGS } from "./flags.ts";
+
+type WhereInput = Input<unknown, typeof WHERE_FLAGS> & { "text-file"?: string };
+type TargetInput = WhereInput &
+  Partial<Input<unknown, typeof LABEL_FLAGS & typeof POINT_FLAGS>> & { target?: string };
+
+export interface Where {
+  snapshot?: string;
+  app?: string;
+  window?: string | number;
+  timeout_ms?: number;
+}
+
+/** What the picker asks and offers. */
+export interface Purpose {
+  /** Finishes "What do you want to …?" */
+  verb: string;
+  /** By default, whatever can be operated. */
+  roles?: readonly Role[] | "all";
+  /** It only looks, and may take the whole window. */
+  reads?: true;
+}
+
+const ELEMENT_ID = /^e[1-9]\d*$/;
+
+/** The SNAP that the flags name or imply, if any. */
+function snapOf({ snap, app, "text-file": textFile }: WhereInput): string | undefined {
+  if (app) return undefined;
+  const hint = "Give --app APP or --snap SNAP, or pipe in the output of desktop observe.";
+  if (!snap && isTerminal(STDIN)) throw usageError("Say where to act.", hint);
+  if (isStdin(snap ?? "-") && isStdin(textFile)) {
+    throw usageError(
+      "The snapshot and the text cannot both come from stdin.",
+      "Give --app APP or --snap FILE.",
+    );
+  }
+  return snap ?? "-";
+}
+
+async function resolve(input: WhereInput, acts: boolean): Promise<{ where: Where; filtered?: boolean }> {
+  const { app, window, timeout: timeout_ms } = input;
+  const snap = snapOf(input);
+  if (!snap) return { where: { app, window, timeout_ms } };
+  const { readSnapshot } = await import("./snapshot-source.ts");
+  const { id, filtered } = await readSnapshot(snap, acts);
+  return { where: { snapshot: id, timeout_ms }, filtered };
+}
+
+/** The fields that name the window. */
+export async function whereOf(input: WhereInput): Promise<Where> {
+  return (await resolve(input, true)).where;
+}
+
+export function placeNamed(target: string, { snapshot }: Where): Place {
+  if (!ELEMENT_ID.test(target)) return { selector: target };
+  if (snapshot) return { element: target };
+  throw usageError(
+    `The element id ${target} means something only in a snapshot.`,
+    `Give --snap SNAP, or a selector. For a label, write '"${target}"'.`,
+  );
+}
+
+/** The fields that name the window and the target. With no target and no terminal, the host chooses or refuses. */
+export async function targetOf(input: TargetInput, purpose: Purpose): Promise<Where & Place> {
+  const { target, label, role, at, pixel } = input;
+  const { where, filtered } = await resolve(input, !purpose.reads);
+  if (target) return { ...where, ...placeNamed(target, where) };
+  if (label || at || pixel) return { ...where, label, role, at, pixel };
+  if (filtered) {
+    // The host would choose among all the elements, not among those that were kept.
+    throw usageError(
+      "Filtering a snapshot's elements does not choose the target.",
+      "Give the element's id as TARGET, or search with desktop find.",
+    );
+  }
+  const snapshotWasPiped = !input.app && isStdin(input.snap ?? "-");
+  if (!isTerminal(STDERR) || !(isTerminal(STDIN) || snapshotWasPiped)) return where;
+  return (await import("./choose-target.ts")).chooseTarget(where, purpose);
+}

@@ -1,0 +1,84 @@
+import type { Command } from "./command.ts";
+
+type Loader = () => Promise<Command>;
+
+/** Every command, in the groups and order of the help. Only the one that runs is loaded. */
+export const COMMANDS: Record<string, Record<string, Loader>> = {
+  Look: {
+    apps: async () => (await import("./apps.ts")).apps,
+    windows: async () => (await import("./windows.ts")).windows,
+    observe: async () => (await import("./observe.ts")).observe,
+    find: async () => (await import("./search.ts")).find,
+    wait: async () => (await import("./search.ts")).wait,
+    read: async () => (await import("./read.ts")).read,
+    screenshot: async () => (await import("./screenshot.ts")).screenshot,
+    menus: async () => (await import("./menus.ts")).menus,
+  },
+  Act: {
+    click: async () => (await import("./pointer.ts")).click,
+    type: async () => (await import("./typing.ts")).type,
+    insert: async () => (await import("./typing.ts")).insert,
+    select: async () => (await import("./typing.ts")).select,
+    set: async () => (await import("./controls.ts")).set,
+    perform: async () => (await import("./controls.ts")).perform,
+    key: async () => (await import("./key.ts")).key,
+    scroll: async () => (await import("./pointer.ts")).scroll,
+    hover: async () => (await import("./pointer.ts")).hover,
+    drag: async () => (await import("./drag.ts")).drag,
+    menu: async () => (await import("./menus.ts")).menu,
+  },
+  "Apps, windows and the clipboard": {
+    launch: async () => (await import("./lifecycle.ts")).launch,
+    open: async () => (await import("./lifecycle.ts")).open,
+    activate: async () => (await import("./lifecycle.ts")).activate,
+    quit: async () => (await import("./lifecycle.ts")).quit,
+    window: async () => (await import("./window.ts")).window,
+    clipboard: async () => (await import("./clipboard.ts")).clipboard,
+  },
+  "Permissions and the journal": {
+    allow: async () => (await import("./allow.ts")).allow,
+    revoke: async () => (await import("./allow.ts")).revoke,
+    policy: async () => (await import("./policy.ts")).policy,
+    log: async () => (await import("./log.ts")).log,
+  },
+  "Set up and run": {
+    host: async () => (await import("./host.ts")).host,
+    sandbox: async () => (await import("./sandbox.ts")).sandbox,
+  },
+  "Other programs": {
+    mcp: async () => (await import("./mcp.ts")).mcp,
+    rpc: async () => (await import("./rpc.ts")).rpc,
+    relay: async () => (await import("./relay.ts")).relay,
+    completions: async () => (await import("./about.ts")).completions,
+  },
+  About: {
+    help: async () => (await import("./about.ts")).help,
+    version: async () => (await import("./about.ts")).version,
+  },
+};
+
+export function commandNames(): string[] {
+  return Object.values(COMMANDS).flatMap(Object.keys);
+}
+
+export async function loadCommand(name: string): Promise<Command | undefined> {
+  return Object.values(COMMANDS)
+    .find((group) => Object.hasOwn(group, name))
+    ?.[name]?.();
+}
+
+export interface Group {
+  title: string;
+  commands: [name: string, command: Command][];
+}
+
+export function loadGroups(): Promise<Group[]> {
+  return Promise.all(
+    Object.entries(COMMANDS).map(async ([title, loaders]) => ({
+      title,
+      commands: await Promise.all(
+        Object.entries(loaders).map(async ([name, load]): Promise<[string, Command]> => [name, await load()]),
+      ),
+    })),
+  );
+}

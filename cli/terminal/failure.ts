@@ -1,0 +1,43 @@
+import { exitCodeOf, Failed, type FailureReport } from "../commands/exit.ts";
+import { errorBody } from "../protocol/errors.ts";
+import { coloursFor } from "./paint.ts";
+import { columnsOf, isTerminal, note, printJson, STDERR, STDOUT } from "./streams.ts";
+import { inert, wrap } from "./text.ts";
+
+interface Circumstances {
+  json: boolean;
+  askedForJson: boolean;
+  acts?: boolean;
+}
+
+/** Prints what a command threw, and returns its exit code. */
+export function reportFailure(thrown: unknown, { json, askedForJson, acts }: Circumstances): number {
+  const report: FailureReport =
+    thrown instanceof Failed
+      ? thrown.report
+      : { ...(acts && { outcome: "refused" }), error: errorBody(thrown) };
+  // JSON that goes to a file or to jq would leave a person without the reason.
+  const inWords = !json || (!isTerminal(STDOUT) && (!askedForJson || isTerminal(STDERR)));
+  if (inWords) note(failureLines(report).join("\n"));
+  try {
+    if (json) printJson(report);
+  } catch {
+    if (!inWords) note(failureLines(report).join("\n"));
+  }
+  return exitCodeOf(report);
+}
+
+/** The first line is read back by `snapshot-text.ts` when it comes down a pipe. */
+function failureLines({ error, outcome }: FailureReport): string[] {
+  const { bold, red, yellow, cyan, dim } = coloursFor(STDERR);
+  const width = columnsOf(STDERR);
+  const kind = outcome && error.code !== "USAGE" ? outcome : "error";
+  const heading = bold((kind === "unknown" ? yellow : red)(`${kind}:`));
+  const fit = (text: string): string => wrap(text, width - 2).join("\n  ");
+  return [
+    fit(`${heading} ${inert(error.message)} ${dim(`[${inert(error.code)}]`)}`),
+    ...(error.candidates ?? []).map((candidate) => `    ${inert(candidate)}`),
+    // Not wrapped: it often ends in a command to copy.
+    ...(error.hint ? [`${cyan("hint:")} ${inert(error.hint)}`] : []),
+  ];
+}
