@@ -1,7 +1,8 @@
 import { autocompleteMultiselect, cancel, intro, outro } from "@clack/prompts";
+import { allowApps } from "../commands/shared/allow-list.ts";
 import { ask } from "../commands/shared/ask.ts";
 import { platform } from "../platform.ts";
-import { editOwnGroup, ownGroupFile } from "../policy/own-group.ts";
+import { readRules } from "../policy/rules.ts";
 import type { KnownApp } from "../protocol/results.ts";
 import { columnsOf, STDERR } from "../terminal/streams.ts";
 import { clip, inert } from "../terminal/text.ts";
@@ -57,8 +58,9 @@ async function chooseApps(): Promise<KnownApp[]> {
   const { apps } = await ask({ op: "identify" });
   const before = apps.filter((app) => app.allowed);
   if (before.length > 0) say("success", `Already allowed: ${before.map((app) => app.name).join(", ")}.`);
+  const denied = readRules().rules.flatMap(({ id, effect }) => (effect === "deny" ? [id.toLowerCase()] : []));
   const offered = apps
-    .filter((app) => !app.allowed && !app.excluded)
+    .filter((app) => !app.allowed && !app.excluded && !denied.includes(app.bundle_id.toLowerCase()))
     .sort((a, b) => Number(b.running) - Number(a.running) || a.name.localeCompare(b.name));
   if (offered.length === 0) return before;
 
@@ -79,15 +81,8 @@ async function chooseApps(): Promise<KnownApp[]> {
     }),
   );
   if (add.length === 0) return before;
-  await editOwnGroup({ add, remove: [] });
-  const allowed = new Set((await ask({ op: "reload" })).allowed.map((id) => id.toLowerCase()));
-  const chosen = offered.filter((app) => add.includes(app.bundle_id));
-  const holds = (app: KnownApp): boolean => allowed.has(app.bundle_id.toLowerCase());
-  for (const app of chosen) {
-    if (holds(app)) say("success", `Allowed ${app.name}, in ${ownGroupFile()}`);
-    else say("warn", `A deny rule keeps ${app.name} out. See: desktop policy`);
-  }
-  return [...chosen.filter(holds), ...before];
+  for (const { kind, text } of (await allowApps(add)).notices) say(kind, text);
+  return [...offered.filter((app) => add.includes(app.bundle_id)), ...before];
 }
 
 /** Gives the id of the app that was observed. */
