@@ -1,0 +1,106 @@
+import type { ErrorBody } from "../../protocol/errors.ts";
+import type { Op } from "../../protocol/requests.ts";
+import type { ActionResult, MenuRow, Result, Snapshot, WindowRow } from "../../protocol/results.ts";
+import { changeLine, outline, outlineHeader } from "../../tree/outline.ts";
+import { nameOf, quote } from "../../tree/spelling.ts";
+
+const READ_LENGTH = 32_000;
+const ACTION_LENGTH = 8_000;
+
+/** A read's result in few words. What an app wrote is quoted, except where it is the whole answer. */
+export function readText(op: Op, result: Result<Op>): string {
+  const write = (READS as Partial<Record<Op, (result: Result<Op>) => string[]>>)[op];
+  const text = write ? write(result).join("\n") : JSON.stringify(result);
+  return cut(text, READ_LENGTH, "Ask for less: one element, a selector or a menu path.");
+}
+
+export function actionText(result: ActionResult): string {
+  const { outcome, action, element, error, opened, observation_error } = result;
+  const lines = [
+    `${outcome}: ${action}${element ? ` ${element.id} ${nameOf(element)}` : ""}`,
+    error && errorText(error),
+    outcome === "refused" && "Nothing was sent.",
+    outcome === "unknown" && "Do not repeat it: call observe first to see whether it happened.",
+    result.replayed && "This is the recorded outcome of that once key. Nothing was sent now.",
+    result.delivery === "none" && "It already was so.",
+    result.chosen_by === "focus" && "No target was named, so it went to the focused control.",
+    result.application && `app ${quote(result.application.name)} pid ${result.application.target.pid}`,
+    opened && `It opened ${opened.kind} ${opened.window_id} ${quote(opened.window_title)}.`,
+    observation_error && `No new snapshot: ${observation_error.message}`,
+    ...(result.ui_elements ? changesOrOutline(result as Snapshot) : []),
+  ];
+  return cut(lines.filter(Boolean).join("\n"), ACTION_LENGTH, "Call observe for the rest.");
+}
+
+export function errorText({ code, message, hint, candidates = [] }: ErrorBody): string {
+  return [`${code}: ${message}`, ...candidates.map((line) => `  ${line}`), hint].filter(Boolean).join("\n");
+}
+
+function changesOrOutline(snapshot: Snapshot): string[] {
+  const { changes } = snapshot;
+  if (!changes) return [outline(snapshot)];
+  const lines = changes.length > 0 ? changes.map((change) => changeLine(change)) : ["No change seen yet."];
+  return [outlineHeader(snapshot), ...lines];
+}
+
+function snapshotLines(snapshot: Snapshot): string[] {
+  const { image, capture_warning } = snapshot;
+  return [
+    ...changesOrOutline(snapshot),
+    ...(image ? [`image ${image.width}x${image.height}`] : []),
+    ...(capture_warning ? [capture_warning] : []),
+  ];
+}
+
+const marks = (states: Record<string, unknown>): string =>
+  Object.entries(states)
+    .map(([name, holds]) => (holds ? ` [${name}]` : ""))
+    .join("");
+
+function windowLine({ window_id, kind, window_title, bounds, ...row }: WindowRow): string {
+  const place = `${bounds.width}x${bounds.height} at ${bounds.x},${bounds.y}`;
+  const states = marks({ focused: row.is_key, modal: row.is_modal, minimized: row.is_minimized });
+  return `${window_id} ${kind} ${quote(window_title)} ${place}${states}`;
+}
+
+function menuLine({ path, shortcut, is_enabled, is_checked }: MenuRow): string {
+  const states = marks({ disabled: is_enabled === false, checked: is_checked });
+  return `${"  ".repeat(path.length - 1)}${quote(path.at(-1) ?? "")}${states}${shortcut ? ` ${shortcut}` : ""}`;
+}
+
+const orNone = (lines: string[]): string[] => (lines.length > 0 ? lines : ["None."]);
+
+const READS: { [O in Op]?: (result: Result<O>) => string[] } = {
+  apps: ({ apps, inventory_warnings }) => [
+    ...orNone(
+      apps.map(({ pid, name, bundle_id, allowed, is_active }) => {
+        return `${pid} ${quote(name)} ${quote(bundle_id)}${marks({ active: is_active, "not allowed": !allowed })}`;
+      }),
+    ),
+    ...inventory_warnings,
+  ],
+  windows: ({ windows, inventory_warnings }) => [...orNone(windows.map(windowLine)), ...inventory_warnings],
+  menus: ({ menus, warnings }) => [
+    ...orNone(menus.filter((row) => row.kind !== "separator").map(menuLine)),
+    ...warnings,
+  ],
+  observe: snapshotLines,
+  find: snapshotLines,
+  wait: (result) => (result.ui_elements ? [outline(result as Snapshot)] : ["It is gone."]),
+  read: ({ text, truncated, truncation_hint = "" }) => [
+    text || "(empty)",
+    ...(truncated ? [`… cut. ${truncation_hint}`] : []),
+  ],
+  "clipboard-read": ({ present, text, files, image }) => {
+    if (!present) return ["The clipboard holds nothing of that format."];
+    if (image) return [`image ${image.width}x${image.height}`];
+    return files?.map(({ path }) => quote(path)) ?? [text || "(empty)"];
+  },
+};
+
+function cut(text: string, length: number, advice: string): string {
+  if (text.length <= length) return text;
+  const lineEnd = text.lastIndexOf("\n", length);
+  const kept = text.slice(0, lineEnd > length / 2 ? lineEnd : length).toWellFormed();
+  return `${kept}\n… ${text.length - kept.length} more characters. ${advice}`;
+}

@@ -1,0 +1,130 @@
+import { DesktopError } from "../../protocol/errors.ts";
+import { OPERATIONS, type Operation } from "../../protocol/operations.ts";
+import { isActionOp, type Op, parseRequest, type Request } from "../../protocol/requests.ts";
+import { choice, type Fields, type Schema } from "../../protocol/schema.ts";
+
+/** Groups operations, since a model pays for every tool on every turn. */
+export interface Tool {
+  /** The first is the default. */
+  ops: readonly [Op, ...Op[]];
+  /** Follows the operations' own summaries, or with `fixed` replaces them. */
+  advice?: string;
+  fixed?: Record<string, unknown>;
+  /** The fields on offer, where these are not all. */
+  only?: readonly string[];
+  /** An action that cannot lose anything. */
+  harmless?: true;
+}
+
+export const TOOLS: Record<string, Tool> = {
+  list: { ops: ["apps", "windows", "menus"] },
+  observe: { ops: ["observe", "find"], advice: "Each line has an element id, then a selector for it" },
+  read: { ops: ["read", "clipboard-read"], advice: "The selector window gives all of a window's text" },
+  wait: { ops: ["wait"] },
+  screenshot: {
+    ops: ["observe"],
+    advice: "Capture one window, with a snapshot for acting by pixel",
+    fixed: { pixels: true, screenshot: "jpeg" },
+    only: ["app", "window"],
+  },
+  click: { ops: ["click", "perform"] },
+  type: { ops: ["type", "insert", "select", "set", "clipboard-write"] },
+  key: { ops: ["key"] },
+  scroll: { ops: ["scroll", "hover"], harmless: true },
+  drag: { ops: ["drag"] },
+  menu: { ops: ["menu"] },
+  manage: {
+    ops: ["launch", "open", "activate", "quit", "focus", "minimize", "restore", "close", "move", "resize"],
+  },
+};
+
+/** Second spellings, tuning, and what only a program could supply. */
+// biome-ignore format: a table
+const WITHHELD = new Set([
+  "pid", "target", "application", "label", "role", "point", "at", "key", "modifiers", "observe", "reusable",
+  "keep", "attributes", "pixels", "max_side", "method", "char_delay_ms", "background", "image", "paths",
+]);
+const WITHHELD_FROM: Partial<Record<Op, string[]>> = { "clipboard-write": ["format", "path"] };
+
+/** Model APIs shrink a larger image without saying so, and its pixels would then be off target. */
+const IMAGE_SIDE = 1280;
+
+function fieldsOf(op: Op, { only }: Tool): Fields {
+  const { required, optional }: Operation = OPERATIONS[op];
+  const offered = (name: string): boolean =>
+    only?.includes(name) ?? !(WITHHELD.has(name) || WITHHELD_FROM[op]?.includes(name));
+  return Object.fromEntries(Object.entries({ ...required, ...optional }).filter(([name]) => offered(name)));
+}
+
+function neededBy(op: Op, tool: Tool): string[] {
+  const { required, oneOf = [] }: Operation = OPERATIONS[op];
+  const offered = oneOf.map((group) => group.filter((name) => name in fieldsOf(op, tool)));
+  return [...Object.keys(required), ...offered.filter((group) => group.length === 1).flat()];
+}
+
+/** What a model needs of a schema. The host still checks the lengths and patterns that this drops. */
+function brief(schema: Schema): Schema {
+  const options = schema.anyOf?.map(brief).filter((option) => !option.required?.includes("x"));
+  const properties =
+    schema.properties && Object.entries(schema.properties).filter(([name]) => !WITHHELD.has(name));
+  const small = schema.type === "integer" && (schema.maximum ?? Infinity) <= 100;
+  return {
+    type: schema.type,
+    enum: schema.enum,
+    items: schema.items && brief(schema.items),
+    properties: properties && Object.fromEntries(properties.map(([name, field]) => [name, brief(field)])),
+    required: schema.required?.length ? schema.required : undefined,
+    ...(small && { minimum: schema.minimum, maximum: schema.maximum }),
+    ...(options?.length === 1 ? options[0] : { anyOf: options }),
+  };
+}
+
+const commonTo = (tool: Tool): string[] =>
+  neededBy(tool.ops[0], tool).filter((name) => tool.ops.every((op) => neededBy(op, tool).includes(name)));
+
+export function inputSchemaOf(tool: Tool): Schema {
+  const fields = tool.ops.flatMap((op) => Object.entries(fieldsOf(op, tool)));
+  const briefs = fields.map(([name, field]) => [name, { ...brief(field), description: field.description }]);
+  const required = commonTo(tool);
+  return {
+    type: "object",
+    properties: { ...(tool.ops.length > 1 && { op: choice(tool.ops) }), ...Object.fromEntries(briefs) },
+    required: required.length > 0 ? required : undefined,
+  };
+}
+
+export function descriptionOf(tool: Tool): string {
+  const common = commonTo(tool);
+  const summaries = tool.ops.map((op, index) => {
+    if (tool.ops.length === 1) return OPERATIONS[op].summary;
+    const notes = neededBy(op, tool).filter((name) => !common.includes(name));
+    const needs = notes.length > 0 ? ` (${notes.join(", ")})` : "";
+    return `${index === 0 ? `op ${op}, the default` : op}: ${OPERATIONS[op].summary}${needs}`;
+  });
+  return `${[...(tool.fixed ? [] : summaries), tool.advice].filter(Boolean).join(". ")}.`;
+}
+
+export function hintsOf(tool: Tool): { readOnlyHint: boolean; destructiveHint: boolean } {
+  const acts = tool.ops.some(isActionOp);
+  return { readOnlyHint: !acts, destructiveHint: acts && !tool.harmless };
+}
+
+/** Throws `INVALID_REQUEST` for anything that the tool does not offer. */
+export function requestFor(tool: Tool, input: Record<string, unknown>): Request {
+  // Some clients send null for each field that the model left out.
+  const { op: asked = tool.ops[0], ...given } = Object.fromEntries(
+    Object.entries(input).filter(([, value]) => value !== null),
+  );
+  const op = tool.ops.find((known) => known === asked);
+  if (!op) throw new DesktopError("INVALID_REQUEST", `op must be one of ${tool.ops.join(", ")}.`);
+  const offered = Object.keys(fieldsOf(op, tool));
+  const stray = Object.keys(given).find((name) => !offered.includes(name));
+  if (stray !== undefined) {
+    const message = `${op} has no field ${JSON.stringify(stray.slice(0, 64))}.`;
+    throw new DesktopError("INVALID_REQUEST", message, `It takes: ${offered.join(", ")}.`);
+  }
+  const request: Record<string, unknown> = { op, ...given, ...tool.fixed };
+  if ("observe" in OPERATIONS[op].optional && op !== "quit") request.observe = true;
+  if (request.screenshot) request.max_side = IMAGE_SIDE;
+  return parseRequest(request);
+}

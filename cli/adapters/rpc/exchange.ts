@@ -1,0 +1,112 @@
+import { call } from "../../client/call.ts";
+import type { ActionOp, Op, Request } from "../../protocol/requests.ts";
+import type { ActionResult, AppRow, Failure, Reply, Result, WindowRow } from "../../protocol/results.ts";
+import { RpcError, translated } from "./errors.ts";
+import type { ElementIds, Held, HeldApp } from "./ids.ts";
+import type { AllowList } from "./lists.ts";
+import type { Params } from "./params.ts";
+
+/** What all connections share. */
+export interface Helper {
+  policy: AllowList;
+  ids: ElementIds;
+  /** The host taking in new rules after SIGHUP, which later requests wait for. */
+  reloading?: Promise<void>;
+}
+
+/** An app that the host has just let us look at. */
+export interface Gated {
+  pid: number;
+  /** How the host's requests name it. */
+  app: string;
+  name: string;
+  /** Front to back. */
+  windows: WindowRow[];
+}
+
+export type Method = (exchange: Exchange) => Promise<object>;
+
+/** One RPC request, and the requests to the host that answer it. */
+export class Exchange {
+  /** From here on, no failure is a safe one. */
+  mayHaveSent = false;
+  private steps = 0;
+  private recorded?: ActionResult;
+
+  constructor(
+    readonly params: Params,
+    readonly helper: Helper,
+    readonly signal: AbortSignal,
+  ) {}
+
+  get replayed(): boolean {
+    return !!this.recorded;
+  }
+
+  async read<O extends Exclude<Op, ActionOp>>(request: Request & { op: O }): Promise<Result<O>> {
+    const reply = (await this.send(request)) as Result<O> | Failure;
+    if ("error" in reply) throw this.explained(reply);
+    return reply;
+  }
+
+  /** Gives a completed action, or throws. Each step of a method has its own `once` key. */
+  async act(request: Request<ActionOp>): Promise<ActionResult> {
+    const key = this.params.once();
+    const once = key !== undefined && ++this.steps > 1 ? `${key}#${this.steps}` : key;
+    if (this.recorded) return this.confirmRecorded(this.recorded, once);
+    const result = (await this.send({ ...request, once })) as ActionResult;
+    if (result.replayed) this.recorded = result;
+    if (result.outcome !== "refused" && result.delivery !== "none") this.mayHaveSent = true;
+    if (result.outcome === "completed") return result;
+    throw this.explained({ error: result.error ?? { code: "DESKTOP_ACTION_FAILED", message: "It failed." } });
+  }
+
+  /** The host judges the app before anything is said about it. */
+  async gate(): Promise<Gated> {
+    const pid = this.params.pid();
+    try {
+      const { application_name: name, windows } = await this.read({ op: "windows", pid });
+      return { pid, app: String(pid), name, windows };
+    } catch (error) {
+      if (!(error instanceof RpcError) || error.code !== "target_excluded") throw error;
+      throw new RpcError(error.code, (await this.appRow(pid))?.bundle_id ?? error.message, error.reason);
+    }
+  }
+
+  async appRow(pid: number): Promise<AppRow | undefined> {
+    return (await this.read({ op: "apps" })).apps.find((app) => app.pid === pid);
+  }
+
+  lookUp({ pid }: Gated, id: string): Held | HeldApp {
+    const held = this.helper.ids.get(pid, id);
+    if (!held)
+      throw new RpcError("element_stale", "That element id is not known for this pid. Call describe.");
+    return held;
+  }
+
+  element(gated: Gated, id: string): Held {
+    const held = this.lookUp(gated, id);
+    if (!held.element)
+      throw new RpcError("action_unsupported", "That id is the app itself. Name an element in it.");
+    return held;
+  }
+
+  private async send(request: Request): Promise<Reply> {
+    await this.helper.reloading;
+    return call({ ...request, only_apps: this.helper.policy.entries }, { signal: this.signal });
+  }
+
+  /** The rest of a method that was begun earlier is never sent now: the app has moved on since. */
+  private async confirmRecorded(first: ActionResult, once?: string): Promise<ActionResult> {
+    const { entries } = await this.read({ op: "log", limit: 100_000 });
+    if (entries.some((entry) => entry.once === once && entry.outcome === "completed")) return first;
+    throw new RpcError("outcome_unknown", "The earlier request with this once key stopped part way.");
+  }
+
+  private explained({ error }: Failure): RpcError {
+    const { entries, fault, path } = this.helper.policy;
+    if (error.code !== "APP_NOT_ALLOWED" || !entries) return translated(error);
+    const hint = fault ?? `It must be allowed by "desktop allow" and listed in ${path}.`;
+    return translated({ ...error, hint });
+  }
+}

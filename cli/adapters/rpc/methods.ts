@@ -1,0 +1,88 @@
+import { describe } from "./describe.ts";
+import { invalid, RpcError } from "./errors.ts";
+import type { Exchange, Method } from "./exchange.ts";
+import { key, type, typeText } from "./keyboard.ts";
+import { click, drag, onElement, rightClick, scroll } from "./pointer.ts";
+import { hostAction } from "./roles.ts";
+import { getText } from "./text.ts";
+import { wait } from "./wait.ts";
+import { focusWindow, screenshot } from "./windows.ts";
+
+const trustStatus: Method = async (exchange) => {
+  const { checks } = await exchange.read({ op: "checks" });
+  const needed = checks.filter(
+    ({ optional, permission = "accessibility" }) => !optional && permission === "accessibility",
+  );
+  return { trusted: needed.every((check) => check.ok), pid: process.pid, path: process.execPath };
+};
+
+const listApps: Method = async (exchange) => {
+  const { apps } = await exchange.read({ op: "apps" });
+  return {
+    apps: apps
+      .filter((app) => app.allowed)
+      .map(({ pid, name, bundle_id, is_active: active = false, is_hidden: hidden = false }) => {
+        return { pid, name, bundle_id, active, hidden, excluded: false };
+      }),
+  };
+};
+
+const launchApp: Method = async (exchange) => {
+  const [id, path, name] = ["bundle_id", "path", "name"].map(
+    (field) => exchange.params.string(field) || undefined,
+  );
+  if (!id && !path && (!name || name.includes("/") || name.includes(".."))) {
+    throw invalid('Give bundle_id, path, or a name without "/" or "..".');
+  }
+  const which = !id && path ? { application: { path } } : { app: id ?? name };
+  const { application } = await exchange.act({ op: "launch", background: true, ...which }).catch((error) => {
+    throw error instanceof RpcError && error.code === "app_not_found" ? invalid(error.message) : error;
+  });
+  return { pid: application?.target.pid, name: application?.name, bundle_id: application?.bundle_id };
+};
+
+async function perform(exchange: Exchange, action: string): Promise<void> {
+  const held = exchange.element(await exchange.gate(), exchange.params.requiredString("element_id"));
+  await exchange.act({ op: "perform", action, ...onElement(held) });
+}
+
+const axAction: Method = async (exchange) => {
+  const action = exchange.params.requiredString("action");
+  await perform(exchange, hostAction(action));
+  return { ok: true, action };
+};
+
+const setFocus: Method = async (exchange) => {
+  await perform(exchange, "focus");
+  return { ok: true };
+};
+
+const notify: Method = async ({ params }) => ({
+  notified: true,
+  message: params.requiredString("message"),
+  pid: params.integer("pid"),
+});
+
+export const METHODS = new Map<string, Method>(
+  Object.entries({
+    ping: async () => ({ pong: true }),
+    trust_status: trustStatus,
+    list_apps: listApps,
+    launch_app: launchApp,
+    describe,
+    get_text: getText,
+    screenshot,
+    click,
+    right_click: rightClick,
+    type,
+    type_text: typeText,
+    key,
+    scroll,
+    drag,
+    ax_action: axAction,
+    set_focus: setFocus,
+    focus_window: focusWindow,
+    wait,
+    notify,
+  }),
+);

@@ -1,0 +1,322 @@
+import type { ErrorBody } from "./errors.ts";
+import type { ActionOp, Op } from "./requests.ts";
+import type { Permission, Platform, Role } from "./vocabulary.ts";
+export interface Point {
+    x: number;
+    y: number;
+}
+export interface Size {
+    width: number;
+    height: number;
+}
+export interface Rect extends Point, Size {
+}
+export interface AppTarget {
+    pid: number;
+    process_start_identity_decimal: string;
+}
+export interface WindowTarget extends AppTarget {
+    window_id: number;
+    bounds: Rect;
+    is_minimized: boolean;
+}
+export interface Receipt extends AppTarget {
+    window_id?: number;
+}
+export interface Inventory {
+    inventory_completeness: "complete" | "partial";
+    inventory_warnings: string[];
+}
+export interface AppRow extends AppTarget {
+    name: string;
+    bundle_id: string;
+    allowed: boolean;
+    /** Set for an app that no rule can allow. */
+    excluded?: true;
+    is_active?: boolean;
+    is_active_known: boolean;
+    is_hidden?: boolean;
+    is_hidden_known: boolean;
+    target: AppTarget;
+}
+export type WindowKind = "main" | "dialog" | "sheet" | "popup";
+export interface WindowRow {
+    window_id: number;
+    window_title: string;
+    kind: WindowKind;
+    bounds: Rect;
+    is_on_screen: boolean;
+    is_minimized: boolean;
+    is_key: boolean;
+    is_modal: boolean;
+    /** Why it cannot be observed now, if so. */
+    observation_reason?: string;
+    process_start_identity_decimal: string;
+    target: WindowTarget;
+}
+export interface Element {
+    /** Stays with its control from one snapshot to the next, and never names another. */
+    id: string;
+    /** Absent at the top. */
+    parent?: string;
+    role: Role;
+    label?: string;
+    value?: string;
+    identifier?: string;
+    bounds: Rect;
+    is_enabled: boolean;
+    is_focused?: boolean;
+    is_checked?: boolean;
+    is_selected?: boolean;
+    is_expanded?: boolean;
+    /** A password field. It never has a value. */
+    is_secure?: true;
+    /** Scrolled out of view. */
+    is_offscreen?: true;
+    /** The label or value is longer; `read` gives all of it. */
+    is_text_cut?: true;
+    actions?: string[];
+    attributes?: Record<string, string>;
+}
+export interface Image extends Size {
+    mimeType: "image/png" | "image/jpeg";
+    /** Base64. */
+    data: string;
+}
+export interface CoordinateContext {
+    version: 1;
+    reference_id?: string;
+    logical_space: "global_display_points";
+    origin: "top_left";
+    logical_bounds: [[number, number], [number, number]];
+    delivered_image_size: [number, number];
+    /** Pixels per point. */
+    output_scale: number;
+}
+export interface Change {
+    change: "appeared" | "went" | "changed";
+    element: Element;
+    /** For a row that appeared or went: the text of its cells, which have no entries of their own. */
+    contents?: string[];
+    /** For `changed`: the earlier value of each field that differs, null where it had none. */
+    was?: Record<string, string | boolean | null>;
+}
+export interface Snapshot {
+    snapshot_id: string;
+    application_name: string;
+    window_title: string;
+    target_receipt: Receipt;
+    element_count: number;
+    truncated: boolean;
+    /** Where it was cut, and how to see the rest. */
+    truncation_hint?: string;
+    /** For a search: the selector. `ui_elements` then holds the matches only. */
+    search?: string;
+    ui_elements: Element[];
+    changes?: Change[];
+    image?: Image;
+    coordinate_context?: CoordinateContext;
+    capture_warning?: string;
+}
+export interface Inspection extends Snapshot {
+    inspection_mode: "accessibility" | "pixels";
+    note?: string;
+    diagnostics: Record<string, unknown>;
+    timings: Record<string, number>;
+}
+export interface MenuRow {
+    path: string[];
+    kind: "menu" | "item" | "separator";
+    shortcut?: string;
+    is_enabled?: boolean;
+    is_checked?: boolean;
+}
+export interface ClipboardResult {
+    present: boolean;
+    change_count: number;
+    text?: string;
+    files?: {
+        url: string;
+        path: string;
+    }[];
+    source?: Size & {
+        uti: string;
+        mimeType: string;
+        bytes: number;
+        orientation: number;
+    };
+    image?: Image & {
+        bytes: number;
+        resized: boolean;
+        reencoded: boolean;
+    };
+}
+export type Outcome = "completed" | "refused" | "unknown";
+/** How an action reached its app. `none` means that things already were as asked. */
+export type Delivery = "accessibility" | "pointer" | "keyboard" | "paste" | "system" | "none";
+export interface NativeOutcome {
+    state: "confirmed_change" | "confirmed_no_change" | "dispatched_unverified" | "indeterminate" | "refused";
+    evidence: "read_back" | "delivery_accepted" | "none";
+    dispatch_state: "dispatched" | "not_dispatched" | "may_have_dispatched";
+    retry_safety: "safe" | "unsafe";
+    delivery_mechanism?: Delivery;
+    refusal_reason?: string;
+}
+export interface TextRange {
+    location: number;
+    length: number;
+}
+/** What an action says of itself. Snapshot fields join it only after `observe: true`. */
+export interface ActionReport {
+    outcome: Outcome;
+    action: ActionOp;
+    /** Present unless the outcome is `completed`. */
+    error?: ErrorBody;
+    delivery?: Delivery;
+    /** Whether the effect was read back. */
+    verified?: boolean;
+    took_focus?: boolean;
+    replayed?: true;
+    element?: Element;
+    /** Set when the request named no target. */
+    chosen_by?: "focus" | "only_match";
+    at?: Point;
+    /** A dialog or menu that the action opened. */
+    opened?: Pick<WindowRow, "window_id" | "window_title" | "kind" | "is_modal">;
+    target_receipt?: Receipt;
+    requires_fresh_observation: boolean;
+    native_outcome: NativeOutcome;
+    message?: string;
+    observation_error?: ErrorBody;
+    selection?: {
+        matchedRange: TextRange;
+        selectedRange: TextRange;
+        selectionType: string;
+    };
+    clipboard_changed?: boolean;
+    clipboard_cleanup?: "not_needed" | "restored" | "preserved_newer_contents" | "retained_unverified" | "failed";
+    clipboard_ownership?: "released" | "reserved";
+    consumption?: "observed" | "unverified";
+    source?: ClipboardResult["source"];
+    file_count?: number;
+    terminated?: boolean;
+    application?: {
+        name: string;
+        bundle_id: string;
+        target: AppTarget;
+    };
+}
+export type ActionResult = ActionReport & Partial<Snapshot>;
+export interface Check {
+    name: string;
+    ok: boolean;
+    detail: string;
+    /** The next step when it is not ok. */
+    fix?: string;
+    /** The permission whose absence makes it fail. */
+    permission?: Permission;
+    /** Most things work without it. */
+    optional?: boolean;
+}
+export interface JournalEntry {
+    id: number;
+    /** ISO 8601, UTC. */
+    time: string;
+    op: ActionOp;
+    outcome: Outcome;
+    app?: string;
+    bundle_id?: string;
+    pid?: number;
+    /** What was acted on, in words. Never typed text. */
+    target?: string;
+    once?: string;
+    delivery?: Delivery;
+    error_code?: string;
+}
+export interface HostStatus {
+    pid: number;
+    socket: string;
+    platform: Platform;
+    version: string;
+    epoch: number;
+    executable: string;
+    uptime_ms: number;
+}
+export interface KnownApp {
+    name: string;
+    bundle_id: string;
+    running: boolean;
+    allowed: boolean;
+    excluded?: true;
+}
+interface ReadResults {
+    apps: Inventory & {
+        apps: AppRow[];
+        metadata_warnings: string[];
+    };
+    windows: Inventory & {
+        pid: number;
+        application_name: string;
+        windows: WindowRow[];
+    };
+    observe: Snapshot;
+    inspect: Inspection;
+    find: Snapshot;
+    snapshot: Snapshot;
+    /** The snapshot fields hold the matches, and are absent after `gone`. */
+    wait: Partial<Snapshot> & {
+        waited_ms: number;
+    };
+    read: {
+        text: string;
+        rows?: string[][];
+        element?: Element;
+        truncated: boolean;
+        truncation_hint?: string;
+    };
+    screenshot: Pick<Snapshot, "application_name" | "window_title" | "target_receipt"> & {
+        image: Image;
+        coordinate_context: CoordinateContext;
+    };
+    menus: {
+        target: AppTarget;
+        application_name: string;
+        bundle_id: string;
+        menus: MenuRow[];
+        native_row_count: number;
+        filter?: {
+            path: string[];
+            scope: string;
+            total: number;
+            matched: number;
+        };
+        native_completeness: "unknown";
+        cache_may_be_used: boolean;
+        cache_ttl_ms: number;
+        warnings: string[];
+    };
+    "clipboard-read": ClipboardResult;
+    status: HostStatus;
+    reload: {
+        allowed: string[];
+    };
+    checks: {
+        checks: Check[];
+    };
+    permission: Record<never, never>;
+    identify: {
+        apps: KnownApp[];
+    };
+    /** Oldest first. */
+    log: {
+        entries: JournalEntry[];
+        truncated: boolean;
+    };
+}
+export type Result<O extends Op> = (ReadResults & Record<ActionOp, ActionResult>)[O];
+/** A read that failed. A failed action is an `ActionResult` with its outcome. */
+export interface Failure {
+    error: ErrorBody;
+}
+export type Reply<O extends Op = Op> = O extends ActionOp ? ActionResult : Result<O> | Failure;
+export {};
