@@ -1,10 +1,8 @@
 import { platform, selfCommand } from "../platform.ts";
+import { SCREEN } from "../sandbox/screen.ts";
 import { defineCommand } from "./command.ts";
 import { usageError } from "./exit.ts";
 import { APP, SIZE, text } from "./values.ts";
-
-const DEFAULT_SIZE = { width: 1280, height: 800 };
-const SIDE = { least: 64, most: 8192 };
 
 export const sandbox = defineCommand({
   summary: "Run a command on a private headless desktop (Linux)",
@@ -24,7 +22,7 @@ export const sandbox = defineCommand({
     allow: { value: APP, many: true, help: "Allow this app inside, by name or id" },
     size: {
       value: SIZE,
-      help: `The screen's size in pixels (default ${DEFAULT_SIZE.width}x${DEFAULT_SIZE.height})`,
+      help: `The screen's size in pixels (default ${SCREEN.usual.width}x${SCREEN.usual.height})`,
     },
   },
   examples: [
@@ -34,10 +32,10 @@ export const sandbox = defineCommand({
     },
     { says: "Try things in a shell", line: "desktop sandbox --allow mousepad -- bash" },
   ],
-  async run({ command, allow, size = DEFAULT_SIZE }) {
+  async run({ command, allow, size }) {
     if (platform() !== "linux") throw usageError("A sandbox needs Linux: macOS has no headless desktops.");
-    if ([size.width, size.height].some((side) => side < SIDE.least || side > SIDE.most)) {
-      throw usageError(`Each side of --size must be from ${SIDE.least} to ${SIDE.most}.`);
+    if (size && [size.width, size.height].some((side) => side < SCREEN.leastSide || side > SCREEN.mostSide)) {
+      throw usageError(`Each side of --size must be from ${SCREEN.leastSide} to ${SCREEN.mostSide}.`);
     }
     const { runSandbox } = await import("../sandbox/sandbox.ts");
     const preparation = [selfCommand("host", "start")];

@@ -14,13 +14,14 @@ import {
   statusOf,
 } from "./descendants.ts";
 import { requirePrograms } from "./programs.ts";
+import { SCREEN } from "./screen.ts";
 import { SERVICE_PACKAGES, startServices } from "./services.ts";
 
 export interface Sandbox {
   command: string[];
-  size: Size;
+  size?: Size;
   /** Commands that run inside first, without their output. One that fails ends the sandbox. */
-  preparation: string[][];
+  preparation?: string[][];
 }
 
 /** Tells the second process that it is the keeper: the first one's pid, a colon, and the folder. */
@@ -69,7 +70,11 @@ async function supervise(folder: string): Promise<number> {
   return code;
 }
 
-async function keep({ command, size, preparation }: Sandbox, folder: string, front: number): Promise<number> {
+async function keep(
+  { command, size = SCREEN.usual, preparation = [] }: Sandbox,
+  folder: string,
+  front: number,
+): Promise<number> {
   const callersGroup = statusOf(process.pid)?.group ?? 0;
   // Out of the caller's process group, a SIGKILL to that group leaves us to clean up.
   libc().setpgid(0, 0);

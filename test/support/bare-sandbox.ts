@@ -3,4 +3,4 @@ import { runSandbox } from "../../cli/sandbox/sandbox.ts";
 
 const [size, ...command] = process.argv.slice(2);
 const [width, height] = size.split("x").map(Number);
-process.exit(await runSandbox({ command, size: { width, height }, preparation: [] }));
+process.exit(await runSandbox({ command, size: { width, height } }));

@@ -6,6 +6,7 @@ import { tryLock } from "../../file-lock.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { createHost } from "../host.ts";
+import { within } from "../job.ts";
 import { SocketServer } from "./server.ts";
 
 /** How long callers have to read their last replies, and a request on its way has to be refused. */
@@ -44,8 +45,4 @@ export async function serve(onListening: (socket: string) => void): Promise<void
 /** Changes when an upgrade or a build replaces or removes the file that we run from. */
 function executableOnDisk(): number | undefined {
   return statSync(process.execPath, { throwIfNoEntry: false })?.ino;
-}
-
-function within(ms: number, work: Promise<void>): Promise<void> {
-  return Promise.race([work, Bun.sleep(ms)]);
 }
