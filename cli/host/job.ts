@@ -19,6 +19,10 @@ export class Job {
     }, withinMs);
   }
 
+  get isOverdue(): boolean {
+    return this.stopped?.code === "APP_UNRESPONSIVE" || Date.now() >= this.endsAt;
+  }
+
   stop(reason: DesktopError): void {
     if (this.stopped) return;
     this.stopped = reason;

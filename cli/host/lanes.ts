@@ -14,7 +14,7 @@ export class Lanes {
   /** The lane is held until `work` settles, however long after its caller has left. */
   async run<T>(key: string, job: Job, work: () => Promise<T>): Promise<T> {
     const lane = this.lanes.get(key) ?? { holder: job, end: Promise.resolve() };
-    if (lane.holder !== job && Date.now() >= lane.holder.endsAt) {
+    if (lane.holder !== job && lane.holder.isOverdue) {
       const message = "The app is still busy with an earlier action that passed its deadline.";
       throw new DesktopError("APP_UNRESPONSIVE", message, "Wait until it responds again, or quit it.");
     }

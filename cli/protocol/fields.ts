@@ -82,7 +82,7 @@ export const place = {
 export const dragEnd = either(
   "a point of fractions, or an object naming one element or point",
   point,
-  object(place),
+  object({}, place),
 );
 
 /** The window to act in: a snapshot's, or an app's as it is now. */

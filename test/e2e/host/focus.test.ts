@@ -1,0 +1,54 @@
+import { describe, expect, test } from "bun:test";
+import { until, useDesktop } from "../../support/desktop.ts";
+import { ALL_FIXTURES, useFixture } from "./fixtures.ts";
+
+const desktop = useDesktop({ allow: ALL_FIXTURES });
+const x = async (...args) => (await desktop.exec(["xdotool", ...args])).stdout;
+
+describe.each([
+  ["gtk3", "qt"],
+  ["qt", "gtk3"],
+  ["gtk4", "qt"],
+  ["chromium", "gtk3"],
+])("%s under %s", (toolkit, other) => {
+  const app = useFixture(desktop, toolkit);
+  const cover = useFixture(desktop, other, { title: "Cover" });
+
+  async function coverIt() {
+    const { bounds } = (await desktop.json(["windows", app.name])).windows[0];
+    await desktop.json([
+      "window",
+      "move",
+      cover.name,
+      "--to",
+      `${Math.max(bounds.x, 10)},${Math.max(bounds.y, 30)}`,
+    ]);
+    await desktop.json(["window", "focus", cover.name]);
+    await until(async () => (await x("getactivewindow", "getwindowpid")).trim() === cover.name);
+    await cover.state();
+    cover.clear();
+  }
+
+  test("a press and a new value leave the focus and the pointer where they were", async () => {
+    await coverIt();
+    const before = await x("getactivewindow", "getmouselocation");
+    await app.act("click", "Press me");
+    await app.saw({ event: "press", control: "Press me" });
+    if (toolkit !== "chromium") {
+      await app.act("type", 'textField "Name"', "quiet");
+      expect((await app.state()).Name).toBe("quiet");
+    }
+    expect(await x("getactivewindow", "getmouselocation")).toBe(before);
+    await cover.state();
+    expect(cover.events({ event: "window-focus", focused: false })).toEqual([]);
+  });
+
+  test("a key reaches the app, and the window that covered it gets nothing", async () => {
+    await app.act("perform", 'textField "Name"', "focus");
+    await coverIt();
+    expect(await app.act("key", "q")).toMatchObject({ took_focus: true });
+    await app.saw({ event: "key", key: toolkit === "qt" ? "Q" : "q" });
+    await cover.state();
+    expect(cover.events({ event: "key" })).toEqual([]);
+  });
+});
