@@ -2,12 +2,12 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DesktopError } from "../protocol/errors.ts";
 import { print } from "../terminal/streams.ts";
+import { eventually } from "./eventually.ts";
 import type { Step } from "./narrator.ts";
 
 export const DEMO_PACKAGES = { galculator: "galculator", mousepad: "mousepad" };
 
 const GREETING = "Grüße 你好";
-const SAVE_MS = 10_000;
 
 /** Runs inside a sandbox, and works in `folder`. */
 export async function linuxDemo(step: Step, folder: string): Promise<void> {
@@ -38,9 +38,8 @@ async function saveNote(step: Step, folder: string): Promise<void> {
   await step("Open an empty file in an editor", ["open", file, ...app]);
   await step("Type in any script, and save", ["type", "textField", GREETING, ...app]);
   await step("", ["key", "ctrl+s", ...app]);
-  const saved = (): string => readFileSync(file, "utf8").trimEnd();
-  for (const began = Date.now(); !saved() && Date.now() - began < SAVE_MS; ) await Bun.sleep(20);
-  conclude(saved() === GREETING, `The file on disk holds ${JSON.stringify(saved())}.`);
+  const saved = await eventually("Mousepad did not save the file.", async () => readFileSync(file, "utf8"));
+  conclude(saved === GREETING, `The file on disk holds ${JSON.stringify(saved)}.`);
 }
 
 function conclude(asExpected: boolean, finding: string): void {

@@ -13,6 +13,8 @@ export const step: Step = async (says, args, stdin) => {
   const typed = `${stdin === undefined ? "" : "… | "}desktop ${args.map(forShell).join(" ")}`;
   print([...(says ? ["", dim(`# ${says}`)] : []), bold(`$ ${typed}`)]);
   const child = Bun.spawn(selfCommand(...args), {
+    // A demo may have pointed it at an allow list of its own, and Bun would pass on the original.
+    env: process.env,
     stdio: [stdin === undefined ? "ignore" : Buffer.from(stdin), "pipe", "inherit"],
   });
   const [output, code] = await Promise.all([child.stdout.text(), child.exited]);
