@@ -6,6 +6,8 @@ const APPEND = 2;
 const MANAGER_MS = 2_000;
 /** All that can be done for an app that takes no pings. */
 const UNPINGED_MS = 150;
+/** GTK and Chromium answer under the one mask, Qt under the other. */
+const PING_ANSWERS = EVENT_MASK.substructure | EVENT_MASK.structure;
 
 let pings = 0;
 let pingsOut = 0;
@@ -31,7 +33,7 @@ export async function appCaughtUp(x: Connection, window: number): Promise<boolea
   }
   const serial = ++pings;
   // Answers go to the root. We listen there only meanwhile, so that an idle host is never woken.
-  if (pingsOut++ === 0) x.client.ChangeWindowAttributes(x.root, { eventMask: EVENT_MASK.substructure });
+  if (pingsOut++ === 0) x.client.ChangeWindowAttributes(x.root, { eventMask: PING_ANSWERS });
   x.client.SendClientMessage(
     window,
     window,

@@ -54,6 +54,8 @@ export class Connection {
 
   private constructor({ number, root, display, socket }: OpenDisplay) {
     this.client = display.client;
+    // The library shares this cache among all displays.
+    this.client.atoms = Object.create(null);
     this.root = root;
     this.displayNumber = number;
     this.#resourceMask = display.resource_mask;

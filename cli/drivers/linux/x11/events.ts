@@ -1,6 +1,6 @@
 import type { XEvent } from "x11";
 
-export const EVENT_MASK = { none: 0, substructure: 0x80000, property: 0x400000 } as const;
+export const EVENT_MASK = { none: 0, structure: 0x20000, substructure: 0x80000, property: 0x400000 } as const;
 
 export interface SelectionRequest {
   kind: "selectionRequest";

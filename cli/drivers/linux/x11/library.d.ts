@@ -34,6 +34,7 @@ declare module "x11" {
 
   // biome-ignore format: one request a line
   export interface Client {
+    atoms: Record<string, number>;
     seq_num: number;
     replies: Record<number, [unpack: (body: Buffer) => Buffer, done: Done<Buffer>]>;
     pack_stream: { put(request: Buffer): void; submit(expectsReply: boolean): void };

@@ -1,6 +1,7 @@
 import type { Chord } from "../../../../protocol/chords.ts";
 import { DesktopError } from "../../../../protocol/errors.ts";
 import { appCaughtUp, managerCaughtUp } from "../barriers.ts";
+import type { Connection } from "../connection.ts";
 import { focusedWindow, readStack } from "../stack.ts";
 import type { Devices } from "./devices.ts";
 import { EMPTY_KEY, type Key, keyWith } from "./keymap.ts";
@@ -12,13 +13,15 @@ import type { UndoRecord } from "./undo-record.ts";
 const KEYS_PER_BURST = 256;
 const LOCK_KEYS = ["capslock", "numlock", "scrolllock"];
 
+type Press = Chord & { stroke: Stroke };
+
 /** Keys that go out in one write, and the keycodes lent for those that the layout lacks. */
 interface Burst {
-  presses: (Chord & { stroke: Stroke })[];
+  presses: Press[];
   lent: Map<number, Key>;
 }
 
-/** Presses each chord in turn; text is chords without modifiers. Calls `onSend` before anything leaves. */
+/** Presses each chord in turn; text is chords without modifiers. Calls `onSend` before any key leaves. */
 export async function pressKeys(
   devices: Devices,
   undo: UndoRecord,
@@ -26,60 +29,79 @@ export async function pressKeys(
   onSend: () => void,
 ): Promise<void> {
   const { x } = devices;
-  for (let done = 0; done < chords.length; ) {
-    const [keymap, state, held] = await Promise.all([
-      devices.keymap(),
-      devices.keyboardState(),
-      devices.keysDown(),
-    ]);
-    const layout = new Layout(keymap, state.lockedGroup);
-    const { presses, lent } = planBurst(layout, chords.slice(done, done + KEYS_PER_BURST));
-    const reader = lent.size > 0 ? await focusedWindow(x, await readStack(x)) : undefined;
-    const togglesLock = presses.some(({ key }) => LOCK_KEYS.includes(key));
-    const unlocked = togglesLock ? 0 : state.lockedMods & ~layout.numLockMask;
-
-    onSend();
-    undo.set({
-      keys: { lockedMods: state.lockedMods, lockedGroup: state.lockedGroup },
-      lent: [...lent.keys()],
-    });
-    // No other client's keys can come between ours. The grab ends in this same write, or with us.
-    x.client.GrabServer();
-    // Held keys are never pressed again: their owner may let go meanwhile, and they would stay down.
-    for (const keycode of held) devices.key(keycode, false);
-    if (state.latchedMods) devices.unlatchModifiers(state.latchedMods);
-    if (unlocked) devices.lockModifiers(unlocked, 0);
-    devices.changeKeys(keymap, lent);
-    let group = layout.group;
-    for (const press of presses) {
-      if (press.stroke.group !== group) devices.lockGroup(press.stroke.group);
-      group = press.stroke.group;
-      strike(devices, layout, press);
+  try {
+    for (let done = 0; done < chords.length; ) {
+      const [keymap, { lockedGroup }] = await Promise.all([devices.keymap(), devices.keyboardState()]);
+      const layout = new Layout(keymap, lockedGroup, undo.current.lent);
+      const { presses, lent } = planBurst(layout, chords.slice(done, done + KEYS_PER_BURST));
+      const reader = lent.size > 0 ? await focusedWindow(x, await readStack(x)) : undefined;
+      if (lent.size > 0) lend(devices, undo, layout, lent);
+      // Chromium would read the first key by the old keymap.
+      await caughtUp(x, reader);
+      await sendBurst(devices, undo, layout, presses, onSend);
+      // An app looks a keycode up when it reads the event, so a lent one keeps its meaning until then.
+      await caughtUp(x, reader);
+      done += presses.length;
     }
-    if (group !== layout.group) devices.lockGroup(layout.group);
-    if (unlocked) devices.lockModifiers(unlocked, unlocked);
-    x.client.UngrabServer();
-    undo.set({ keys: undefined });
-
-    if (lent.size > 0) await takeBack(devices, undo, [...lent.keys()], reader);
-    await x.sync();
-    done += presses.length;
+  } finally {
+    if (undo.current.lent?.length) {
+      await clearKeycodes(devices, undo.current.lent);
+      undo.set({ lent: [] });
+      await managerCaughtUp(x);
+    }
   }
+  await x.sync();
 }
 
-/** An app looks a keycode up when it reads the event, so a lent one must keep its meaning until then. */
-async function takeBack(devices: Devices, undo: UndoRecord, lent: number[], reader?: number): Promise<void> {
-  const wasRead = reader === undefined || (await appCaughtUp(devices.x, reader));
-  await clearKeycodes(devices, lent);
-  undo.set({ lent: [] });
-  if (!wasRead) {
-    throw new DesktopError(
-      "APP_UNRESPONSIVE",
-      "The app did not read the keys in time, so some may be lost.",
-      "Observe it before typing more.",
-    );
+function lend(devices: Devices, undo: UndoRecord, layout: Layout, lent: Map<number, Key>): void {
+  undo.set({ lent: [...new Set([...(undo.current.lent ?? []), ...lent.keys()])] });
+  // Apps see the keymap of the keyboard that was used last. This makes it ours, and reaches no app.
+  devices.key(Math.min(...lent.keys()), false);
+  devices.changeKeys(layout.keymap, lent);
+}
+
+async function caughtUp(x: Connection, window: number | undefined): Promise<void> {
+  if (window === undefined || (await appCaughtUp(x, window))) return;
+  throw new DesktopError(
+    "APP_UNRESPONSIVE",
+    "The app is not reading its keys.",
+    "Wait for it, then observe it.",
+  );
+}
+
+async function sendBurst(
+  devices: Devices,
+  undo: UndoRecord,
+  layout: Layout,
+  presses: Press[],
+  onSend: () => void,
+): Promise<void> {
+  const { client } = devices.x;
+  const [{ lockedMods, lockedGroup, latchedMods }, held] = await Promise.all([
+    devices.keyboardState(),
+    devices.keysDown(),
+  ]);
+  const togglesLock = presses.some(({ key }) => LOCK_KEYS.includes(key));
+  const unlocked = togglesLock ? 0 : lockedMods & ~layout.numLockMask;
+
+  onSend();
+  undo.set({ keys: { lockedMods, lockedGroup } });
+  // No other client's keys can come between ours. The grab ends in this same tick, or with us.
+  client.GrabServer();
+  // Held keys are never pressed again: their owner may let go meanwhile, and they would stay down.
+  for (const keycode of held) devices.key(keycode, false);
+  if (latchedMods) devices.unlatchModifiers(latchedMods);
+  if (unlocked) devices.lockModifiers(unlocked, 0);
+  let group = lockedGroup;
+  for (const press of presses) {
+    if (press.stroke.group !== group) devices.lockGroup(press.stroke.group);
+    group = press.stroke.group;
+    strike(devices, layout, press);
   }
-  await managerCaughtUp(devices.x);
+  if (group !== lockedGroup) devices.lockGroup(lockedGroup);
+  if (unlocked) devices.lockModifiers(unlocked, unlocked);
+  client.UngrabServer();
+  undo.set({ keys: undefined });
 }
 
 export async function clearKeycodes(devices: Devices, keycodes: number[]): Promise<void> {
@@ -123,7 +145,7 @@ function shiftedKeysym(key: string): number {
   return keysymOf([...upper].length === 1 ? upper : key);
 }
 
-function strike(devices: Devices, layout: Layout, { modifiers, stroke }: Burst["presses"][number]): void {
+function strike(devices: Devices, layout: Layout, { modifiers, stroke }: Press): void {
   const wanted = modifiers.map((name) => MODIFIER_KEYS[name]);
   if (stroke.modifiers & SHIFT) wanted.push(MODIFIER_KEYS.shift);
   if (stroke.modifiers & ~SHIFT) wanted.push({ keysyms: [LEVEL_THREE], mask: stroke.modifiers & ~SHIFT });
