@@ -42,6 +42,9 @@ export const COMMANDS: Record<string, Record<string, Loader>> = {
     log: async () => (await import("./log.ts")).log,
   },
   "Set up and run": {
+    setup: async () => (await import("./setup.ts")).setup,
+    doctor: async () => (await import("./doctor.ts")).doctor,
+    demo: async () => (await import("./demo.ts")).demo,
     host: async () => (await import("./host.ts")).host,
     sandbox: async () => (await import("./sandbox.ts")).sandbox,
   },

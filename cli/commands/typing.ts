@@ -1,13 +1,25 @@
-import { defineCommand } from "./command.ts";
+import { defineCommand, type Input } from "./command.ts";
+import { usageError } from "./exit.ts";
 import { ACTION, act } from "./shared/act.ts";
+import { isStdin } from "./shared/files.ts";
 import { ACTION_FLAGS, LABEL_FLAGS, TARGET_ARGUMENT, TEXT_FILE_FLAGS, WHERE_FLAGS } from "./shared/flags.ts";
 import { textOf } from "./shared/typed-text.ts";
-import { targetOf, whereOf } from "./shared/where.ts";
+import { snapshotIsOnStdin, targetOf, whereOf } from "./shared/where.ts";
 import { oneOf, text } from "./values.ts";
 
 const FIELDS = ["textField", "comboBox", "spinButton"] as const;
 const TEXT = { value: text("TEXT"), replacedBy: ["text-file"] } as const;
 const textFlags = { ...TEXT_FILE_FLAGS, secure: { help: "Needed for a password field" } } as const;
+
+function textToSend(input: Input<{ content: typeof TEXT }, typeof textFlags & typeof WHERE_FLAGS>): string {
+  if (isStdin(input["text-file"]) && snapshotIsOnStdin(input)) {
+    throw usageError(
+      "The snapshot and the text cannot both come from stdin.",
+      "Give --app APP or --snap FILE.",
+    );
+  }
+  return textOf(input.content, input);
+}
 
 export const type = defineCommand({
   summary: "Replace a field's value",
@@ -24,8 +36,8 @@ export const type = defineCommand({
     { says: "Type text that may start with a dash", line: `desktop type Name --app Chromium -- "$name"` },
   ],
   async run(input) {
+    const text = textToSend(input);
     const target = await targetOf(input, { verb: "type into", roles: FIELDS });
-    const text = textOf(input.content, input);
     await act(
       { op: "type", ...target, text, secure: input.secure },
       input,
@@ -54,9 +66,10 @@ export const insert = defineCommand({
   ],
   async run(input) {
     const { secure, method } = input;
+    const text = textToSend(input);
     const where = await whereOf(input);
     await act(
-      { op: "insert", ...where, text: textOf(input.content, input), secure, method },
+      { op: "insert", ...where, text, secure, method },
       input,
       (it) => `Inserted the text into ${it}`,
     );

@@ -1,6 +1,7 @@
 import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import { DesktopError } from "../protocol/errors.ts";
+import { inertJson } from "./text.ts";
 
 // Plain descriptors: building `process.stdout` takes longer than a whole request to the host.
 export const STDIN = 0;
@@ -39,9 +40,7 @@ export function print(lines: string | readonly string[]): void {
 }
 
 export function printJson(value: object): void {
-  // JSON leaves these controls as they are, and terminals obey them.
-  const json = JSON.stringify(value, null, isTerminal(STDOUT) ? 2 : 0);
-  print(json.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`));
+  print(inertJson(JSON.stringify(value, null, isTerminal(STDOUT) ? 2 : 0)));
 }
 
 /** Progress or advice, on stderr. */

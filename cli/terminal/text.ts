@@ -1,14 +1,19 @@
 const ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
-// Controls, line separators, and the marks that reverse the direction of what follows.
-const UNSAFE = /[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
+// Controls, line separators and changes of direction. JSON escapes only the first class.
+const C0_CONTROLS = /[^ -\uffff]/g;
+const LEFT_BY_JSON = /[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 
 const escaped = (character: string): string =>
   ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** Text from an app as one line that a terminal only shows. */
 export function inert(text: string): string {
-  return text.replace(UNSAFE, escaped);
+  return inertJson(text.replace(C0_CONTROLS, escaped));
+}
+
+export function inertJson(json: string): string {
+  return json.replace(LEFT_BY_JSON, escaped);
 }
 
 /** Exact for a program. For a person it keeps its lines and tabs, loses its other controls and ends its last line. */

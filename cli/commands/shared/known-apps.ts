@@ -11,15 +11,12 @@ export async function knownApps(app: string | undefined, { start }: { start: boo
   if ("apps" in reply) return reply.apps;
   if (reply.error.code === "APP_NOT_FOUND" || platform() !== "linux") return [];
   const { installedApps } = await import("../../catalog/installed.ts");
-  const wanted = app?.toLowerCase();
-  return installedApps()
-    .filter(
-      ({ name, bundleId, executable }) =>
-        !wanted || [name, bundleId, executable].some((key) => key?.toLowerCase() === wanted),
-    )
-    .map((found) => ({
-      name: found.name,
-      bundle_id: found.bundleId,
-      ...(isExcluded(found) && { excluded: true }),
-    }));
+  const all = installedApps();
+  const fits = (key?: string): boolean => app === undefined || key?.toLowerCase() === app.toLowerCase();
+  const direct = all.filter(({ name, bundleId }) => fits(name) || fits(bundleId));
+  return (direct.length > 0 ? direct : all.filter(({ executable }) => fits(executable))).map((found) => ({
+    name: found.name,
+    bundle_id: found.bundleId,
+    ...(isExcluded(found) && { excluded: true }),
+  }));
 }

@@ -10,8 +10,9 @@ export interface SavedSnapshot {
 
 export const SNAPSHOT_ID = /^s_[0-9a-f]{16}$/;
 
-const HEADER = /^[ \t]*snapshot (s_[0-9a-f]{16})\b/gm;
-const FAILURE_LINE = /^(error|refused|unknown): (.*) \[([A-Z_]+)\]\s*$/m;
+// Not the m flag: it also starts a line after U+2028, which a label inside JSON can hold.
+const HEADER = /(?:^|\n)[ \t]*snapshot (s_[0-9a-f]{16})\b/g;
+const FAILURE_LINE = /(?:^|\n)(error|refused|unknown): (.*) \[([A-Z_]+)\][ \t]*(?:\r?\n|$)/;
 const OBSERVE_AGAIN = "Give it the whole output of desktop observe or desktop find.";
 
 /** Finds the snapshot in saved output. Nothing that fails to parse is echoed: it may be a secret. */

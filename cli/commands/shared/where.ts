@@ -6,7 +6,7 @@ import { usageError } from "../exit.ts";
 import { isStdin } from "./files.ts";
 import type { LABEL_FLAGS, POINT_FLAGS, WHERE_FLAGS } from "./flags.ts";
 
-type WhereInput = Input<unknown, typeof WHERE_FLAGS> & { "text-file"?: string };
+type WhereInput = Input<unknown, typeof WHERE_FLAGS>;
 type TargetInput = WhereInput &
   Partial<Input<unknown, typeof LABEL_FLAGS & typeof POINT_FLAGS>> & { target?: string };
 
@@ -29,17 +29,15 @@ export interface Purpose {
 
 const ELEMENT_ID = /^e[1-9]\d*$/;
 
+export function snapshotIsOnStdin({ app, snap = "-" }: WhereInput): boolean {
+  return !app && isStdin(snap);
+}
+
 /** The SNAP that the flags name or imply, if any. */
-function snapOf({ snap, app, "text-file": textFile }: WhereInput): string | undefined {
+function snapOf({ snap, app }: WhereInput): string | undefined {
   if (app) return undefined;
   const hint = "Give --app APP or --snap SNAP, or pipe in the output of desktop observe.";
   if (!snap && isTerminal(STDIN)) throw usageError("Say where to act.", hint);
-  if (isStdin(snap ?? "-") && isStdin(textFile)) {
-    throw usageError(
-      "The snapshot and the text cannot both come from stdin.",
-      "Give --app APP or --snap FILE.",
-    );
-  }
   return snap ?? "-";
 }
 
@@ -79,7 +77,6 @@ export async function targetOf(input: TargetInput, purpose: Purpose): Promise<Wh
       "Give the element's id as TARGET, or search with desktop find.",
     );
   }
-  const snapshotWasPiped = !input.app && isStdin(input.snap ?? "-");
-  if (!isTerminal(STDERR) || !(isTerminal(STDIN) || snapshotWasPiped)) return where;
+  if (!isTerminal(STDERR) || !(isTerminal(STDIN) || snapshotIsOnStdin(input))) return where;
   return (await import("./choose-target.ts")).chooseTarget(where, purpose);
 }

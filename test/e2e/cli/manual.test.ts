@@ -1,0 +1,58 @@
+import { expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { loadCommand, loadGroups } from "../../../cli/commands/table.ts";
+import { FIRST_STEPS } from "../../../cli/manual/topics.ts";
+import { parseInput } from "../../../cli/parser/input.ts";
+import { sortWords } from "../../../cli/parser/words.ts";
+import { ROOT } from "../../support/processes.ts";
+import { useNoDesktop } from "./no-desktop.ts";
+
+const place = useNoDesktop();
+const commands = (await loadGroups()).flatMap((group) => group.commands);
+const pages = readdirSync(join(ROOT, "man")).map((name) => join(ROOT, "man", name));
+
+test("the checked-in completions, man pages and reference are what scripts/generate writes", async () => {
+  expect((await place.exec([process.execPath, join(ROOT, "scripts/generate"), place.folder])).code).toBe(0);
+  for (const path of ["completions", "man", "docs/commands.md"]) {
+    const { code, stdout } = await place.exec(["diff", "-ru", join(ROOT, path), place.path(path)]);
+    expect({ code, stdout }).toEqual({ code: 0, stdout: "" });
+  }
+});
+
+test("mandoc finds nothing to say about the man pages", async () => {
+  expect(pages.length).toBe(commands.length + 1);
+  expect(await place.exec(["mandoc", "-T", "lint", ...pages])).toMatchObject({
+    code: 0,
+    stdout: "",
+    stderr: "",
+  });
+});
+
+test("examples come out of the man pages as they must be typed", async () => {
+  const { stdout } = await place.exec(["mandoc", "-T", "utf8", ...pages]);
+  for (const [, { examples }] of commands) for (const { line } of examples) expect(stdout).toContain(line);
+});
+
+test("every example parses", async () => {
+  const lines = [...FIRST_STEPS, ...commands.flatMap(([, { examples }]) => examples)].map(({ line }) => line);
+  // The shell splits each line; `desktop` only records its words, and no other program is found.
+  const recorder = `PATH=; name=Ada; desktop() { printf '%s\\0' "$@" $'\\n' >&3; }; set -f`;
+  for (const line of lines.filter((example) => /(^|\| |\()desktop /.test(example))) {
+    const script = `${recorder}; { ${line.replace(/ > \S+$/, "")}; } 3>&1 >/dev/null`;
+    const calls = (await place.exec(["bash", "-c", script])).stdout.split("\0\n\0").slice(0, -1);
+    expect(calls.length, line).toBeGreaterThan(0);
+    for (const [name, ...words] of calls.map((call) => call.split("\0"))) {
+      const command = await loadCommand(name.replace(/^--/, ""));
+      expect(() => parseInput(name, command, sortWords(command, words)), line).not.toThrow();
+    }
+  }
+});
+
+test("the binary has help on every command, with each of its flags", async () => {
+  for (const [name, { flags = {} }] of commands) {
+    const { code, stdout } = await place.run(["help", name]);
+    expect(code).toBe(0);
+    for (const flag of Object.keys(flags)) expect(stdout).toContain(`--${flag}`);
+  }
+});

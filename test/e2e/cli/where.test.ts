@@ -1,0 +1,138 @@
+import { describe, expect, test } from "bun:test";
+import { writeFileSync } from "node:fs";
+import { APP, useFixture } from "./fixture.ts";
+
+const { desktop, app, presses } = useFixture();
+const FIND = `desktop find 'button "Press me"' --app ${APP}`;
+
+describe("one press arrives from", () => {
+  test.each([
+    ["--app", `desktop click 'Press me' --app ${APP}`],
+    ["--label and --role", `desktop click --label 'Press me' --role button --app ${APP}`],
+    ["a pipe from observe --find", `desktop observe ${APP} --find 'Press me' | desktop click`],
+    ["a pipe from wait", `desktop wait 'Press me' --app ${APP} | desktop click`],
+    [
+      "an action with --observe",
+      `desktop perform Name focus --app ${APP} --observe | desktop click 'Press me'`,
+    ],
+    [
+      "the same as text",
+      `desktop perform Notes focus --app ${APP} --observe --text | desktop click 'Press me'`,
+    ],
+    ["an element id", `${FIND} > s.json; desktop click "$(jq -r .ui_elements[0].id s.json)" --snap s.json`],
+    ["a snapshot id", `desktop click --snap "$(${FIND} | jq -r .snapshot_id)"`],
+    ["--snap -", `${FIND} | desktop click --snap -`],
+    ["a process substitution", `desktop click --snap <(${FIND})`],
+    [
+      "the focused control",
+      `desktop perform 'Press me' focus --app ${APP}; desktop observe ${APP} | desktop click | grep focused`,
+    ],
+    ["the outline", `${FIND} --text | desktop click`],
+    ["the outline with CRLF", `${FIND} --text | sed 's/$/\\r/' | desktop click`],
+    ["jq", `${FIND} | jq -S . | desktop click`],
+    ["jq, slurped", `${FIND} | jq -s . | desktop click`],
+    ["jq, the id alone", `${FIND} | jq .snapshot_id | desktop click`],
+    ["jq, the raw id", `${FIND} | jq -r .snapshot_id | desktop click`],
+    [
+      "a file with a BOM and CRLF",
+      `{ printf '\\xef\\xbb\\xbf'; ${FIND} | jq . | sed 's/$/\\r/'; } > s.json; desktop click --snap s.json`,
+    ],
+    ["a file in UTF-16", `${FIND} | iconv -t UTF-16 > s.json; desktop click --snap s.json`],
+    ["an outline in UTF-16", `${FIND} --text | iconv -t UTF-16 | desktop click`],
+  ])("%s", async (_, script) => {
+    expect(await desktop.shell(script)).toMatchObject({ code: 0, stderr: "" });
+    expect(await presses()).toEqual(["Press me"]);
+  });
+});
+
+test("with --app, stdin is left to the loop", async () => {
+  await desktop.shell(
+    `printf 'Press me\\nOther\\n' | while read -r name; do desktop click --label "$name" --app ${APP}; done`,
+  );
+  expect(await presses()).toEqual(["Press me", "Other"]);
+});
+
+describe("nothing is sent, and the message says why, for input that", () => {
+  test.each([
+    ["is empty", ": ", "it is empty"],
+    ["is cut off", `${FIND} > s.json; head -c 150 s.json`, "cut off"],
+    ["is an outline cut off in its id", `${FIND} --text > s.txt; head -c 20 s.txt`, "cut off"],
+    ["is damaged", `${FIND} | tr : =`, "not valid JSON"],
+    ["holds two snapshots", `${FIND}; ${FIND}`, "several"],
+    ["holds two outlines", `${FIND} --text; ${FIND} --text`, "several"],
+    ["lost its id in jq", `${FIND} | jq .ui_elements`, "no snapshot_id"],
+    [
+      "was filtered in jq",
+      `desktop observe ${APP} | jq '.ui_elements |= map(select(.label == "Other"))'`,
+      "does not choose the target",
+    ],
+    ["is an action's result", `desktop perform Name focus --app ${APP} --json`, "Add --observe"],
+    ["is a secret", "echo hunter2", "not the output of observe"],
+    ["is a secret in braces", "echo '{hunter2}'", "not valid JSON"],
+  ])("%s", async (_, source, cause) => {
+    const { code, stdout, stderr } = await desktop.shell(`{ ${source}; } | desktop click`);
+    expect({ code, stdout }).toEqual({ code: 2, stdout: "" });
+    expect(stderr).toContain(cause);
+    expect(stderr).not.toContain("hunter2");
+    expect(await presses()).toEqual([]);
+  });
+});
+
+describe("an earlier failure sends nothing and keeps its exit code to the end of a pipe", () => {
+  test.each([
+    [`desktop find Absent --app ${APP}`, 1, "ELEMENT_NOT_FOUND"],
+    [`desktop find Absent --app ${APP} --text 2>&1`, 1, "ELEMENT_NOT_FOUND"],
+    [`desktop observe ${APP} --bogus --json`, 2, "USAGE"],
+    ["desktop observe absent", 3, "APP_NOT_FOUND"],
+    [`desktop click Absent --app ${APP} --timeout 0 --observe`, 3, "ELEMENT_NOT_FOUND"],
+    [`echo '{"outcome":"unknown","error":{"code":"CANCELLED","message":"Cancelled."}}'`, 4, "CANCELLED"],
+  ])("%s", async (first, exit, errorCode) => {
+    const { code, json } = await desktop.exec([
+      "bash",
+      "-c",
+      `${first} | desktop click Other --observe | desktop click Other --json`,
+    ]);
+    expect([code, json.error.code, json.outcome]).toEqual([
+      exit,
+      errorCode,
+      exit === 4 ? "unknown" : "refused",
+    ]);
+    expect(await presses()).toEqual([]);
+  });
+});
+
+test("a spent snapshot exits 3, and reading does not spend one", async () => {
+  writeFileSync(desktop.path("s.json"), (await desktop.shell(FIND)).stdout);
+  expect((await desktop.run(["read", "--snap", "s.json"])).stdout).toBe("Press me");
+  expect((await desktop.run(["click", "--snap", "s.json"])).code).toBe(0);
+  const { code, stderr } = await desktop.run(["click", "--snap", "s.json"]);
+  expect({ code, stderr }).toMatchObject({ code: 3, stderr: expect.stringContaining("SNAPSHOT_STALE") });
+  expect(await presses()).toEqual(["Press me"]);
+});
+
+test("with no terminal, several matches are refused with selectors that work", async () => {
+  const { code, stderr } = await desktop.shell(
+    `desktop find 'button /^(Press me|Other)$/' --app ${APP} | desktop click`,
+  );
+  expect(code).toBe(3);
+  const candidate = stderr.split("\n").find((line) => /^ +.*Other/.test(line));
+  await desktop.json(["click", candidate, "--app", APP]);
+  expect(await presses()).toEqual(["Other"]);
+});
+
+test("--once sends once, and the log shows it", async () => {
+  const click = ["click", "Other", "--app", APP, "--once", "order-1"];
+  expect((await desktop.run(click)).stdout).toStartWith('Clicked button "Other"');
+  expect((await desktop.run(click)).stdout).toContain("Nothing was sent");
+  expect((await desktop.run(click.with(1, "Press me"))).code).toBe(2);
+  expect(await presses()).toEqual(["Other"]);
+
+  const { entries } = await desktop.json(["log", "--app", APP, "--since", "10m"]);
+  expect(entries.filter(({ once, outcome }) => once === "order-1" && outcome === "completed")).toHaveLength(
+    1,
+  );
+  expect((await desktop.run(["log"])).stdout).toMatch(/^\S+Z\tcompleted\tclick\t.*Other.*\torder-1$/m);
+  expect((await desktop.json(["log", "--since", "2999-01-01"])).entries).toEqual([]);
+  expect((await desktop.json(["log", "--app", "galculator"])).entries).toEqual([]);
+  expect(app.events({ event: "press" })).toHaveLength(1);
+});
