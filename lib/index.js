@@ -902,7 +902,7 @@ async function act(runtime, request, signal) {
   const answer = reported(result);
   if ("snapshot" in request)
     answer.data.action.snapshot_id = request.snapshot;
-  if ("observe" in request && request.observe !== undefined)
+  if (result.replayed || "observe" in request && request.observe !== undefined)
     return answer;
   const { op } = request;
   const { outcome, target_receipt: receipt } = result;

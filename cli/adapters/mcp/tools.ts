@@ -27,8 +27,11 @@ export const TOOLS: Record<string, Tool> = {
     fixed: { pixels: true, screenshot: "jpeg" },
     only: ["app", "window"],
   },
-  click: { ops: ["click", "perform"] },
-  type: { ops: ["type", "insert", "select", "set", "clipboard-write"] },
+  click: { ops: ["click", "perform"], advice: "Common actions: confirm, showMenu, increment, decrement" },
+  type: {
+    ops: ["type", "insert", "select", "set", "clipboard-write"],
+    advice: "Here the clipboard takes text only",
+  },
   key: { ops: ["key"] },
   scroll: { ops: ["scroll", "hover"], harmless: true },
   drag: { ops: ["drag"] },

@@ -1,6 +1,14 @@
 import { call } from "../../client/call.ts";
 import type { ActionOp, Op, Request } from "../../protocol/requests.ts";
-import type { ActionResult, AppRow, Failure, Reply, Result, WindowRow } from "../../protocol/results.ts";
+import type {
+  ActionResult,
+  AppRow,
+  Failure,
+  JournalEntry,
+  Reply,
+  Result,
+  WindowRow,
+} from "../../protocol/results.ts";
 import { RpcError, translated } from "./errors.ts";
 import type { ElementIds, Held, HeldApp } from "./ids.ts";
 import type { AllowList } from "./lists.ts";
@@ -77,6 +85,11 @@ export class Exchange {
     return (await this.read({ op: "apps" })).apps.find((app) => app.pid === pid);
   }
 
+  async completedEntry(once = this.params.once()): Promise<JournalEntry | undefined> {
+    const { entries } = await this.read({ op: "log", limit: 100_000 });
+    return entries.findLast((entry) => entry.once === once && entry.outcome === "completed");
+  }
+
   lookUp({ pid }: Gated, id: string): Held | HeldApp {
     const held = this.helper.ids.get(pid, id);
     if (!held)
@@ -98,8 +111,7 @@ export class Exchange {
 
   /** The rest of a method that was begun earlier is never sent now: the app has moved on since. */
   private async confirmRecorded(first: ActionResult, once?: string): Promise<ActionResult> {
-    const { entries } = await this.read({ op: "log", limit: 100_000 });
-    if (entries.some((entry) => entry.once === once && entry.outcome === "completed")) return first;
+    if (await this.completedEntry(once)) return first;
     throw new RpcError("outcome_unknown", "The earlier request with this once key stopped part way.");
   }
 

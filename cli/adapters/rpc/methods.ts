@@ -38,7 +38,11 @@ const launchApp: Method = async (exchange) => {
   const { application } = await exchange.act({ op: "launch", background: true, ...which }).catch((error) => {
     throw error instanceof RpcError && error.code === "app_not_found" ? invalid(error.message) : error;
   });
-  return { pid: application?.target.pid, name: application?.name, bundle_id: application?.bundle_id };
+  if (application)
+    return { pid: application.target.pid, name: application.name, bundle_id: application.bundle_id };
+  // A replayed launch names no app, but its entry in the journal does.
+  const entry = await exchange.completedEntry();
+  return { pid: entry?.pid, name: entry?.app, bundle_id: entry?.bundle_id };
 };
 
 async function perform(exchange: Exchange, action: string): Promise<void> {

@@ -1,7 +1,6 @@
-import { RpcError } from "./errors.ts";
 import type { Exchange, Gated, Method } from "./exchange.ts";
 import { clamp } from "./params.ts";
-import { appTrees, type Branch, flatten, fresh, type WindowTree, windowTree } from "./tree.ts";
+import { appTrees, type Branch, branchOf, flatten, fresh, type WindowTree, windowTree } from "./tree.ts";
 
 /** These count where their text has no element of its own. */
 const LEAVES = ["AXCell", "AXLink", "AXRow"];
@@ -32,8 +31,7 @@ async function scope(exchange: Exchange, gated: Gated, id?: string): Promise<Win
   if (!held?.element) return appTrees(exchange, gated);
   const { id: hostId } = await fresh(exchange, held);
   const { branches, truncated } = await windowTree(exchange, gated, held.window);
-  const branch = flatten(branches).find(({ element }) => element.id === hostId);
-  if (!branch) throw new RpcError("element_stale", "That element has changed or gone. Call describe.");
+  const branch = branchOf(branches, hostId);
   return [{ branches: [branch], truncated: truncated && branch.children.length > 0 }];
 }
 

@@ -22,7 +22,7 @@ export async function act(
   const result = await runtime(request, signal);
   const answer = reported(result);
   if ("snapshot" in request) answer.data.action.snapshot_id = request.snapshot;
-  if ("observe" in request && request.observe !== undefined) return answer;
+  if (result.replayed || ("observe" in request && request.observe !== undefined)) return answer;
   const { op } = request;
   const { outcome, target_receipt: receipt } = result;
   const onSnapshot = "snapshot" in OPERATIONS[op].optional;
