@@ -1,7 +1,8 @@
 import type { Driver } from "./driver.ts";
-import { openLinuxDriver } from "./linux/index.ts";
+
+export { openMacDriver as openPipedDriver } from "./macos/index.ts";
 
 /** The driver for a host that owns its socket. On macOS the app owns it, and brings the driver's pipes. */
-export function openDriver(): Promise<Driver> {
-  return openLinuxDriver();
+export async function openDriver(): Promise<Driver> {
+  return (await import("./linux/index.ts")).openLinuxDriver();
 }

@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { call } from "../client/call.ts";
 import { stopApp } from "../client/macos/app.ts";
+import { eventually } from "../demo/eventually.ts";
 import type { Step } from "../demo/narrator.ts";
 import { readRules } from "../policy/rules.ts";
 import { DesktopError } from "../protocol/errors.ts";
@@ -9,7 +10,6 @@ import { print } from "../terminal/streams.ts";
 
 const TEXTEDIT = "com.apple.TextEdit";
 const TEXT = "Typed by desktop";
-const PATIENCE_MS = 10_000;
 
 /** Edits a scratch file in TextEdit, through a second copy of the app that has an allow list of its own. */
 export async function textEditDemo(step: Step): Promise<void> {
@@ -54,12 +54,4 @@ async function editNote(step: Step, folder: string): Promise<void> {
   await eventually("TextEdit did not save the text.", async () => readFileSync(file, "utf8").includes(TEXT));
   await step("Close the window", ["window", "close", TEXTEDIT, ...window]);
   print(["", `TextEdit saved the file, which now reads: ${readFileSync(file, "utf8").trim()}`]);
-}
-
-async function eventually<T>(otherwise: string, look: () => Promise<T | false | undefined>): Promise<T> {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await Bun.sleep(50)) {
-    const found = await look();
-    if (found) return found;
-  }
-  throw new DesktopError("DESKTOP_ERROR", otherwise, "Run: desktop doctor");
 }

@@ -1,5 +1,5 @@
 import { NotSent } from "../../drivers/driver.ts";
-import { openMacDriver } from "../../drivers/macos/index.ts";
+import { openPipedDriver } from "../../drivers/open.ts";
 import { DesktopError, type ErrorBody } from "../../protocol/errors.ts";
 import { LineSplitter } from "../../protocol/wire.ts";
 import { type Channel, createHost } from "../host.ts";
@@ -54,7 +54,10 @@ export async function servePipes(): Promise<void> {
   }
   const over = Promise.withResolvers<void>();
   const calls = new RuntimeCalls();
-  const driver = openMacDriver({ call: (method, params) => calls.call(method, params), ended: over.promise });
+  const driver = openPipedDriver({
+    call: (method, params) => calls.call(method, params),
+    ended: over.promise,
+  });
   const host = createHost({ driver, socket });
   const channels = new Map<number, Channel>();
   const drain = (): void => void host.drain().then(() => process.stdout.end(() => over.resolve()));
