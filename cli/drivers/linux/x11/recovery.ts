@@ -1,6 +1,6 @@
 import { Connection } from "./connection.ts";
 import { Devices } from "./input/devices.ts";
-import { clearKeycodes } from "./input/keyboard.ts";
+import { restoreKeys } from "./input/keyboard.ts";
 import { readUndo, type Undo } from "./input/undo-record.ts";
 
 /** The server may still be reading a dead host's last requests. */
@@ -38,7 +38,7 @@ export async function applyUndo(devices: Devices, { keys, lent, button }: Undo):
     devices.lockModifiers(0xff, keys.lockedMods);
     devices.lockGroup(keys.lockedGroup);
   }
-  if (lent?.length) await clearKeycodes(devices, lent);
+  if (lent?.length) await restoreKeys(devices, lent);
   if (button) {
     // Letting go anywhere else would drop what is being dragged on a place that nobody checked.
     devices.move(button.from);

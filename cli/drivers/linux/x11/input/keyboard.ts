@@ -3,23 +3,16 @@ import { DesktopError } from "../../../../protocol/errors.ts";
 import { appCaughtUp, managerCaughtUp } from "../barriers.ts";
 import type { Connection } from "../connection.ts";
 import { focusedWindow, readStack } from "../stack.ts";
+import { type Press, planBurst } from "./burst.ts";
 import type { Devices } from "./devices.ts";
-import { EMPTY_KEY, type Key, keyWith } from "./keymap.ts";
-import { keysymOf, LEVEL_THREE, MODIFIER_KEYS } from "./keysyms.ts";
-import { Layout, SHIFT, type Stroke } from "./layout.ts";
+import type { Key } from "./keymap.ts";
+import { LEVEL_THREE, MODIFIER_KEYS } from "./keysyms.ts";
+import { Layout, SHIFT } from "./layout.ts";
 import type { UndoRecord } from "./undo-record.ts";
 
 /** The keyboard's state is read again after this many keys, in case someone else has changed it. */
 const KEYS_PER_BURST = 256;
 const LOCK_KEYS = ["capslock", "numlock", "scrolllock"];
-
-type Press = Chord & { stroke: Stroke };
-
-/** Keys that go out in one write, and the keycodes lent for those that the layout lacks. */
-interface Burst {
-  presses: Press[];
-  lent: Map<number, Key>;
-}
 
 /** Presses each chord in turn; text is chords without modifiers. Calls `onSend` before any key leaves. */
 export async function pressKeys(
@@ -32,7 +25,8 @@ export async function pressKeys(
   try {
     for (let done = 0; done < chords.length; ) {
       const [keymap, { lockedGroup }] = await Promise.all([devices.keymap(), devices.keyboardState()]);
-      const layout = new Layout(keymap, lockedGroup, undo.current.lent);
+      const keys = new Map([...keymap.keys, ...(undo.current.lent ?? [])]);
+      const layout = new Layout({ ...keymap, keys }, lockedGroup);
       const { presses, lent } = planBurst(layout, chords.slice(done, done + KEYS_PER_BURST));
       const reader = lent.size > 0 ? await focusedWindow(x, await readStack(x)) : undefined;
       if (lent.size > 0) lend(devices, undo, layout, lent);
@@ -45,7 +39,7 @@ export async function pressKeys(
     }
   } finally {
     if (undo.current.lent?.length) {
-      await clearKeycodes(devices, undo.current.lent);
+      await restoreKeys(devices, undo.current.lent);
       undo.set({ lent: [] });
       await managerCaughtUp(x);
     }
@@ -54,7 +48,10 @@ export async function pressKeys(
 }
 
 function lend(devices: Devices, undo: UndoRecord, layout: Layout, lent: Map<number, Key>): void {
-  undo.set({ lent: [...new Set([...(undo.current.lent ?? []), ...lent.keys()])] });
+  const earlier = new Map(undo.current.lent);
+  undo.set({
+    lent: [...layout.keymap.keys].filter(([keycode]) => lent.has(keycode) || earlier.has(keycode)),
+  });
   // Apps see the keymap of the keyboard that was used last. This makes it ours, and reaches no app.
   devices.key(Math.min(...lent.keys()), false);
   devices.changeKeys(layout.keymap, lent);
@@ -104,45 +101,8 @@ async function sendBurst(
   undo.set({ keys: undefined });
 }
 
-export async function clearKeycodes(devices: Devices, keycodes: number[]): Promise<void> {
-  devices.changeKeys(await devices.keymap(), new Map(keycodes.map((keycode) => [keycode, EMPTY_KEY])));
-}
-
-/** As many of the chords as the spare keycodes allow, each of which carries two keysyms. */
-function planBurst(layout: Layout, chords: Chord[]): Burst {
-  const burst: Burst = { presses: [], lent: new Map() };
-  const slots = layout.spare.flatMap((keycode) =>
-    [0, SHIFT].map((modifiers) => ({ keycode, modifiers, group: layout.group })),
-  );
-  const borrowed = new Map<number, Stroke>();
-  for (const chord of chords) {
-    const keysym = keysymOf(chord.key);
-    let stroke = layout.strokeFor(keysym) ?? borrowed.get(keysym);
-    if (!stroke) {
-      stroke = slots.shift();
-      if (!stroke) break;
-      borrowed.set(keysym, stroke);
-      const plain = burst.lent.get(stroke.keycode)?.keysyms[0];
-      burst.lent.set(
-        stroke.keycode,
-        plain ? keyWith(plain, keysym) : keyWith(keysym, shiftedKeysym(chord.key)),
-      );
-    }
-    burst.presses.push({ ...chord, stroke });
-  }
-  if (burst.presses.length === 0) {
-    throw new DesktopError(
-      "ACTION_UNSUPPORTED",
-      "The keyboard layout lacks one of the characters, and has no unused key to lend it.",
-      "Switch to a layout that has it.",
-    );
-  }
-  return burst;
-}
-
-function shiftedKeysym(key: string): number {
-  const upper = key.toUpperCase();
-  return keysymOf([...upper].length === 1 ? upper : key);
+export async function restoreKeys(devices: Devices, originals: [number, Key][]): Promise<void> {
+  devices.changeKeys(await devices.keymap(), new Map(originals));
 }
 
 function strike(devices: Devices, layout: Layout, { modifiers, stroke }: Press): void {

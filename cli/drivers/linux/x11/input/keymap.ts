@@ -36,8 +36,6 @@ export interface Keymap {
   modifiers: Map<number, number>;
 }
 
-export const EMPTY_KEY: Key = { types: [0, 0, 0, 0], groupInfo: 0, width: 0, keysyms: [] };
-
 export function keyWith(plain: number, shifted: number): Key {
   return { types: [TWO_LEVEL, 0, 0, 0], groupInfo: 1, width: 2, keysyms: [plain, shifted] };
 }
@@ -111,7 +109,9 @@ export function changeKeys(
   const header = Buffer.alloc(32);
   header.writeUInt16LE(keymap.device, 0);
   header.writeUInt16LE(KEY_SYMS, 2);
-  header.writeUInt8(Math.min(...keymap.keys.keys()), 6);
+  // The server never narrows its range of keycodes, but announces any other range as a new keyboard.
+  // That is the only announcement on which Chromium reads the keymap again.
+  header.writeUInt8(Math.min(...keymap.keys.keys()) + 1, 6);
   header.writeUInt8(Math.max(...keymap.keys.keys()), 7);
   header.writeUInt8(first, 10);
   header.writeUInt8(keys.length, 11);

@@ -1,4 +1,4 @@
-import { EMPTY_KEY, groupCount, type Keymap, keysymAt } from "./keymap.ts";
+import { groupCount, type Keymap, keysymAt } from "./keymap.ts";
 import { LEVEL_THREE, MODIFIER_KEYS, modernKeysym, NUM_LOCK } from "./keysyms.ts";
 
 /** Codes below this belong to no physical key, and toolkits may drop them. */
@@ -20,15 +20,11 @@ export class Layout {
   readonly numLockMask: number;
   readonly #strokes = new Map<number, Stroke>();
 
-  /** The keycodes in `lent` count as spare, whatever they mean just now. */
   constructor(
     readonly keymap: Keymap,
     readonly group: number,
-    lent: number[] = [],
   ) {
-    const keys = [...keymap.keys].map(
-      ([keycode, key]) => [keycode, lent.includes(keycode) ? EMPTY_KEY : key] as const,
-    );
+    const keys = [...keymap.keys];
     this.spare = keys
       .filter(
         ([keycode, key]) =>
@@ -42,8 +38,7 @@ export class Layout {
     // The first stroke found is kept: the user's group before others, fewer modifiers before more.
     for (const candidate of new Set([group, ...Array(groups).keys()])) {
       for (const modifiers of new Set([0, SHIFT, third, third | SHIFT])) {
-        for (const [keycode, key] of keys)
-          if (key !== EMPTY_KEY) this.#offer({ keycode, group: candidate, modifiers });
+        for (const [keycode] of keys) this.#offer({ keycode, group: candidate, modifiers });
       }
     }
   }

@@ -1,5 +1,6 @@
 import type { Point } from "../../../../protocol/results.ts";
 import type { Connection } from "../connection.ts";
+import type { Key } from "./keymap.ts";
 
 const REPLACE = 0;
 
@@ -7,7 +8,8 @@ const REPLACE = 0;
 export interface Undo {
   /** Keys may be down, and these were the locks. */
   keys?: { lockedMods: number; lockedGroup: number };
-  lent?: number[];
+  /** Keycodes that have another meaning for now, each with its own. */
+  lent?: [number, Key][];
   /** `from` is where it went down. */
   button?: { number: number; from: Point };
 }
