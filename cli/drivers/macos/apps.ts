@@ -1,0 +1,51 @@
+import { basename } from "node:path";
+import type { App, Listing, Process } from "../driver.ts";
+import type { Call, NativeApp } from "./runtime.ts";
+import { WebContent } from "./web-content.ts";
+
+const keyOf = ({ pid, started }: Process): string => `${pid}/${started}`;
+
+/** The apps that run, and what is kept about each for as long as it does. */
+export class RunningApps {
+  private known = new Map<string, NativeApp>();
+  private readonly webContent = new Map<string, WebContent>();
+
+  constructor(private readonly call: Call) {}
+
+  async list(): Promise<Listing<App>> {
+    const running = await this.call("apps", {});
+    this.known = new Map(running.map((app) => [keyOf(app), app]));
+    for (const key of this.webContent.keys()) if (!this.known.has(key)) this.webContent.delete(key);
+    const items = running
+      // An XPC service draws for another app, as the one behind Save panels does.
+      .filter(
+        ({ bundleId, bundlePath }) =>
+          !bundlePath.endsWith(".xpc") && !bundleId.startsWith("com.apple.appkit.xpc."),
+      )
+      .map(({ pid, started, name, bundleId, executablePath, active, hidden }): App => {
+        const executable = basename(executablePath);
+        // A bare executable has no bundle, and goes by its name as it does on Linux.
+        return {
+          pid,
+          started,
+          name: visible(name) || executable,
+          bundleId: bundleId || executable,
+          executable,
+          active,
+          hidden,
+        };
+      });
+    return { items, warnings: [] };
+  }
+
+  async webContentOf(app: Process): Promise<WebContent> {
+    const key = keyOf(app);
+    if (!this.known.has(key)) await this.list();
+    const content = this.webContent.get(key) ?? new WebContent(this.call, app, this.known.get(key));
+    this.webContent.set(key, content);
+    return content;
+  }
+}
+
+/** Some names start with a direction mark, which nobody would type. */
+export const visible = (name: string): string => name.replace(/[\u200e\u200f]/g, "");

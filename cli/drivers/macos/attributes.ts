@@ -1,0 +1,61 @@
+import { DesktopError } from "../../protocol/errors.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { Rect } from "../../protocol/results.ts";
+import { NotSent, type Process, type Ref } from "../driver.ts";
+import type { Attributes, Call } from "./runtime.ts";
+
+type Value = Attributes["AXValue"];
+
+export const textOf = (value: Value): string => (typeof value === "string" ? value : "");
+
+export const refOf = (value: Value): Ref | undefined =>
+  typeof value === "object" && "ref" in value ? value.ref : undefined;
+
+/** Swift writes keys in any order, and what we print should not vary. */
+export const rectOf = ({ x, y, width, height }: Rect): Rect => ({ x, y, width, height });
+
+/** Empty where the element is gone. */
+export async function readAttributes(
+  call: Call,
+  { app, ref }: { app: Process; ref: Ref },
+  ...attributes: string[]
+): Promise<Attributes> {
+  return (await call("read", { app, ref, attributes, maxLength: LIMITS.valueLength })) ?? {};
+}
+
+/** For the reads that come before a change: if one fails, nothing was sent. */
+export async function beforeSending<T>(reading: Promise<T>): Promise<T> {
+  try {
+    return await reading;
+  } catch (error) {
+    throw error instanceof DesktopError ? new NotSent(error.code, error.message, error.hint) : error;
+  }
+}
+
+/** False where the element has no such action, or the attribute cannot be set. */
+export async function ifOffered(change: Promise<unknown>): Promise<boolean> {
+  try {
+    await change;
+    return true;
+  } catch (error) {
+    if (error instanceof NotSent && error.code === "ACTION_UNSUPPORTED") return false;
+    throw error;
+  }
+}
+
+/** Makes those of the changes that are offered, in turn. Once one has gone out, no failure is `NotSent`. */
+export async function inTurn(changes: (() => Promise<unknown>)[]): Promise<void> {
+  let sent = false;
+  for (const change of changes) {
+    try {
+      sent = (await ifOffered(change())) || sent;
+    } catch (error) {
+      throw sent && error instanceof NotSent
+        ? new DesktopError(error.code, error.message, error.hint)
+        : error;
+    }
+  }
+  if (!sent) throw unsupported("The app does not offer that.");
+}
+
+export const unsupported = (message: string): NotSent => new NotSent("ACTION_UNSUPPORTED", message);

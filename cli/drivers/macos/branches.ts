@@ -1,0 +1,106 @@
+import { LIMITS } from "../../protocol/limits.ts";
+import type { Node, Tree, TreeNode, TreeQuery } from "../driver.ts";
+import { isSystemMenu } from "./menus.ts";
+import { isControl, translateNode, VISIBILITIES } from "./node.ts";
+import { isWeb } from "./roles.ts";
+import { withRows } from "./rows.ts";
+import type { NativeNode, NativeTree } from "./runtime.ts";
+
+export interface Branch {
+  node: Node;
+  children: Branch[];
+  clipped?: boolean;
+}
+
+/** What these are depends on what they hold, so the runtime reads them whole. */
+export const WHOLE_ROLES = ["AXCell", "AXHeading", "AXButton", "AXRadioButton"];
+
+/** Content of more nodes than this is no name, and reading one element again stops just past it. */
+export const CONTENT_NODES = 40;
+
+/** The runtime's tree in our terms and our shape. */
+export function branchOf({ nodes, ancestors }: NativeTree): Branch | undefined {
+  const branches = nodes.map((native): Branch => {
+    const parent = nodes[native.parent] ?? ancestors.at(-1);
+    return { node: translateNode(native, parent?.attributes), children: [], clipped: native.clipped };
+  });
+  // Backwards, so that a branch is finished before its parent takes it.
+  for (let index = nodes.length - 1; index >= 0; index--) {
+    const [native, branch] = [nodes[index] as NativeNode, branches[index] as Branch];
+    branch.children.reverse();
+    finish(branch, native);
+    branches[native.parent]?.children.push(branch);
+  }
+  const [root] = branches;
+  if (root && ancestors.some(({ attributes }) => isSystemMenu(attributes))) root.node.systemMenu = true;
+  return root;
+}
+
+function finish(branch: Branch, { attributes, childCount }: NativeNode): void {
+  const { node } = branch;
+  if (node.role === "menu" && node.nativeRole !== "AXMenu") {
+    // A title holds a menu, which holds the entries; ours is one node.
+    branch.children = branch.children.flatMap((child) =>
+      child.node.nativeRole === "AXMenu" ? child.children : child,
+    );
+    if (isSystemMenu(attributes)) node.systemMenu = true;
+  }
+  if (node.role === "menu") flagServices(branch.children);
+  if (node.role === "table") branch.children = withRows(branch.children);
+  const content = WHOLE_ROLES.includes(node.nativeRole) ? contentOf(branch) : [];
+  if (node.role === "cell" || node.role === "heading") node.name ||= textIn(content);
+  // WebKit gives the press of a button, tab or menu item to the first control inside it.
+  const holdsControl =
+    node.role === "menuItem" ? childCount > 0 : content.some(({ role }) => isControl(role));
+  if (holdsControl && isWeb(attributes)) node.actions = node.actions?.filter((action) => action !== "press");
+}
+
+/** In any language, Services is the submenu just above the item that hides the app. */
+function flagServices(entries: Branch[]): void {
+  const titled = entries.filter(({ node }) => node.role !== "separator");
+  const above = titled[titled.findIndex(({ node }) => node.shortcut === "cmd+h") - 1];
+  if (above?.node.role === "menu") above.node.systemMenu = true;
+}
+
+function contentOf(branch: Branch): Node[] {
+  const content: Node[] = [];
+  const pending = branch.children.toReversed();
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    if (content.push(next.node) > CONTENT_NODES) return [];
+    pending.push(...next.children.slice(0, CONTENT_NODES).reverse());
+  }
+  return content;
+}
+
+function textIn(content: Node[]): string {
+  const texts = content.map(({ role, name, value }) =>
+    role === "staticText" ? (value ?? name) : role === "textField" && value,
+  );
+  return texts
+    .filter(Boolean)
+    .join(" ")
+    .slice(0, LIMITS.valueLength + 1);
+}
+
+/** Holds the query's bounds exactly: the runtime reads some content past them, and rows are made up. */
+export function flatten(root: Branch, query: Pick<TreeQuery, "reach" | "maxNodes" | "maxDepth">): Tree {
+  const tree: Tree = { nodes: [] };
+  const reach = VISIBILITIES.indexOf(query.reach);
+  const add = ({ node, children, clipped }: Branch, parent: number, depth: number): void => {
+    if (tree.nodes.length >= query.maxNodes) {
+      tree.cut = "nodes";
+      return;
+    }
+    const added: TreeNode = Object.assign(node, { parent, clipped });
+    if (tree.nodes[parent]?.systemMenu) added.systemMenu = true;
+    const index = tree.nodes.push(added) - 1;
+    for (const child of children) {
+      const { visibility } = child.node;
+      if (VISIBILITIES.indexOf(visibility) > reach) added.clipped ||= visibility === "scrolled" || undefined;
+      else if (depth >= query.maxDepth) tree.cut ??= "depth";
+      else add(child, index, depth + 1);
+    }
+  };
+  add(root, -1, 0);
+  return tree;
+}

@@ -1,0 +1,103 @@
+import type { Chord } from "../../protocol/chords.ts";
+import type { Point } from "../../protocol/results.ts";
+import type { Modifier } from "../../protocol/vocabulary.ts";
+import { type InputEvent, NotSent } from "../driver.ts";
+import { flagsOfKey, KEY_CODES, MODIFIER_KEYS } from "./keys.ts";
+import type { KeyboardLayout, NativeEvent } from "./runtime.ts";
+
+/** macOS drops what a key event carries past this many UTF-16 units. */
+const EVENT_UNITS = 20;
+const LINES_PER_NOTCH = 3;
+/** Codes of the keypad, whose digits and signs are not those that shortcuts mean. */
+const KEYPAD = { first: 65, last: 92 };
+
+const graphemes = new Intl.Segmenter(undefined, { granularity: "grapheme" });
+
+export const needsLayout = ({ type }: InputEvent): boolean => type === "chord" || type === "text";
+
+export function nativeEvents(event: InputEvent, layout: KeyboardLayout): NativeEvent[] {
+  switch (event.type) {
+    case "move":
+      return [{ move: { at: event.at } }];
+    case "button":
+      return [
+        { move: { at: event.at } },
+        { button: { button: event.button, down: event.down, clicks: 1, at: event.at } },
+      ];
+    case "click": {
+      const { at, button, count } = event;
+      const click = (clicks: number): NativeEvent[] =>
+        [true, false].map((down) => ({ button: { button, down, clicks, at } }));
+      return [{ move: { at } }, ...Array.from({ length: count }, (_, index) => click(index + 1)).flat()];
+    }
+    case "wheel":
+      return [{ move: { at: event.at } }, ...notches(event)];
+    case "chord":
+      return chord(event, layout);
+    case "text":
+      return [...graphemes.segment(event.text)].flatMap(({ segment }) => typed(segment, layout));
+  }
+}
+
+/** A positive wheel event scrolls up and left. */
+function notches({ at, dx, dy }: { at: Point; dx: number; dy: number }): NativeEvent[] {
+  const lines = (amount: number, index: number): number =>
+    index < Math.abs(amount) ? -Math.sign(amount) * LINES_PER_NOTCH : 0;
+  return Array.from({ length: Math.max(Math.abs(dx), Math.abs(dy)) }, (_, index) => ({
+    wheel: { at, dx: lines(dx, index), dy: lines(dy, index) },
+  }));
+}
+
+function codeOf(character: string, keys: string[]): number | undefined {
+  const code = keys.findIndex(
+    (key, code) => key === character && (code < KEYPAD.first || code > KEYPAD.last),
+  );
+  return code < 0 ? undefined : code;
+}
+
+function stroke(code: number, flags: number, text?: string): NativeEvent[] {
+  return [true, false].map((down) => ({ key: { code, down, flags, text } }));
+}
+
+/** The modifiers go down and up as keys of their own, which leaves the system with none held. */
+function holding(modifiers: Modifier[], events: (flags: number) => NativeEvent[], flags = 0): NativeEvent[] {
+  const [first, ...rest] = modifiers;
+  if (!first) return events(flags);
+  const { code, flag } = MODIFIER_KEYS[first];
+  return [
+    { key: { code, down: true, flags: flags | flag } },
+    ...holding(rest, events, flags | flag),
+    { key: { code, down: false, flags } },
+  ];
+}
+
+function chord({ key, modifiers }: Chord, layout: KeyboardLayout): NativeEvent[] {
+  const named = KEY_CODES.get(key);
+  if (named !== undefined) return holding(modifiers, (flags) => stroke(named, flags | flagsOfKey(key)));
+  if (modifiers.length === 0) return typed(key, layout);
+  const press = (code: number, held: Modifier[]): NativeEvent[] =>
+    holding(held, (flags) => stroke(code, flags));
+  // Some layouts, such as Russian and Dvorak-QWERTY, change while Command is down.
+  const direct = codeOf(key, modifiers.includes("command") ? layout.command : layout.plain);
+  if (direct !== undefined) return press(direct, modifiers);
+  const shifted = codeOf(key, layout.shift);
+  if (shifted !== undefined) return press(shifted, [...new Set<Modifier>([...modifiers, "shift"])]);
+  const latin = codeOf(key, layout.latin);
+  if (latin !== undefined) return press(latin, modifiers);
+  throw new NotSent(
+    "ACTION_UNSUPPORTED",
+    `No key of the current keyboard layout types ${JSON.stringify(key)}.`,
+    "Switch to a layout that has it, or use the app's menu.",
+  );
+}
+
+/** The event carries its text. It also has the right key where there is one, as some apps read only that. */
+function typed(grapheme: string, layout: KeyboardLayout): NativeEvent[] {
+  const named = /^[\r\n]+$/.test(grapheme) ? "enter" : grapheme === "\t" && "tab";
+  if (named) return chord({ key: named, modifiers: [] }, layout);
+  if (grapheme.length > EVENT_UNITS) return [...grapheme].flatMap((character) => stroke(0, 0, character));
+  const plain = codeOf(grapheme, layout.plain);
+  const shifted = plain === undefined ? codeOf(grapheme, layout.shift) : undefined;
+  if (shifted === undefined) return stroke(plain ?? 0, 0, grapheme);
+  return holding(["shift"], (flags) => stroke(shifted, flags, grapheme));
+}

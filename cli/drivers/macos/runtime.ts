@@ -1,0 +1,151 @@
+import type { Point, Rect, Size, TextRange } from "../../protocol/results.ts";
+import type { Permission } from "../../protocol/vocabulary.ts";
+import type { OpenItem, Process, Ref } from "../driver.ts";
+
+/** The pipes to the Swift runtime. `call` rejects with `DesktopError` or `NotSent`. */
+export interface Runtime {
+  call(method: string, params: unknown): Promise<unknown>;
+  ended: Promise<void>;
+}
+
+type Link = { ref: Ref };
+/** Booleans arrive as 0 and 1. */
+type Flag = number;
+
+/** Those that an element lacks are absent. Apps can put any type in any of them but `frame`. */
+export type Attributes = { frame?: Rect } & {
+  [name: `AX${string}`]: string | number | Flag | TextRange | Link | undefined;
+};
+
+export interface NativeNode {
+  ref: Ref;
+  parent: number;
+  attributes: Attributes;
+  /** An index into `VISIBILITIES`. */
+  visibility: number;
+  childCount: number;
+  clipped?: boolean;
+  /** Absent where the app was not asked. */
+  actions?: string[];
+  editable?: boolean;
+  /** Of the element that labels it. */
+  label?: Attributes;
+}
+
+export interface NativeTree {
+  nodes: NativeNode[];
+  /** Of the root, outermost first, up to its window or menu bar. */
+  ancestors: { ref: Ref; attributes: Attributes }[];
+  cut?: "nodes" | "depth" | "time";
+}
+
+export interface ServerWindow {
+  id: number;
+  pid: number;
+  layer: number;
+  frame: Rect;
+  hasTitle: boolean;
+}
+
+export interface NativeWindows {
+  app: Attributes;
+  windows: { ref: Ref; id?: number; parent?: Ref; attributes: Attributes }[];
+  onThisSpace: Ref[];
+  /** Front to back. */
+  onScreen: ServerWindow[];
+  offScreen: ServerWindow[];
+}
+
+export interface NativeApp extends Process {
+  name: string;
+  bundleId: string;
+  bundlePath: string;
+  executablePath: string;
+  active: boolean;
+  hidden: boolean;
+}
+
+export interface NativeOwner extends Process {
+  isPanelService: boolean;
+}
+
+export type NativeValue =
+  | { flag: { is: boolean } }
+  | { number: { is: number } }
+  | { text: { is: string } }
+  | { range: TextRange }
+  | { point: Point }
+  | { size: Size }
+  | { elements: { refs: Ref[] } };
+
+export type NativeEvent =
+  | { key: { code: number; down: boolean; flags: number; text?: string } }
+  | { move: { at: Point } }
+  | { button: { button: string; down: boolean; clicks: number; at: Point } }
+  | { wheel: { dx: number; dy: number; at: Point } };
+
+/** What each key code types. `latin` is the layout that shortcuts fall back on. */
+export type KeyboardLayout = Record<"plain" | "shift" | "command" | "latin", string[]>;
+
+export type PasteboardItems = { type: string; data: string }[][];
+
+export interface WalkRequest {
+  app: Process;
+  roots: Ref[];
+  attributes: string[];
+  reach: number;
+  maxNodes: number;
+  maxDepth: number;
+  budgetMs: number;
+  maxLength: number;
+  wholeRoles: string[];
+  leafRoles: string[];
+  fieldRoles: string[];
+  rootActions: boolean;
+  actionRoles: string[];
+}
+
+type None = Record<string, never>;
+type OnRef = { app: Process; ref: Ref };
+
+/** The methods of native/Sources/DesktopDriver/DesktopDriver.swift, as [params, result]. */
+interface Primitives {
+  permissions: [None, Record<Permission, boolean> & { clipboardRead: { policy: string } }];
+  requestPermission: [{ permission: Permission }, null];
+  apps: [None, NativeApp[]];
+  isRunning: [{ app: Process }, boolean];
+  bundles: [{ paths: string[] }, Partial<Record<string, string>>[]];
+  /** Empty where there is none. */
+  handler: [OpenItem, string];
+  launch: [{ path: string; item?: OpenItem; activate: boolean }, null];
+  quit: [{ app: Process }, null];
+  windows: [{ app: Process }, NativeWindows];
+  walk: [WalkRequest, NativeTree[]];
+  read: [OnRef & { attributes: string[]; maxLength: number }, Attributes | null];
+  perform: [OnRef & { actions: string[] }, null];
+  set: [OnRef & { attribute: string; value: NativeValue; unlisted?: boolean }, null];
+  capture: [{ app: Process; window: number }, Size & { png: string; frame: Rect }];
+  session: [
+    { at?: Point; meansToPost: boolean },
+    {
+      screenLocked: boolean;
+      secureInputHolder?: string;
+      keyboard?: NativeOwner;
+      front?: NativeOwner;
+      under?: { owner: NativeOwner; window: ServerWindow };
+    },
+  ];
+  keyboardLayout: [None, KeyboardLayout];
+  post: [{ events: NativeEvent[] }, null];
+  pasteboardCount: [None, number];
+  readPasteboard: [{ types?: string[]; maxBytes: number }, PasteboardItems];
+  writePasteboard: [{ items: PasteboardItems }, number];
+}
+
+export type Call = <M extends keyof Primitives>(
+  method: M,
+  params: Primitives[M][0],
+) => Promise<Primitives[M][1]>;
+
+/** The ref of an app's own element. */
+export const APP: Ref = "app";

@@ -1,0 +1,36 @@
+import { LIMITS } from "../../protocol/limits.ts";
+import type { Process, Ref, TreeQuery } from "../driver.ts";
+import { VAGUE_ROLES } from "./actions.ts";
+import { CONTENT_NODES, WHOLE_ROLES } from "./branches.ts";
+import { NODE_ATTRIBUTES, VISIBILITIES } from "./node.ts";
+import { FIELD_ROLES } from "./roles.ts";
+import type { Call, NativeTree } from "./runtime.ts";
+
+type Extent = Pick<TreeQuery, "reach" | "maxNodes" | "maxDepth" | "budgetMs">;
+
+/** An element with as much of its content as its name depends on. */
+const ALONE: Extent = {
+  reach: "hidden",
+  maxNodes: CONTENT_NODES + 2,
+  maxDepth: 0,
+  budgetMs: LIMITS.walkMs,
+};
+
+/** One round trip, however many roots. Without an extent it reads just the roots, in full. */
+export function walk(call: Call, app: Process, roots: Ref[], extent = ALONE): Promise<NativeTree[]> {
+  return call("walk", {
+    app,
+    roots,
+    attributes: NODE_ATTRIBUTES,
+    reach: VISIBILITIES.indexOf(extent.reach),
+    maxNodes: extent.maxNodes,
+    maxDepth: extent.maxDepth,
+    budgetMs: extent.budgetMs,
+    maxLength: LIMITS.valueLength + 1,
+    wholeRoles: WHOLE_ROLES,
+    leafRoles: ["AXScrollBar"],
+    fieldRoles: FIELD_ROLES,
+    rootActions: extent === ALONE,
+    actionRoles: VAGUE_ROLES,
+  });
+}

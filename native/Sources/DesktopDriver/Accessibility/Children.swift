@@ -1,0 +1,61 @@
+import ApplicationServices
+import Foundation
+
+/// The children of one element that are worth reading, in reading order.
+struct Children {
+  var elements: [Element]
+  /// Some were left out because they are scrolled out of view.
+  var clipped = false
+
+  /// Below this, reading every row is no dearer than searching for the ones in view.
+  private static let longList = 64
+
+  /// `view` is nil when those out of view are wanted too.
+  static func of(_ element: Element, _ attributes: Attributes, within view: Viewport?) throws -> Children {
+    func all() throws -> [Element] {
+      try (attributes.values["AXChildren"] == nil ? element.read(["AXChildren"]) : attributes).elements("AXChildren")
+    }
+    if attributes.role == "AXList" {
+      let items = try all()
+      return try keeping(items, ofRows: items, in: view)
+    }
+    guard attributes.role == "AXTable" || attributes.role == "AXOutline" else { return Children(elements: try all()) }
+
+    // Browsers count every row as visible, and their header repeats the cells of the first row.
+    let isWeb = attributes.text("AXDOMIdentifier") != nil
+    let table = try element.read(["AXHeader", "AXColumns"] + (view == nil ? [] : [isWeb ? "AXRows" : "AXVisibleRows"]))
+    let header = [table.element("AXHeader")].compactMap { $0 }
+    let visibleRows = table.elements("AXVisibleRows")
+    if !visibleRows.isEmpty {
+      return Children(elements: header + visibleRows, clipped: try element.count(of: "AXRows") > visibleRows.count)
+    }
+    let repeats = Set(header + table.elements("AXColumns"))
+    let body = try all().filter { !repeats.contains($0) }
+    return try keeping((isWeb ? [] : header) + body, ofRows: table.elements("AXRows"), in: view)
+  }
+
+  /// Drops the rows that are out of view, finding those in view by bisection.
+  private static func keeping(_ children: [Element], ofRows rows: [Element], in view: Viewport?) throws -> Children {
+    func frame(_ index: Int) throws -> CGRect? {
+      let frame = try unlessGone { try rows[index].read(["AXPosition", "AXSize"]).frame }
+      return frame?.width == 0 ? nil : frame
+    }
+    func firstIndex(where isPast: (CGRect) -> Bool) throws -> Int? {
+      var (low, high) = (0, rows.count)
+      while low < high {
+        let middle = (low + high) / 2
+        guard let probe = try frame(middle) else { return nil }
+        if isPast(probe) { high = middle } else { low = middle + 1 }
+      }
+      return low
+    }
+    guard let view, view.scrolls, rows.count > longList,
+      let first = try frame(0), let last = try frame(rows.count - 1), first.minX == last.minX, first.minY < last.minY,
+      let start = try firstIndex(where: { !view.isAbove($0) }), let end = try firstIndex(where: view.isBelow),
+      start <= end
+    else { return Children(elements: children) }
+    // The first row may be a header that stays in view.
+    let outOfView = Set(rows[..<start].dropFirst() + rows[end...])
+    return Children(elements: children.filter { !outOfView.contains($0) }, clipped: !outOfView.isEmpty)
+  }
+}

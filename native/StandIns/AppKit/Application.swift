@@ -1,0 +1,33 @@
+@_exported import ApplicationServices
+import SimulatedDesktop
+
+public final class NSApplication {
+  public enum ActivationPolicy: Int { case regular, accessory, prohibited }
+
+  public static let shared = NSApplication()
+
+  public func run() {
+    // A run loop with nothing to wait for returns at once.
+    RunLoop.main.add(Timer(timeInterval: 86_400, repeats: true) { _ in }, forMode: .default)
+    RunLoop.main.run()
+  }
+}
+
+public final class NSWindow {
+  public class func windowNumber(at point: NSPoint, belowWindowWithWindowNumber windowNumber: Int) -> Int {
+    precondition(Thread.isMainThread)
+    let flipped = CGPoint(x: point.x, y: CGDisplayBounds(CGMainDisplayID()).height - point.y)
+    return Simulation.use { Int($0.window(at: flipped)?.number("windowId") ?? 0) }
+  }
+}
+
+public final class NSBitmapImageRep {
+  public enum FileType: UInt { case png = 4 }
+  public struct PropertyKey: Hashable {}
+
+  private let image: CGImage
+
+  public init(cgImage: CGImage) { image = cgImage }
+
+  public func representation(using storageType: FileType, properties: [PropertyKey: Any]) -> Data? { image.png }
+}

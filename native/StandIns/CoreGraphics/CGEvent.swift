@@ -1,0 +1,82 @@
+import AppleBase
+import SimulatedDesktop
+
+public typealias CGKeyCode = UInt16
+public typealias UniChar = UInt16
+
+public enum CGEventSourceStateID: Int32 { case hidSystemState = 1 }
+public enum CGEventTapLocation: UInt32 { case cghidEventTap = 0 }
+public enum CGScrollEventUnit: UInt32 { case pixel, line }
+public enum CGMouseButton: UInt32 { case left, right, center }
+public enum CGEventField: UInt32 { case mouseEventClickState = 1 }
+
+public enum CGEventType: UInt32 {
+  case leftMouseDown = 1, leftMouseUp, rightMouseDown, rightMouseUp, mouseMoved, leftMouseDragged, rightMouseDragged
+  case keyDown = 10, keyUp
+  case scrollWheel = 22
+  case otherMouseDown = 25, otherMouseUp, otherMouseDragged
+}
+
+public struct CGEventFlags: OptionSet {
+  public let rawValue: UInt64
+  public init(rawValue: UInt64) { self.rawValue = rawValue }
+}
+
+public final class CGEventSource {
+  public init?(stateID: CGEventSourceStateID) {}
+}
+
+public final class CGEvent {
+  /// Starts with what the simulated user holds down, as a real event does.
+  public var flags = CGEventFlags(rawValue: UInt64(Simulation.use { $0.desktop.number("heldFlags") ?? 0 }))
+  public var location = CGPoint.zero
+  private let type: CGEventType
+  private var code = 0
+  private var text: String?
+  private var fields: [String: Any] = [:]
+
+  public init?(keyboardEventSource source: CGEventSource?, virtualKey: CGKeyCode, keyDown: Bool) {
+    type = keyDown ? .keyDown : .keyUp
+    code = Int(virtualKey)
+  }
+
+  public init?(
+    mouseEventSource source: CGEventSource?, mouseType: CGEventType, mouseCursorPosition: CGPoint,
+    mouseButton: CGMouseButton
+  ) {
+    type = mouseType
+    location = mouseCursorPosition
+    fields["button"] = Int(mouseButton.rawValue)
+  }
+
+  public init?(
+    scrollWheelEvent2Source source: CGEventSource?, units: CGScrollEventUnit, wheelCount: UInt32, wheel1: Int32,
+    wheel2: Int32, wheel3: Int32
+  ) {
+    type = .scrollWheel
+    fields = ["dy": Int(wheel1), "dx": Int(wheel2)]
+  }
+
+  public func keyboardSetUnicodeString(stringLength: Int, unicodeString: UnsafePointer<UniChar>?) {
+    text = String(decoding: UnsafeBufferPointer(start: unicodeString, count: min(stringLength, 20)), as: UTF16.self)
+  }
+
+  public func setIntegerValueField(_ field: CGEventField, value: Int64) { fields["clicks"] = Int(value) }
+
+  public func post(tap: CGEventTapLocation) {
+    let bits = [(20, "command"), (18, "control"), (19, "option"), (17, "shift")]
+    let modifiers = bits.filter { flags.rawValue >> UInt64($0.0) & 1 == 1 }.map(\.1)
+    fields["modifiers"] = modifiers
+    Simulation.use { simulation in
+      switch type {
+      case .keyDown, .keyUp: simulation.receiveKey(code: code, down: type == .keyDown, modifiers: modifiers, text: text)
+      case .scrollWheel: simulation.receivePointer("wheel", at: location, fields)
+      case .mouseMoved: simulation.receivePointer("move", at: location, [:])
+      case .leftMouseDragged, .rightMouseDragged, .otherMouseDragged: simulation.receivePointer("drag", at: location, fields)
+      default:
+        fields["down"] = [.leftMouseDown, .rightMouseDown, .otherMouseDown].contains(type)
+        simulation.receivePointer("button", at: location, fields)
+      }
+    }
+  }
+}

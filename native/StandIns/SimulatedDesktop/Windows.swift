@@ -1,0 +1,58 @@
+import Foundation
+
+extension Simulation {
+  /// Everything that has a window in the window server, front to back.
+  public var serverWindows: [Thing] {
+    func windows(in thing: Thing) -> [Thing] {
+      let holders = thing.role == "AXTable" || thing.role == "AXWebArea" ? [] : ordered(thing.children)
+      return holders.flatMap(windows) + (thing["windowId"] != nil && !thing.isClosedMenu ? [thing] : [])
+    }
+    let all = (apps.filter { $0 === frontApp } + apps.filter { $0 !== frontApp }).flatMap(windows)
+    return all.sorted { $0.layer > $1.layer }
+  }
+
+  public func ordered(_ windows: [Thing]) -> [Thing] {
+    windows.sorted { $0.number("raised") ?? 0 > $1.number("raised") ?? 0 }
+  }
+
+  public func window(at point: CGPoint) -> Thing? {
+    serverWindows.first { $0.isOnScreen && !$0.flag("clickThrough") && $0.frame?.contains(point) == true }
+  }
+
+  public func element(at point: CGPoint, in thing: Thing) -> Thing {
+    let hit = thing.children.last { $0["windowId"] == nil && $0.role != "AXColumn" && $0.frame?.contains(point) == true }
+    return hit.map { element(at: point, in: $0) } ?? thing
+  }
+
+  public func mainWindow(of app: Thing) -> Thing? {
+    ordered(app.children).first { $0.role == "AXWindow" && !$0.flag("AXMinimized") && !$0.flag("closed") }
+  }
+
+  public func keyWindow(of app: Thing) -> Thing? {
+    var window = mainWindow(of: app)
+    while let sheet = window?.children.first(where: { $0.role == "AXSheet" }) { window = sheet }
+    return window
+  }
+
+  public func focusedElement(of app: Thing) -> Thing? {
+    let window = keyWindow(of: app)
+    return window?.descendants.first { $0.flag("AXFocused") && $0.window === window }
+  }
+
+  func raise(_ window: Thing) {
+    window["raised"] = Date().timeIntervalSince1970
+  }
+}
+
+extension Thing {
+  public var layer: Int { Int(number("layer") ?? (role == "AXMenu" ? 101 : 0)) }
+
+  public var isClosedMenu: Bool { role == "AXMenu" && !flag("open") }
+
+  public var isOnScreen: Bool {
+    !lineage.contains { $0.flag("AXMinimized") || $0.flag("AXHidden") || $0.flag("otherSpace") || $0.flag("closed") }
+  }
+
+  /// The process that draws its window, which for a Save panel is not the app's.
+  public var windowOwner: pid_t { number("windowOwner").map { pid_t($0) } ?? pid }
+}

@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import { NotSent } from "../../cli/drivers/driver.ts";
+import { openMacDriver } from "../../cli/drivers/macos/index.ts";
+import { DesktopError } from "../../cli/protocol/errors.ts";
+import { simulate } from "./index.ts";
+
+const ROOT = join(import.meta.dir, "../..");
+const PRODUCTS = process.env.DESKTOP_SWIFT_PRODUCTS ?? join(ROOT, "native/.build/debug");
+
+/** Both halves of the macOS driver on a simulated desktop. `silence` is the seconds that a read may take. */
+export function openSimulatedDriver({ silence = 5, ...desktop } = {}) {
+  const mac = simulate(desktop);
+  const child = Bun.spawn([join(ROOT, "scripts/swift"), join(PRODUCTS, "DriverOnPipes"), String(silence)], {
+    env: { ...process.env, ...mac.env },
+    stdin: "pipe",
+    stderr: "inherit",
+  });
+  const waiting = new Map();
+  const roundTrips = [];
+  let lastCall = 0;
+  createInterface({ input: Readable.fromWeb(child.stdout) }).on("line", (line) => {
+    const { call, result, error } = JSON.parse(line);
+    const { resolve, reject } = waiting.get(call);
+    waiting.delete(call);
+    if (error) reject(new (error.notSent ? NotSent : DesktopError)(error.code, error.message, error.hint));
+    else resolve(result);
+  });
+  const ended = child.exited.then((code) => {
+    for (const { reject } of waiting.values())
+      reject(new Error(`DriverOnPipes in ${PRODUCTS} ended with ${code}.`));
+  });
+  function call(method, params) {
+    const answer = Promise.withResolvers();
+    waiting.set(++lastCall, answer);
+    roundTrips.push(method);
+    child.stdin.write(`${JSON.stringify({ call: lastCall, method, params })}\n`);
+    child.stdin.flush();
+    return answer.promise;
+  }
+  /** As if the host had died. */
+  async function hangUp() {
+    child.stdin.end();
+    await child.exited;
+  }
+  return { mac, driver: openMacDriver({ call, ended }), call, roundTrips, hangUp };
+}
