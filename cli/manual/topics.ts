@@ -147,7 +147,7 @@ const exitCodes: Section = {
     },
     {
       paragraph:
-        "Ctrl-C or SIGTERM cancels a request, and the exit code is that of its true outcome. A shell takes such an exit as handled, so begin a script with `set -e` or `trap 'exit 130' INT` to have Ctrl-C end it.",
+        "Ctrl-C or SIGTERM cancels a request, and the exit code is that of its true outcome. A shell takes such an exit as handled, so begin a script with `trap 'exit 130' INT` to have Ctrl-C end it.",
     },
   ],
 };
