@@ -1,9 +1,10 @@
 import type { App, Driver, InstalledApp, Process } from "../drivers/driver.ts";
 import { DesktopError } from "../protocol/errors.ts";
 import type { AppTarget } from "../protocol/results.ts";
+import { type Identity, named } from "../tree/app-names.ts";
 import { nearest } from "../tree/labels.ts";
 import { quote } from "../tree/spelling.ts";
-import type { AllowList, Identity, Policy } from "./allow-list.ts";
+import type { AllowList, Policy } from "./allow-list.ts";
 
 /** What may be asked of the driver without a rule: nothing that reads or drives an app. */
 export type OpenDriver = Pick<
@@ -80,16 +81,6 @@ export class Access {
   async installed(name: string): Promise<Allowed<InstalledApp>> {
     return this.admit(oneNamed(await this.driver.installedApps(), name, "installed", "Give its name or id."));
   }
-}
-
-/** By pid, id or name; failing those by executable. */
-export function named<T extends Identity & { pid?: number }>(apps: T[], name: string): T[] {
-  const fold = (text = ""): string => text.normalize("NFC").trim().toLowerCase();
-  const wanted = fold(name);
-  const direct = apps.filter((app) =>
-    [String(app.pid ?? ""), fold(app.bundleId), fold(app.name)].includes(wanted),
-  );
-  return direct.length > 0 ? direct : apps.filter((app) => fold(app.executable) === wanted);
 }
 
 function oneNamed<T extends Identity & { pid?: number }>(

@@ -1,13 +1,8 @@
 import { isExcluded } from "../policy/floor.ts";
 import { allowedIds, CLIPBOARD_RULE, type Rules, readRules } from "../policy/rules.ts";
 import { DesktopError } from "../protocol/errors.ts";
+import type { Identity } from "../tree/app-names.ts";
 import { quote } from "../tree/spelling.ts";
-
-export interface Identity {
-  name: string;
-  bundleId: string;
-  executable?: string;
-}
 
 /** Takes in removals with every request, and additions only at a reload. */
 export class AllowList {

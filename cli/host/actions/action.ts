@@ -1,9 +1,9 @@
 import { type App, NotSent } from "../../drivers/driver.ts";
 import type { ActionOp, Request } from "../../protocol/requests.ts";
 import type { ActionReport, Delivery } from "../../protocol/results.ts";
+import type { Identity } from "../../tree/app-names.ts";
 import type { Shown } from "../../tree/diff.ts";
 import { type Allowed, keyOf, targetOf } from "../access.ts";
-import type { Identity } from "../allow-list.ts";
 import type { Context } from "../context.ts";
 import { hasCode } from "../job.ts";
 import type { Row } from "../journal/journal.ts";

@@ -14,11 +14,7 @@ export function assertUnlocked({ screenLocked }: InputState): void {
 }
 
 /** Runs `work` with the desktop's one keyboard, pointer and focus to itself. */
-export async function withInput<T>(
-  action: Action,
-  { driver }: Allowed<{ name: string; bundleId: string }>,
-  work: () => Promise<T>,
-): Promise<T> {
+export async function withInput<T>(action: Action, { driver }: Allowed, work: () => Promise<T>): Promise<T> {
   if (holdsInput.has(action)) return work();
   return holding(action.context.job, driver.locks.input, "keyboard and pointer", async () => {
     holdsInput.add(action);

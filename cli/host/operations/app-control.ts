@@ -1,10 +1,10 @@
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Request } from "../../protocol/requests.ts";
+import type { Identity } from "../../tree/app-names.ts";
 import { quote } from "../../tree/spelling.ts";
 import type { Allowed, AppNaming } from "../access.ts";
 import type { Action, Done } from "../actions/action.ts";
 import { noteOpened } from "../actions/effects.ts";
-import type { Identity } from "../allow-list.ts";
 import { assertUnlocked, receivesKeys, withInput } from "../input/foreground.ts";
 import { hasCode, poll } from "../job.ts";
 import { defaultWindow, Stage } from "../stage.ts";
