@@ -31,10 +31,11 @@ export class Unanswered extends Error {
 }
 
 /** Calls sent by this process, for benchmarks and tests. */
-export const traffic = { calls: 0, byMember: undefined as Map<string, number> | undefined };
+export const traffic = { calls: 0 };
 
 const METHOD_RETURN = 2;
 const ERROR = 3;
+const SIGNAL = 4;
 
 interface Waiter {
   resolve(body: unknown[]): void;
@@ -52,18 +53,25 @@ export function socketOf(addresses: string): string | undefined {
 export class Connection {
   /** Resolves when it has closed, from either end. */
   readonly closed: Promise<void>;
+  onSignal?: (member: string, body: unknown[]) => void;
   private readonly link: DBusConnection;
   private readonly waiters = new Map<number, Waiter>();
   private serial = 0;
   private failure?: Unanswered;
-  private lastHeard = 0;
+  private impatient = 0;
+  private quietSince = 0;
   private watchdog?: Timer;
 
   constructor(
     socket: string,
     private readonly silenceMs: number = LIMITS.silenceMs,
   ) {
-    this.link = createConnection({ socket, fdTransport: false, authMethods: ["EXTERNAL"], plainValues: true });
+    this.link = createConnection({
+      socket,
+      fdTransport: false,
+      authMethods: ["EXTERNAL"],
+      plainValues: true,
+    });
     this.link.on("message", (message) => this.receive(message));
     this.link.on("error", (error) => this.close(error.message));
     this.link.on("end", () => this.close());
@@ -86,20 +94,27 @@ export class Connection {
   call<Body extends unknown[]>(call: Call, patient = false): Promise<Body> {
     if (this.failure) return Promise.reject(this.failure);
     traffic.calls++;
-    traffic.byMember?.set(call.member, (traffic.byMember.get(call.member) ?? 0) + 1);
     return new Promise((resolve, reject) => {
       const serial = (this.serial % 0xffff_ffff) + 1;
       this.serial = serial;
       this.link.message({ ...call, serial });
       this.waiters.set(serial, { resolve: resolve as Waiter["resolve"], reject, patient });
-      if (!patient && !this.watchdog) this.watch();
+      if (patient) return;
+      if (this.impatient++ === 0) this.quietSince = performance.now();
+      if (!this.watchdog) this.watch();
     });
   }
 
   askBus<Body extends unknown[]>(member: string, name?: string): Promise<Body> {
     const bus = "org.freedesktop.DBus";
     const argument = name === undefined ? {} : { signature: "s", body: [name] };
-    return this.call({ destination: bus, path: "/org/freedesktop/DBus", interface: bus, member, ...argument });
+    return this.call({
+      destination: bus,
+      path: "/org/freedesktop/DBus",
+      interface: bus,
+      member,
+      ...argument,
+    });
   }
 
   close(why = "the connection closed"): void {
@@ -111,31 +126,33 @@ export class Connection {
     this.link.stream.destroy();
   }
 
-  private receive({ type, replySerial = 0, errorName = "", body = [] }: Message): void {
+  private receive({ type, replySerial = 0, errorName = "", member = "", body = [] }: Message): void {
+    if (type === SIGNAL) this.onSignal?.(member, body);
     if (type !== METHOD_RETURN && type !== ERROR) return;
-    this.lastHeard = performance.now();
+    this.quietSince = performance.now();
     const waiter = this.waiters.get(replySerial);
+    if (!waiter) return;
     this.waiters.delete(replySerial);
-    if (type === ERROR) waiter?.reject(new Declined(errorName, body[0]));
-    else waiter?.resolve(body);
-    if (this.waiters.size > 0) return;
-    clearTimeout(this.watchdog);
-    this.watchdog = undefined;
+    if (!waiter.patient) this.impatient--;
+    if (type === ERROR) waiter.reject(new Declined(errorName, body[0]));
+    else waiter.resolve(body);
   }
 
   /** One timer for all calls: a peer that is working through a long queue is not silent. */
-  private watch(delay = this.silenceMs): void {
-    const heard = this.lastHeard;
-    this.watchdog = setTimeout(() => {
-      this.watchdog = undefined;
-      const expecting = [...this.waiters].filter(([, waiter]) => !waiter.patient);
-      if (expecting.length === 0) return;
-      if (this.lastHeard !== heard) return this.watch(this.lastHeard + this.silenceMs - performance.now());
-      const silence = new Unanswered("silent", `no answer in ${this.silenceMs / 1000} s`);
-      for (const [serial, waiter] of expecting) {
-        this.waiters.delete(serial);
-        waiter.reject(silence);
-      }
-    }, delay);
+  private watch(): void {
+    const remaining = this.quietSince + this.silenceMs - performance.now();
+    this.watchdog = undefined;
+    if (this.impatient === 0) return;
+    if (remaining > 0) {
+      this.watchdog = setTimeout(() => this.watch(), remaining).unref();
+      return;
+    }
+    const silence = new Unanswered("silent", `no answer in ${this.silenceMs / 1000} s`);
+    for (const [serial, waiter] of this.waiters) {
+      if (waiter.patient) continue;
+      this.waiters.delete(serial);
+      waiter.reject(silence);
+    }
+    this.impatient = 0;
   }
 }

@@ -1,0 +1,226 @@
+import type { Rect } from "../../../protocol/results.ts";
+import type { Ref } from "../../driver.ts";
+import type { Bus } from "./bus.ts";
+import type { Call } from "./connection.ts";
+import { type Peer, type Toolkit, unlessDeclined } from "./peer.ts";
+import { type NativeRole, NULL_PATH, nativeRoleOf, RELATIONS, States } from "./vocabulary.ts";
+
+type Address = [busName: string, path: string];
+
+type Interface =
+  "Accessible" | "Action" | "Component" | "EditableText" | "Selection" | "Table" | "Text" | "Value";
+
+interface Properties {
+  Name: string;
+  Description: string;
+  AccessibleId: string;
+  ChildCount: number;
+  Parent: Address;
+}
+
+const PROPERTIES = "org.freedesktop.DBus.Properties";
+const SCREEN_COORDINATES = 0;
+const WINDOW_COORDINATES = 1;
+/** GTK3 places at -2³¹ whatever is not on screen. */
+const NOWHERE = -1_000_000_000;
+
+const first = <T>(body: unknown[]): T => body[0] as T;
+
+/** The objects that one request has met. Each fact is asked once per request and never kept beyond it. */
+export class Objects {
+  private readonly met = new Map<Ref, Accessible>();
+
+  constructor(private readonly bus: Bus) {}
+
+  async byRef(ref: Ref): Promise<Accessible> {
+    const pathStart = ref.indexOf("/");
+    return this.of(await this.bus.peer(ref.slice(0, pathStart)), ref.slice(pathStart));
+  }
+
+  of(peer: Peer, path: string): Accessible {
+    const ref = peer.name + path;
+    let object = this.met.get(ref);
+    if (!object) {
+      object = new Accessible(this, peer, path, ref);
+      this.met.set(ref, object);
+    }
+    return object;
+  }
+}
+
+/** One AT-SPI object. What it declines to answer, because it is gone or lacks the interface, is undefined. */
+export class Accessible {
+  readonly toolkit: Toolkit;
+  private knownStates?: Promise<States | undefined>;
+  private knownRole?: Promise<NativeRole>;
+  private knownExtents?: Promise<Rect | undefined>;
+  private knownInterfaces?: Promise<string[] | undefined>;
+  private knownAttributes?: Promise<Record<string, string>>;
+  private knownRelations?: Promise<[number, Address[]][] | undefined>;
+  private knownChildren?: Promise<Accessible[]>;
+  private allProperties?: Promise<Partial<Properties> | undefined>;
+  private readonly knownProperties: { [K in keyof Properties]?: Promise<Properties[K] | undefined> } = {};
+
+  constructor(
+    private readonly objects: Objects,
+    readonly peer: Peer,
+    readonly path: string,
+    readonly ref: Ref,
+  ) {
+    this.toolkit = peer.toolkit;
+  }
+
+  /** The same object with nothing remembered, to see what a change did. */
+  afresh(): Accessible {
+    return new Accessible(this.objects, this.peer, this.path, this.ref);
+  }
+
+  ask<T>(face: Interface, member: string, signature?: string, ...body: unknown[]): Promise<T | undefined> {
+    return this.send(this.call(face, member, signature, body));
+  }
+
+  /** For a method with several results. */
+  askAll<Body extends unknown[]>(face: Interface, member: string, signature?: string, ...body: unknown[]) {
+    return this.peer.reads.call<Body>(this.call(face, member, signature, body)).catch(unlessDeclined);
+  }
+
+  async askFor(face: Interface, member: string, signature: string, ...body: unknown[]) {
+    return this.resolve(await this.ask<Address>(face, member, signature, ...body));
+  }
+
+  get<T>(face: Interface, property: string): Promise<T | undefined> {
+    return this.send(this.propertyCall("Get", "ss", [`org.a11y.atspi.${face}`, property]));
+  }
+
+  /** Calls a method that changes something. Rejects if the app declines. */
+  change(face: Interface, member: string, signature?: string, ...body: unknown[]): Promise<boolean> {
+    return this.peer.act(this.call(face, member, signature, body)).then(([done]) => done !== false);
+  }
+
+  async set(face: Interface, property: string, value: unknown): Promise<void> {
+    await this.peer.act(this.propertyCall("Set", "ssv", [`org.a11y.atspi.${face}`, property, value]));
+  }
+
+  /** Undefined once the object is gone. */
+  states(): Promise<States | undefined> {
+    this.knownStates ??= this.ask<number[]>("Accessible", "GetState").then(
+      (words) => words && new States(words),
+    );
+    return this.knownStates;
+  }
+
+  role(): Promise<NativeRole> {
+    this.knownRole ??= this.ask<number>("Accessible", "GetRole").then((number) => nativeRoleOf(number ?? 0));
+    return this.knownRole;
+  }
+
+  /** In the toolkit's own coordinates. Undefined where it gives no position. */
+  extents(): Promise<Rect | undefined> {
+    this.knownExtents ??= this.ask<number[]>("Component", "GetExtents", "u", this.coordinates).then(
+      ([x = NOWHERE, y = NOWHERE, width = 0, height = 0] = []) =>
+        x > NOWHERE && y > NOWHERE && width >= 0 ? { x, y, width, height } : undefined,
+    );
+    return this.knownExtents;
+  }
+
+  at(x: number, y: number): Promise<Accessible | undefined> {
+    return this.askFor(
+      "Component",
+      "GetAccessibleAtPoint",
+      "iiu",
+      Math.round(x),
+      Math.round(y),
+      this.coordinates,
+    );
+  }
+
+  async name(): Promise<string> {
+    return (await this.property("Name")) ?? "";
+  }
+
+  async childCount(): Promise<number> {
+    return (await this.property("ChildCount")) ?? 0;
+  }
+
+  async parent(): Promise<Accessible | undefined> {
+    return this.resolve(await this.property("Parent"));
+  }
+
+  async index(): Promise<number> {
+    return (await this.ask<number>("Accessible", "GetIndexInParent")) ?? -1;
+  }
+
+  /** Check `childCount` first: a spreadsheet claims 2³¹ − 1 children and would try to list them. */
+  children(): Promise<Accessible[]> {
+    this.knownChildren ??= this.ask<Address[]>("Accessible", "GetChildren").then((all) =>
+      this.resolveAll(all),
+    );
+    return this.knownChildren;
+  }
+
+  childAt(index: number): Promise<Accessible | undefined> {
+    return this.askFor("Accessible", "GetChildAtIndex", "i", index);
+  }
+
+  /** ATK apps print a critical warning when a method of an interface that they lack is called. */
+  async implements(face: Interface): Promise<boolean> {
+    this.knownInterfaces ??= this.ask<string[]>("Accessible", "GetInterfaces");
+    return (await this.knownInterfaces)?.includes(`org.a11y.atspi.${face}`) ?? false;
+  }
+
+  attributes(): Promise<Record<string, string>> {
+    this.knownAttributes ??= this.ask<Record<string, string>>("Accessible", "GetAttributes").then(
+      (all) => all ?? {},
+    );
+    return this.knownAttributes;
+  }
+
+  async related(relation: keyof typeof RELATIONS): Promise<Accessible[]> {
+    this.knownRelations ??= this.ask("Accessible", "GetRelationSet");
+    const sets = (await this.knownRelations)?.filter(([type]) => type === RELATIONS[relation]);
+    return this.resolveAll(sets?.flatMap(([, targets]) => targets));
+  }
+
+  /** `GetAll` crashes a Qt 5 app, and makes Chromium measure a whole table. */
+  property<K extends keyof Properties>(key: K): Promise<Properties[K] | undefined> {
+    if (this.toolkit === "qt" || this.toolkit === "chromium") return this.singleProperty(key);
+    this.allProperties ??= this.send(this.propertyCall("GetAll", "s", ["org.a11y.atspi.Accessible"]));
+    return this.allProperties.then((all) => (all ? all[key] : this.singleProperty(key)));
+  }
+
+  private singleProperty<K extends keyof Properties>(key: K): Promise<Properties[K] | undefined> {
+    const known: Partial<Record<K, Promise<Properties[K] | undefined>>> = this.knownProperties as never;
+    known[key] ??= this.get<Properties[K]>("Accessible", key);
+    return known[key];
+  }
+
+  private get coordinates(): number {
+    return this.toolkit === "gtk4" ? WINDOW_COORDINATES : SCREEN_COORDINATES;
+  }
+
+  private send<T>(call: Call): Promise<T | undefined> {
+    return this.peer.reads.call(call).then(first<T>, unlessDeclined);
+  }
+
+  private call(face: Interface, member: string, signature: string | undefined, body: unknown[]): Call {
+    const { path, peer } = this;
+    return { destination: peer.name, path, interface: `org.a11y.atspi.${face}`, member, signature, body };
+  }
+
+  private propertyCall(member: string, signature: string, body: unknown[]): Call {
+    return { destination: this.peer.name, path: this.path, interface: PROPERTIES, member, signature, body };
+  }
+
+  private resolve(address?: Address): Accessible | undefined | Promise<Accessible | undefined> {
+    if (!address?.[0] || address[1] === NULL_PATH) return undefined;
+    const [name, path] = address;
+    if (name === this.peer.name) return this.objects.of(this.peer, path);
+    // Content embedded from another process may die without taking the window with it.
+    return this.objects.byRef(name + path).catch(() => undefined);
+  }
+
+  private async resolveAll(addresses: Address[] = []): Promise<Accessible[]> {
+    const objects = await Promise.all(addresses.map((address) => this.resolve(address)));
+    return objects.filter((object) => object !== undefined);
+  }
+}

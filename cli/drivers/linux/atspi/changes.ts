@@ -1,0 +1,141 @@
+import { Variant } from "dbus-native";
+import { DesktopError } from "../../../protocol/errors.ts";
+import type { TextRange } from "../../../protocol/results.ts";
+import { NotSent } from "../../driver.ts";
+import type { Accessible } from "./accessible.ts";
+import { actionsOf } from "./actions.ts";
+import { isGrid, rowOf } from "./grid.ts";
+import { identify } from "./identity.ts";
+import type { Placed } from "./place.ts";
+import { offsetsOf } from "./text.ts";
+
+/** Sends what has been prepared. Up to here, nothing has reached the app but questions. */
+export type Send = () => Promise<void>;
+
+/** GTK4 shows a button pressed for 250 ms before it clicks it. */
+const GTK4_PRESS_MS = 260;
+const QT_PRESS_POLL_MS = 15;
+const QT_PRESS_POLLS = 40;
+
+export function unsupported(what: string): NotSent {
+  return new NotSent(
+    "ACTION_UNSUPPORTED",
+    `This app offers no way to ${what}.`,
+    "Use a click or keys instead.",
+  );
+}
+
+async function insist(accepted: Promise<boolean>, what: string): Promise<void> {
+  if (await accepted) return;
+  throw new DesktopError(
+    "DESKTOP_ACTION_FAILED",
+    `The app declined to ${what}.`,
+    "Observe it to see what it shows now.",
+  );
+}
+
+export async function perform(placed: Placed, name: string): Promise<Send> {
+  const { role } = await identify(placed);
+  const action = (await actionsOf(placed, role)).find((each) => each.name === name);
+  if (!action) throw unsupported(`run ${JSON.stringify(name)} on that element`);
+  const { object, index } = action;
+  return async () => {
+    await insist(object.change("Action", "DoAction", "i", index), "run that action");
+    if (name === "press" && !["menu", "menuItem", "switch"].includes(role))
+      await pressLanded(object).catch(() => {});
+  };
+}
+
+/** GTK4 and Qt answer first and click later, and drop a second press that comes in between. */
+async function pressLanded(button: Accessible): Promise<void> {
+  if (button.toolkit === "gtk4") {
+    await Bun.sleep(GTK4_PRESS_MS);
+    await button.afresh().states();
+  }
+  for (let polls = 0; button.toolkit === "qt" && polls < QT_PRESS_POLLS; polls++) {
+    if (!(await button.afresh().states())?.has("pressed")) return;
+    await Bun.sleep(QT_PRESS_POLL_MS);
+  }
+}
+
+export async function setText({ object, states }: Placed, text: string): Promise<Send> {
+  const isWritable =
+    states.has("editable") && !states.has("readOnly") && (await object.implements("EditableText"));
+  if (!isWritable) throw unsupported("set that element's text");
+  // Either would make the bus drop the connection, or reach the app as something else.
+  if (text.includes("\0") || !text.isWellFormed()) {
+    throw new NotSent(
+      "INVALID_REQUEST",
+      "The text holds a NUL or half a surrogate pair.",
+      "Take it out of the text.",
+    );
+  }
+  return () => insist(object.change("EditableText", "SetTextContents", "s", text), "set the text");
+}
+
+export async function setNumber({ object }: Placed, value: number): Promise<Send> {
+  if (!(await object.implements("Value"))) throw unsupported("set that element's number");
+  return () => setValue(object, value);
+}
+
+export function setValue(object: Accessible, value: number): Promise<void> {
+  return object.set("Value", "CurrentValue", new Variant("d", value));
+}
+
+export async function setSelection({ object }: Placed, range: TextRange): Promise<Send> {
+  if (!(await object.implements("Text"))) throw unsupported("select text in that element");
+  const [[start, end], selections] = await Promise.all([
+    offsetsOf(object, range),
+    object.ask<number>("Text", "GetNSelections"),
+  ]);
+  if (range.length === 0)
+    return () => insist(object.change("Text", "SetCaretOffset", "i", start), "move the caret");
+  // GTK only changes a selection that exists, and only adds one where there is none.
+  if (selections)
+    return () => insist(object.change("Text", "SetSelection", "iii", 0, start, end), "select the text");
+  return () => insist(object.change("Text", "AddSelection", "ii", start, end), "select the text");
+}
+
+export async function focus({ object }: Placed): Promise<Send> {
+  if (object.toolkit === "gtk4") throw unsupported("focus that element");
+  return async () => {
+    if (!(await object.change("Component", "GrabFocus"))) throw unsupported("focus that element");
+  };
+}
+
+export async function choose(chooser: Placed, item: Placed): Promise<Send> {
+  const { object } = chooser;
+  const none = unsupported("choose that entry");
+  if (await isGrid(chooser)) {
+    const cell = item.parent?.object === object ? item : item.parent;
+    const row = cell && (await rowOf(object, cell.object));
+    if (row === undefined) throw none;
+    return async () => {
+      await deselectOtherRows(chooser, row);
+      await object.change("Table", "AddRowSelection", "i", row);
+    };
+  }
+  if (chooser.web || object.toolkit === "chromium" || (object.toolkit === "qt" && item.role === "page tab")) {
+    return perform(item, "press");
+  }
+  // The index counts in the chooser, or in a GTK3 combo box's menu. A GTK4 list view counts rows it never made.
+  const isDirect =
+    item.parent?.object === object ||
+    (chooser.role === "combo box" && item.parent?.parent?.object === object);
+  const isVirtual = object.toolkit === "gtk4" && ((await object.get<number>("Action", "NActions")) ?? 0) > 0;
+  if (!isDirect || isVirtual || object.toolkit === "qt" || !(await object.implements("Selection")))
+    throw none;
+  const index = await item.object.index();
+  if ((await item.parent?.object.childAt(index)) !== item.object) throw none;
+  return async () => {
+    if (chooser.states.has("multiselectable")) await object.change("Selection", "ClearSelection");
+    await insist(object.change("Selection", "SelectChild", "i", index), "choose that entry");
+  };
+}
+
+async function deselectOtherRows({ object }: Placed, row: number): Promise<void> {
+  const others = ((await object.ask<number[]>("Table", "GetSelectedRows")) ?? []).filter(
+    (other) => other !== row,
+  );
+  for (const other of others) await object.change("Table", "RemoveRowSelection", "i", other);
+}

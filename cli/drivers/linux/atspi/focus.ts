@@ -1,0 +1,48 @@
+import { LIMITS } from "../../../protocol/limits.ts";
+import { CONTROL_ROLES } from "../../../protocol/vocabulary.ts";
+import type { Node, Ref, Visibility } from "../../driver.ts";
+import { ObjectSubject } from "./object-subject.ts";
+import { subjectAt } from "./refs.ts";
+import type { Scene } from "./scene.ts";
+import { roleSet } from "./vocabulary.ts";
+import { walk } from "./walk.ts";
+
+/** While one of these has the focus, nothing inside it has. */
+const HOLDERS = roleSet(
+  ...CONTROL_ROLES.filter((role) => role !== "menu" && role !== "comboBox"),
+  "cell",
+  "terminal",
+);
+/** A control that was scrolled away after it took the focus is looked for among this many nodes. */
+const SCROLLED_NODES = 2_000;
+
+/** AT-SPI cannot be asked what has the focus, so it is searched for, starting where it was last. */
+export class FocusFinder {
+  private last?: { window: Ref; holder: Ref };
+
+  async find(scene: Scene): Promise<Node | null> {
+    const window = scene.root.object.ref;
+    const read = async (ref: Ref) => (await subjectAt(scene, ref))?.node("full");
+    const still = this.last?.window === window ? await read(this.last.holder) : undefined;
+    if (still?.focused && still.visibility !== "hidden") return still;
+
+    const search = async (reach: Visibility, maxNodes: number) => {
+      const query = {
+        reach,
+        detail: "names",
+        maxNodes,
+        maxDepth: LIMITS.treeDepth,
+        budgetMs: LIMITS.walkMs,
+      } as const;
+      const { nodes } = await walk(new ObjectSubject(scene.root), query);
+      const focused = nodes.slice(1).filter((node) => node.focused);
+      const holder = focused.findLast(({ role }) => HOLDERS.has(role)) ?? focused.at(-1);
+      return { holder, isClipped: nodes.some((node) => node.clipped) };
+    };
+    let { holder, isClipped } = await search("showing", LIMITS.treeNodes);
+    if (!holder && isClipped && scene.root.states.has("active"))
+      ({ holder } = await search("scrolled", SCROLLED_NODES));
+    this.last = holder && HOLDERS.has(holder.role) ? { window, holder: holder.ref } : undefined;
+    return (holder && (await read(holder.ref))) ?? null;
+  }
+}

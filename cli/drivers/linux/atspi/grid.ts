@@ -1,0 +1,136 @@
+import type { Rect } from "../../../protocol/results.ts";
+import { intersection, pointIn } from "../../../tree/geometry.ts";
+import type { Node } from "../../driver.ts";
+import type { Accessible } from "./accessible.ts";
+import { offScreen } from "./frame.ts";
+import { hasArea, type Placed, place } from "./place.ts";
+import { sight } from "./sighting.ts";
+import { type Children, isWithin, type Scope, type Subject } from "./subject.ts";
+import { range, visibleRun } from "./visible-run.ts";
+
+/** A made-up row is named after its first cell, so that it follows its content and goes with it. */
+export const ROW_MARK = "#row";
+export const HEADER_MARK = "#header";
+
+const MAX_COLUMNS = 256;
+
+/** Whether it is a table whose children are bare cells, as in GTK3 and Qt. */
+export async function isGrid({ object, role, web }: Placed): Promise<boolean> {
+  const isTabular = role === "table" || role === "tree table" || role === "tree";
+  return (
+    isTabular && !web && (object.toolkit === "qt" || object.toolkit === "gtk3") && object.implements("Table")
+  );
+}
+
+export async function rowOf(table: Accessible, cell: Accessible): Promise<number | undefined> {
+  const index = await cell.index();
+  const row = index < 0 ? -1 : await table.ask<number>("Table", "GetRowAtIndex", "i", index);
+  return row === undefined || row < 0 ? undefined : row;
+}
+
+export function span(boxes: (Rect | undefined)[]): Rect | undefined {
+  const placed = boxes.filter(hasArea);
+  if (placed.length === 0) return undefined;
+  const x = Math.min(...placed.map((box) => box.x));
+  const y = Math.min(...placed.map((box) => box.y));
+  const width = Math.max(...placed.map((box) => box.x + box.width)) - x;
+  return { x, y, width, height: Math.max(...placed.map((box) => box.y + box.height)) - y };
+}
+
+/** Reads a table by row and column, and makes up the rows. */
+export class Grid {
+  private readonly cells = new Map<number, Promise<Accessible | undefined>>();
+
+  private constructor(
+    private readonly table: Placed,
+    readonly rowCount: number,
+    private readonly columns: number[],
+    private readonly subjectOf: (cell: Placed) => Subject,
+  ) {}
+
+  static async of(table: Placed, subjectOf: (cell: Placed) => Subject): Promise<Grid> {
+    const [rows = 0, columns = 0] = await Promise.all(
+      ["NRows", "NColumns"].map((key) => table.object.get<number>("Table", key)),
+    );
+    return new Grid(table, rows, range(0, Math.min(columns, MAX_COLUMNS)), subjectOf);
+  }
+
+  async rows({ reach }: Scope): Promise<Children> {
+    const run = reach === "showing" ? await this.rowsInView() : undefined;
+    const admit = (row: Subject | undefined) => {
+      if (!row || isWithin(reach, row.visibility)) return row;
+      return row.visibility === "scrolled" ? "scrolled" : undefined;
+    };
+    return {
+      count: 1 + (run?.length ?? this.rowCount),
+      at: async (position) =>
+        admit(await (position === 0 ? this.header() : this.row(run?.[position - 1] ?? position - 1))),
+      clipped: run && run.length < this.rowCount,
+    };
+  }
+
+  async header(): Promise<Subject | undefined> {
+    const { object } = this.table;
+    const headers = this.columns.map((column) => object.askFor("Table", "GetColumnHeader", "i", column));
+    return this.madeUpRow(object.ref + HEADER_MARK, await Promise.all(headers));
+  }
+
+  async row(row: number): Promise<Subject | undefined> {
+    const cells = await Promise.all(this.columns.map((column) => this.cell(row, column)));
+    return cells[0] && this.madeUpRow(cells[0].ref + ROW_MARK, cells);
+  }
+
+  async rowsInView(): Promise<number[] | undefined> {
+    const { object, bounds, clip, frame } = this.table;
+    const inView = bounds && intersection(bounds, clip);
+    if (!inView || this.rowCount === 0) return [];
+    const cellAt = (fraction: number) => {
+      const { x, y } = offScreen(pointIn(inView, { x: 0.1, y: fraction }), frame);
+      return object.at(x, y);
+    };
+    const hit = (await cellAt(0.5)) ?? (await cellAt(0.1));
+    const index = (await hit?.index()) ?? -1;
+    // The first column may be hidden or scrolled away.
+    const column =
+      index < 0 ? 0 : Math.max(0, (await object.ask<number>("Table", "GetColumnAtIndex", "i", index)) ?? 0);
+    const look = async (row: number) => sight(await this.cell(row, column), { ...this.table, clip: inView });
+    return visibleRun(this.rowCount, look, async () => (hit && (await rowOf(object, hit))) ?? 0);
+  }
+
+  private cell(row: number, column: number): Promise<Accessible | undefined> {
+    const key = row * MAX_COLUMNS + column;
+    const cell =
+      this.cells.get(key) ?? this.table.object.askFor("Table", "GetAccessibleAt", "ii", row, column);
+    this.cells.set(key, cell);
+    return cell;
+  }
+
+  private async madeUpRow(ref: string, objects: (Accessible | undefined)[]): Promise<Subject | undefined> {
+    const placing = objects.map((object) => object && place(object, this.table));
+    const cells = (await Promise.all(placing)).filter((cell) => cell !== undefined);
+    const reach = (["showing", "scrolled", "hidden"] as const).find((level) =>
+      cells.some((cell) => cell.visibility === level),
+    );
+    const lead = cells.find((cell) => cell.visibility === reach);
+    if (!reach || !lead) return undefined;
+    const expander = cells.find(({ states }) => states.has("expandable"));
+    const node: Node = {
+      ref,
+      role: "row",
+      nativeRole: "table row",
+      name: "",
+      bounds: span(cells.filter((cell) => cell.visibility === reach).map((cell) => cell.bounds)),
+      visibility: reach,
+      enabled: this.table.enabled,
+      selected: lead.states.has("selectable") ? lead.states.has("selected") : undefined,
+      expanded: expander?.states.has("expanded"),
+    };
+    const children = async (scope: Scope): Promise<Children> => {
+      const kept = cells.filter((cell) => isWithin(scope.reach, cell.visibility));
+      const subjects = kept.map(this.subjectOf);
+      const clipped = scope.reach === "showing" && cells.some((cell) => cell.visibility === "scrolled");
+      return { count: kept.length, at: async (index) => subjects[index], clipped };
+    };
+    return { ref, visibility: reach, node: async () => node, children };
+  }
+}

@@ -1,0 +1,145 @@
+import { startTimeOf } from "../../../catalog/process.ts";
+import { DesktopError } from "../../../protocol/errors.ts";
+import { LIMITS } from "../../../protocol/limits.ts";
+import { type Driver, type InWindow, type Node, NotSent, type OnNode, type Process } from "../../driver.ts";
+import type { X11 } from "../x11/index.ts";
+import { Objects } from "./accessible.ts";
+import type { Bus } from "./bus.ts";
+import * as changes from "./changes.ts";
+import { Declined, Unanswered } from "./connection.ts";
+import { FocusFinder } from "./focus.ts";
+import type { Placed } from "./place.ts";
+import { isMadeUpRow, objectAt, subjectAt } from "./refs.ts";
+import { Scene } from "./scene.ts";
+import { scrollIntoView } from "./scrolling.ts";
+import { findShowing } from "./search.ts";
+import { readText } from "./text.ts";
+import { ROOT_PATH } from "./vocabulary.ts";
+import { walk } from "./walk.ts";
+import { listWindows } from "./windows.ts";
+
+type Reads = "windows" | "tree" | "describe" | "focusedNode" | "menuBar" | "text";
+type Changes =
+  "perform" | "setText" | "setNumber" | "setSelection" | "choose" | "focusNode" | "scrollIntoView";
+
+export const isRunning = ({ pid, started }: Process): boolean => startTimeOf(pid) === started;
+
+/** The primitives that go through AT-SPI. */
+export function accessibility(bus: Bus, x11: X11): Pick<Driver, Reads | Changes> {
+  const focus = new FocusFinder();
+  const sceneOf = (request: InWindow) => Scene.of(bus, x11, request);
+
+  function inScene<T>(request: InWindow, ifGone: T, work: (scene: Scene) => Promise<T>): Promise<T> {
+    return reading(request.app, async () => {
+      const scene = await sceneOf(request);
+      return scene ? work(scene) : ifGone;
+    });
+  }
+
+  async function change(request: OnNode, prepare: (target: Placed, scene: Scene) => Promise<changes.Send>) {
+    const send = await inScene(request, undefined, async (scene) => {
+      const target = await objectAt(scene, request.ref);
+      return target && prepare(target, scene);
+    }).catch((error: unknown) => {
+      throw error instanceof DesktopError ? new NotSent(error.code, error.message, error.hint) : error;
+    });
+    if (!send) throw gone();
+    await send().catch((error: unknown) => {
+      // An app that quits on a click may end before it answers.
+      if (error instanceof Unanswered || error instanceof Declined) throw failed(error);
+      throw error;
+    });
+  }
+
+  return {
+    windows: (app) =>
+      reading(app, () => {
+        const objects = new Objects(bus);
+        const applications = bus.members().then((members) => {
+          const own = members.filter(({ pid }) => pid === app.pid);
+          return Promise.all(own.map(({ name }) => objects.byRef(name + ROOT_PATH)));
+        });
+        return listWindows(applications, x11.windowsOf(app.pid), x11.wayland);
+      }),
+
+    tree: (query) =>
+      inScene(query, { nodes: [] }, async (scene) => {
+        const root = await subjectAt(scene, query.root);
+        return root ? walk(root, query) : { nodes: [] };
+      }),
+
+    describe: (request) =>
+      inScene<(Node | null)[]>(
+        request,
+        request.refs.map(() => null),
+        (scene) =>
+          Promise.all(request.refs.map(async (ref) => (await subjectAt(scene, ref))?.node("full") ?? null)),
+      ),
+
+    focusedNode: (request) => inScene(request, null, (scene) => focus.find(scene)),
+
+    menuBar: (request) =>
+      inScene(request, null, async ({ root }) => {
+        const bar = await findShowing([root.object], async (object) => (await object.role()) === "menu bar");
+        return bar?.ref ?? null;
+      }),
+
+    text: (request) =>
+      inScene(request, null, async (scene) => {
+        const target = isMadeUpRow(request.ref) ? undefined : await objectAt(scene, request.ref);
+        return target ? readText(target.object, request.maxLength) : null;
+      }),
+
+    perform: (request) => change(request, (target) => changes.perform(target, request.action)),
+    setText: (request) => change(request, (target) => changes.setText(target, request.text)),
+    setNumber: (request) => change(request, (target) => changes.setNumber(target, request.value)),
+    setSelection: (request) => change(request, (target) => changes.setSelection(target, request.range)),
+    focusNode: (request) => change(request, changes.focus),
+    choose: (request) =>
+      change(request, async (chooser, scene) => {
+        const item = await objectAt(scene, request.item);
+        if (!item) throw gone();
+        return changes.choose(chooser, item);
+      }),
+    scrollIntoView: (request) =>
+      change(request, (target) =>
+        scrollIntoView(target, () => sceneOf(request).then((scene) => scene && objectAt(scene, request.ref))),
+      ),
+  };
+}
+
+/** Runs a read of one generation of a process, and puts the bus's failures in our terms. */
+async function reading<T>(app: Process, read: () => Promise<T>): Promise<T> {
+  const ended = () =>
+    new DesktopError("APP_NOT_FOUND", "The app is no longer running.", "See what runs with: desktop apps");
+  if (!isRunning(app)) throw ended();
+  try {
+    return await read();
+  } catch (error) {
+    if (!(error instanceof Unanswered)) throw error;
+    if (error.reason === "closed") throw ended();
+    const message = `The app has not answered for ${LIMITS.silenceMs / 1000} s.`;
+    throw new DesktopError(
+      "APP_UNRESPONSIVE",
+      message,
+      "It is busy or suspended. Try again once it responds.",
+    );
+  }
+}
+
+function gone(): NotSent {
+  return new NotSent(
+    "ELEMENT_NOT_FOUND",
+    "The element is gone.",
+    "Observe the app to see what it shows now.",
+  );
+}
+
+function failed(error: Unanswered | Declined): DesktopError {
+  const what = error instanceof Declined ? "The app answered with an error" : "The app did not answer";
+  return new DesktopError(
+    "DESKTOP_ACTION_FAILED",
+    `${what}: ${error.message}.`,
+    "Observe it to see what happened.",
+  );
+}

@@ -1,0 +1,145 @@
+import type { Rect } from "../../../protocol/results.ts";
+import { intersection } from "../../../tree/geometry.ts";
+import type { Accessible } from "./accessible.ts";
+import { type Send, setValue, unsupported } from "./changes.ts";
+import { onScreen } from "./frame.ts";
+import { isGrid, rowOf } from "./grid.ts";
+import { hasArea, type Placed } from "./place.ts";
+import { gridOf } from "./refs.ts";
+import { fewChildren } from "./search.ts";
+import { sight } from "./sighting.ts";
+import { visibleRun } from "./visible-run.ts";
+
+const SCROLL_ANYWHERE = 6;
+const MAX_STEPS = 24;
+/** GTK4 moves things at its next frame. */
+const GTK4_FRAME_MS = 40;
+
+const AXES = [
+  { state: "vertical", start: "y", length: "height" },
+  { state: "horizontal", start: "x", length: "width" },
+] as const;
+
+type Axis = (typeof AXES)[number];
+
+/** Which way a target lies, and how far if that is known: in points, or as a share of all that scrolls. */
+type Miss = { points: number } | { share: number } | undefined;
+
+/** `look` finds the target afresh. Only browsers scroll on request; elsewhere the scroll bars are moved. */
+export async function scrollIntoView(target: Placed, look: () => Promise<Placed | undefined>): Promise<Send> {
+  const { object } = target;
+  if (target.web || object.toolkit === "chromium") {
+    return async () => void (await object.change("Component", "ScrollTo", "u", SCROLL_ANYWHERE));
+  }
+  const bars: { area: Accessible; bar: Accessible; axis: Axis }[] = [];
+  for (let area = target.parent; area; area = area.parent) {
+    for (const [axis, bar] of await scrollBarsOf(area)) bars.unshift({ area: area.object, bar, axis });
+  }
+  if (bars.length === 0) throw unsupported("scroll that element into view");
+  return async () => {
+    for (const { area, bar, axis } of bars)
+      await moveBar(bar, () => look().then((now) => now && missOf(now, area, axis)));
+  };
+}
+
+async function scrollBarsOf({ object, role }: Placed): Promise<[Axis, Accessible][]> {
+  const isQt = object.toolkit === "qt";
+  if (role !== "scroll pane" && !(isQt && role === "filler")) return [];
+  const found: [Axis, Accessible][] = [];
+  for (const child of await fewChildren(object)) {
+    const bar = isQt ? (await fewChildren(child))[0] : child;
+    if (!bar || (await bar.role()) !== "scroll bar") continue;
+    const [states, extents] = await Promise.all([bar.states(), bar.extents()]);
+    const isUpright = isQt ? (extents?.height ?? 0) > (extents?.width ?? 0) : states?.has("vertical");
+    // In GTK4 the value is that of a range inside the bar.
+    found.push([AXES[isUpright ? 0 : 1], (object.toolkit === "gtk4" && (await fewChildren(bar))[0]) || bar]);
+  }
+  return found;
+}
+
+/** Moves by the estimate while it stays between what was too little and too much, and else halves that gap. */
+async function moveBar(bar: Accessible, miss: () => Promise<Miss>): Promise<void> {
+  let [value = 0, low = 0, high = 0] = await Promise.all(
+    ["CurrentValue", "MinimumValue", "MaximumValue"].map((key) => bar.get<number>("Value", key)),
+  );
+  const whole = high - low;
+  for (let step = 0; step < MAX_STEPS && high - low >= 1; step++) {
+    const off = await miss();
+    if (!off) return;
+    const change = "points" in off ? off.points : off.share * whole;
+    if (change > 0) low = value;
+    else high = value;
+    const estimate = Math.min(Math.max(value + change, low), high);
+    const isUntried = step === 0 || (estimate > low && estimate < high);
+    value = isUntried ? estimate : (low + high) / 2;
+    await setValue(bar, value);
+    if (bar.toolkit === "gtk4") await Bun.sleep(GTK4_FRAME_MS);
+  }
+}
+
+async function missOf(target: Placed, areaObject: Accessible, axis: Axis): Promise<Miss> {
+  const chain: Placed[] = [];
+  for (let link: Placed | undefined = target; link && link.object !== areaObject; link = link.parent)
+    chain.push(link);
+  const view = chain.at(-1)?.parent?.bounds;
+  // An area further in will bring the target into its own view; this one has to show that area.
+  const inner = chain.findLastIndex(({ role }) => role === "scroll pane");
+  const links = chain.slice(Math.max(inner, 0));
+  const [goal] = links;
+  if (!goal || !view) return undefined;
+  if (hasArea(goal.bounds)) return pointsOff(goal.bounds, view, axis, goal.frame.scale);
+  const outermost = links.findLast(({ bounds }) => !hasArea(bounds));
+  return outermost?.parent && shareOff(outermost, outermost.parent, view, axis);
+}
+
+function pointsOff(bounds: Rect, view: Rect, { start, length }: Axis, scale: number): Miss {
+  const offset =
+    bounds[start] + Math.min(bounds[length], view[length]) / 2 - (view[start] + view[length] / 2);
+  const isInside =
+    bounds[start] >= view[start] && bounds[start] + bounds[length] <= view[start] + view[length];
+  return isInside || Math.abs(offset) <= view[length] / 4 ? undefined : { points: offset / scale };
+}
+
+/** For an entry with no position: how far its number is from those of the entries that show. */
+async function shareOff(entry: Placed, list: Placed, view: Rect, axis: Axis): Promise<Miss> {
+  if (await isGrid(list)) {
+    const [grid, row] = await Promise.all([gridOf(list), rowOf(list.object, entry.object)]);
+    const showing = (await grid.rowsInView()) ?? [];
+    if (row === undefined) return undefined;
+    if (axis.state === "vertical") return shareBetween(row, showing, grid.rowCount);
+    return showing.includes(row) ? { share: (await isLeftOfView(entry, list)) ? -0.25 : 0.25 } : undefined;
+  }
+  const isAcross = list.role === "filler" && list.states.has("horizontal");
+  if (isAcross !== (axis.state === "horizontal")) return undefined;
+  const [count, index] = await Promise.all([list.object.childCount(), entry.object.index()]);
+  const look = async (at: number) => sight(await list.object.childAt(at), { ...list, clip: view });
+  const inView = list.bounds && intersection(list.bounds, view);
+  const share =
+    list.bounds && inView
+      ? (inView[axis.start] + inView[axis.length] / 2 - list.bounds[axis.start]) / list.bounds[axis.length]
+      : 0;
+  const showing = (await visibleRun(count, look, async () => Math.floor(share * count))) ?? [
+    Math.floor(share * count),
+  ];
+  // A GTK3 grid lists its last child first.
+  const [first, last] = await Promise.all([showing[0], showing.at(-1)].map((at) => look(at ?? 0)));
+  const isReversed =
+    (first?.at ?? 0) > (last?.at ?? 0) ||
+    (list.role === "panel" && list.object.toolkit === "gtk3" && list.states.has("horizontal"));
+  const off = shareBetween(index, showing, count);
+  return off && isReversed ? { share: -off.share } : off;
+}
+
+function shareBetween(index: number, showing: number[], count: number): { share: number } | undefined {
+  const middle = ((showing[0] ?? 0) + (showing.at(-1) ?? 0)) / 2;
+  return showing.includes(index)
+    ? undefined
+    : { share: (index - middle) / Math.max(1, count - showing.length) };
+}
+
+async function isLeftOfView(cell: Placed, table: Placed): Promise<boolean> {
+  const index = await cell.object.index();
+  const column = (await table.object.ask<number>("Table", "GetColumnAtIndex", "i", index)) ?? 0;
+  const extents = await (await table.object.askFor("Table", "GetColumnHeader", "i", column))?.extents();
+  return extents ? onScreen(extents, table.frame).x < table.clip.x : column === 0;
+}

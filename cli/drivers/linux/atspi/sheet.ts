@@ -1,0 +1,147 @@
+import { LIMITS } from "../../../protocol/limits.ts";
+import { intersection } from "../../../tree/geometry.ts";
+import type { Node } from "../../driver.ts";
+import type { Accessible } from "./accessible.ts";
+import { offScreen, onScreen } from "./frame.ts";
+import { span } from "./grid.ts";
+import { hasArea, type Placed } from "./place.ts";
+import { type Children, NO_CHILDREN, type Subject } from "./subject.ts";
+import { range } from "./visible-run.ts";
+
+/** A sheet's cell objects last only seconds, so a ref names the sheet and a position in it. */
+export const SHEET_MARK = /^#R(\d+)(?:C(\d+))?$/;
+
+/** More rows or columns than this between two corners means that most of them are hidden. */
+const DENSE_SPAN = 300;
+const PROBE_POINTS = 5;
+
+interface Position {
+  row: number;
+  column: number;
+}
+
+export function isSheet({ role, parent }: Placed): boolean {
+  return role === "table" && parent?.role === "document spreadsheet";
+}
+
+export function cellName({ row, column }: Position): string {
+  let letters = "";
+  for (let left = column + 1; left > 0; left = Math.floor((left - 1) / 26)) {
+    letters = String.fromCharCode(65 + ((left - 1) % 26)) + letters;
+  }
+  return letters + (row + 1);
+}
+
+/** From its name, since a cell's index overflows 32 bits from row 131,073 on. */
+export function positionOf(name: string): Position | undefined {
+  const [, letters, digits] = /([A-Z]+)(\d+)/.exec(name) ?? [];
+  if (!letters) return undefined;
+  const column = [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
+  return { row: Number(digits) - 1, column: column - 1 };
+}
+
+/** A spreadsheet of billions of cells, of which only those in view are listed. */
+export class Sheet {
+  private inView?: Promise<{ rows: number[]; columns: number[] }>;
+
+  constructor(private readonly table: Placed) {}
+
+  async rows(): Promise<Children> {
+    const { rows } = await this.linesInView();
+    return { count: rows.length, at: (index) => this.row(rows[index] ?? 0, true), clipped: true };
+  }
+
+  async row(row: number, onlyIfShowing = false): Promise<Subject | undefined> {
+    const { columns } = await this.linesInView();
+    const read = await Promise.all(columns.map((column) => this.cell({ row, column })));
+    const cells = read.filter((cell) => cell !== undefined);
+    const showing = cells.filter((cell) => cell.visibility === "showing");
+    if (onlyIfShowing && showing.length === 0) return undefined;
+    const kept = (showing.length > 0 ? showing : cells).map(leaf);
+    const node: Node = {
+      ref: `${this.table.object.ref}#R${row}`,
+      role: "row",
+      nativeRole: "table row",
+      name: "",
+      bounds: span(showing.map(({ bounds }) => bounds)),
+      visibility: showing.length > 0 ? "showing" : "scrolled",
+      enabled: this.table.enabled,
+    };
+    return {
+      ...leaf(node),
+      children: async () => ({ count: kept.length, at: async (index) => kept[index] }),
+    };
+  }
+
+  async cellSubject(position: Position): Promise<Subject | undefined> {
+    const node = await this.cell(position);
+    return node && leaf(node);
+  }
+
+  object({ row, column }: Position): Promise<Accessible | undefined> {
+    return this.table.object.askFor("Table", "GetAccessibleAt", "ii", row, column);
+  }
+
+  private async cell(position: Position): Promise<Node | undefined> {
+    const object = await this.object(position);
+    if (!object) return undefined;
+    const [states, extents, text = ""] = await Promise.all([
+      object.states(),
+      object.extents(),
+      object.ask<string>("Text", "GetText", "ii", 0, -1),
+    ]);
+    if (!states) return undefined;
+    const isShowing = states.has("showing") && hasArea(extents);
+    return {
+      ref: `${this.table.object.ref}#R${position.row}C${position.column}`,
+      role: "cell",
+      nativeRole: "table cell",
+      name: cellName(position),
+      value: text.slice(0, LIMITS.valueLength + 1),
+      bounds: isShowing ? onScreen(extents, this.table.frame) : undefined,
+      visibility: isShowing ? "showing" : "scrolled",
+      enabled: this.table.enabled,
+      editable: states.has("editable"),
+      focused: states.has("focused") || undefined,
+      selected: states.has("selected") || undefined,
+    };
+  }
+
+  private linesInView(): Promise<{ rows: number[]; columns: number[] }> {
+    this.inView ??= this.findLinesInView();
+    return this.inView;
+  }
+
+  private async findLinesInView(): Promise<{ rows: number[]; columns: number[] }> {
+    const { object, bounds, clip, frame } = this.table;
+    const view = bounds && intersection(bounds, clip);
+    if (!view) return { rows: [], columns: [] };
+    const positionAt = async (across: number, down: number) => {
+      const { x, y } = offScreen({ x: view.x + across, y: view.y + down }, frame);
+      return positionOf((await (await object.at(x, y))?.name()) ?? "");
+    };
+    const [start, end] = await Promise.all([positionAt(1, 1), positionAt(view.width - 2, view.height - 2)]);
+    if (!start || !end) return { rows: [], columns: [] };
+    const lines = async (line: keyof Position, length: number): Promise<number[]> => {
+      // A right-to-left sheet starts at the right.
+      const [low, high] = [Math.min(start[line], end[line]), Math.max(start[line], end[line])];
+      if (high - low < DENSE_SPAN) return range(low, high + 1);
+      const offsets = range(0, Math.floor(length / PROBE_POINTS)).map((step) => 1 + step * PROBE_POINTS);
+      const found = await Promise.all(
+        offsets.map((at) => (line === "row" ? positionAt(1, at) : positionAt(at, 1))),
+      );
+      return [...new Set(found.flatMap((position) => position?.[line] ?? []))].sort((a, b) => a - b);
+    };
+    const [rows, columns] = await Promise.all([lines("row", view.height), lines("column", view.width)]);
+    return { rows, columns };
+  }
+}
+
+function leaf(node: Node): Subject {
+  return {
+    ref: node.ref,
+    visibility: node.visibility,
+    node: async () => node,
+    children: async () => NO_CHILDREN,
+  };
+}

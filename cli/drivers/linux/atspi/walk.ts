@@ -1,0 +1,143 @@
+import type { Node, Tree, TreeNode, TreeQuery } from "../../driver.ts";
+import { inReadingOrder } from "./reading-order.ts";
+import { type Children, isWithin, type Subject } from "./subject.ts";
+
+/** Enough nodes at once that the app never waits for us, and few enough that a cut comes promptly. */
+const IN_FLIGHT = 96;
+/** Nodes finish out of order, so some beyond `maxNodes` are read to leave no gap before the cut. */
+const SPARE_NODES = 4 * IN_FLIGHT;
+
+interface Visited {
+  /** Absent for a container that is out of reach, and only searched. */
+  node?: Node;
+  subject: Subject;
+  children: Visited[];
+  clipped: boolean;
+  unordered: boolean;
+}
+
+/** The children of one node that still have to be visited. */
+interface Task {
+  parent: Visited;
+  children: Children;
+  next: number;
+  /** The position of each ancestor among its siblings, which orders the tasks depth first. */
+  path: number[];
+}
+
+export type WalkQuery = Pick<TreeQuery, "reach" | "detail" | "maxNodes" | "maxDepth" | "budgetMs">;
+
+export async function walk(root: Subject, query: WalkQuery): Promise<Tree> {
+  const deadline = performance.now() + query.budgetMs;
+  const seen = new Set([root.ref]);
+  /** Last in the array is first in the tree. */
+  const tasks: Task[] = [];
+  let cut: Tree["cut"];
+
+  async function visit(subject: Subject, path: number[]): Promise<Visited> {
+    const isWanted = path.length === 0 || isWithin(query.reach, subject.visibility);
+    const visited: Visited = { subject, children: [], clipped: false, unordered: false };
+    const queueChildren = async (): Promise<void> => {
+      const children = await subject.children(query);
+      visited.clipped ||= Boolean(children.clipped);
+      visited.unordered = Boolean(children.unordered);
+      if (children.count === 0) return;
+      if (path.length >= query.maxDepth) cut ??= "depth";
+      else enqueue(tasks, { parent: visited, children, next: 0, path });
+      fill();
+    };
+    [visited.node] = await Promise.all([isWanted ? subject.node(query.detail) : undefined, queueChildren()]);
+    return visited;
+  }
+
+  async function visitNext(task: Task): Promise<void> {
+    const index = task.next++;
+    if (task.next === task.children.count) tasks.pop();
+    const subject = await task.children.at(index);
+    if (subject === "scrolled") task.parent.clipped = true;
+    if (!subject || subject === "scrolled" || seen.has(subject.ref)) return;
+    seen.add(subject.ref);
+    task.parent.children[index] = await visit(subject, [...task.path, index]);
+  }
+
+  const finished = Promise.withResolvers<void>();
+  let running = 1;
+  let hasFailed = false;
+  const fail = (error: unknown): void => {
+    hasFailed = true;
+    finished.reject(error);
+  };
+  const done = (): void => {
+    running--;
+    fill();
+    if (running === 0) finished.resolve();
+  };
+  function fill(): void {
+    for (let task = tasks.at(-1); task && running < IN_FLIGHT && !hasFailed; task = tasks.at(-1)) {
+      const isFull = seen.size > query.maxNodes + SPARE_NODES;
+      if (isFull || performance.now() > deadline) {
+        cut = isFull ? "nodes" : "time";
+        return;
+      }
+      running++;
+      visitNext(task).then(done, fail);
+    }
+  }
+
+  const reading = visit(root, []);
+  reading.then(done, fail);
+  await finished.promise;
+  const nodes = await flatten(await reading, query);
+  if (nodes.length > query.maxNodes) return { nodes: nodes.slice(0, query.maxNodes), cut: "nodes" };
+  return cut ? { nodes, cut } : { nodes };
+}
+
+function enqueue(tasks: Task[], task: Task): void {
+  let at = tasks.length;
+  while (at > 0 && comesFirst(tasks[at - 1] as Task, task)) at--;
+  tasks.splice(at, 0, task);
+}
+
+/** A node's children come before its later siblings, so a longer path wins over its own start. */
+function comesFirst({ path: a }: Task, { path: b }: Task): boolean {
+  const fork = a.findIndex((step, depth) => step !== b[depth]);
+  return fork >= 0 && (a[fork] ?? 0) < (b[fork] ?? Number.POSITIVE_INFINITY);
+}
+
+async function flatten(root: Visited, { detail }: WalkQuery): Promise<TreeNode[]> {
+  await keepOverflowing(root, detail);
+  const nodes: TreeNode[] = [];
+  const add = ({ node, children, clipped, unordered }: Visited, parent: number): void => {
+    const index = nodes.push(Object.assign(node as Node, { parent }, clipped && { clipped })) - 1;
+    for (const child of unordered ? ordered(children) : children) add(child, index);
+  };
+  add(root, -1);
+  return nodes;
+}
+
+/** Where something that takes up room has no position, the toolkit's order is the better guess. */
+function ordered(children: Visited[]): Visited[] {
+  if (children.some(({ node }) => node?.visibility === "scrolled" && !node.bounds)) return children;
+  return inReadingOrder(children, ({ node }) => node?.bounds);
+}
+
+/** Closes the gaps among children, and keeps a searched container only if something in it shows. */
+function keepOverflowing(root: Visited, detail: WalkQuery["detail"]): Promise<unknown> {
+  const reads: Promise<unknown>[] = [];
+  const prune = (visited: Visited): boolean => {
+    visited.children = visited.children.filter((child) => {
+      const isKept = prune(child);
+      visited.clipped ||= !isKept;
+      return isKept;
+    });
+    if (visited.node || visited.children.length === 0) return visited.node !== undefined;
+    reads.push(
+      visited.subject
+        .node(detail)
+        .then((node) => Object.assign(visited, { node: { ...node, visibility: "showing" } })),
+    );
+    return true;
+  };
+  prune(root);
+  return Promise.all(reads);
+}

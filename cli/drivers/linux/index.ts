@@ -1,0 +1,76 @@
+import { identifyProcess } from "../../catalog/process.ts";
+import { errorBody } from "../../protocol/errors.ts";
+import type { Check } from "../../protocol/results.ts";
+import type { Driver } from "../driver.ts";
+import { Bus, enableAccessibility, isAccessibilityEnabled } from "./atspi/bus.ts";
+import { accessibility, isRunning } from "./atspi/index.ts";
+import { launching } from "./launching/index.ts";
+import { openX11 } from "./x11/index.ts";
+
+/** Trees and their controls through AT-SPI; windows, input, pixels and the clipboard through X11. */
+export async function openLinuxDriver(): Promise<Driver> {
+  const x11 = await openX11();
+  const bus = await Bus.open().catch(async (error: unknown) => {
+    await x11.close();
+    throw error;
+  });
+  const { wayland, windowsOf, activePid, windowPids, ...windowSystem } = x11;
+
+  return {
+    ...windowSystem,
+    ...launching,
+    ...accessibility(bus, x11),
+    platform: "linux",
+    ended: Promise.race([x11.ended, bus.ended]),
+
+    checks: async () => (await Promise.all([x11.checks(), busCheck(bus), switchCheck()])).flat(),
+    async requestPermission(permission) {
+      if (permission === "accessibility") await enableAccessibility();
+    },
+    async close() {
+      bus.close();
+      await x11.close();
+    },
+
+    async apps() {
+      const [members, withWindows, active] = await Promise.all([bus.members(), windowPids(), activePid()]);
+      const pids = new Set([...members.map(({ pid }) => pid), ...withWindows]);
+      const items = [...pids].flatMap((pid) => {
+        const app = identifyProcess(pid);
+        const isKnown = !wayland || withWindows.includes(pid);
+        return app ? [{ ...app, ...(isKnown && { active: pid === active }) }] : [];
+      });
+      const warnings = wayland ? ["On Wayland, a native app with no accessibility tree is not listed."] : [];
+      return { items, warnings };
+    },
+    isRunning: async (app) => isRunning(app),
+  };
+}
+
+async function busCheck(bus: Bus): Promise<Check> {
+  const name = "accessibility bus";
+  try {
+    const { length } = await bus.members();
+    return { name, ok: true, detail: `${length} ${length === 1 ? "app is" : "apps are"} on it` };
+  } catch (error) {
+    const { message, hint } = errorBody(error);
+    return { name, ok: false, detail: message, fix: hint };
+  }
+}
+
+async function switchCheck(): Promise<Check> {
+  const name = "accessibility";
+  try {
+    if (await isAccessibilityEnabled()) return { name, ok: true, detail: "switched on" };
+    return {
+      name,
+      ok: false,
+      detail: "switched off, so Chromium, Electron, Firefox and Qt apps offer no tree",
+      fix: "Run desktop setup, then restart those apps.",
+      permission: "accessibility",
+    };
+  } catch (error) {
+    const { message, hint } = errorBody(error);
+    return { name, ok: false, detail: message, fix: hint };
+  }
+}
