@@ -3,16 +3,24 @@ import { join } from "node:path";
 
 /** Launchers for real apps that need more than their name. Each resolves once a window is showing. */
 
-export async function launchChromium(desktop, url, flags = []) {
-  const profile = mkdtempSync(desktop.path("chromium-"));
+export function launchChromium(desktop, url, flags = []) {
   return desktop.launch([
     "chromium",
+    ...chromiumFlags(mkdtempSync(desktop.path("chromium-"))),
+    ...flags,
+    url,
+  ]);
+}
+
+export function chromiumFlags(profile) {
+  return [
     `--user-data-dir=${profile}`,
     "--force-renderer-accessibility",
     "--no-first-run",
     "--no-default-browser-check",
     "--password-store=basic",
     "--disable-gpu",
+    "--disable-dev-shm-usage",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -20,9 +28,7 @@ export async function launchChromium(desktop, url, flags = []) {
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
     // Chromium's own sandbox refuses root; --test-type hides the bar that warns of its absence.
     ...(process.getuid() === 0 ? ["--no-sandbox", "--test-type"] : []),
-    ...flags,
-    url,
-  ]);
+  ];
 }
 
 /** Opens a new file that holds `text`, in a process of its own. The result's `file` is its path. */

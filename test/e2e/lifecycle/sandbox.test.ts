@@ -1,0 +1,138 @@
+import { afterAll, expect, setDefaultTimeout, test } from "bun:test";
+import { chmodSync, copyFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { statusOf } from "../../../cli/sandbox/descendants.ts";
+import { BINARY, isAlive, TestDesktop, until } from "../../support/desktop.ts";
+import { exec, start } from "../../support/processes.ts";
+import { processesWith } from "./proc.ts";
+
+setDefaultTimeout(60_000);
+const scratch = mkdtempSync("/tmp/sandbox-test-");
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+const sandbox = (script, flags = [], options?) =>
+  exec([BINARY, "sandbox", ...flags, "--", "sh", "-c", script], options);
+
+test.each([
+  ["exit 0", 0],
+  ["exit 42", 42],
+  ["kill -KILL $$", 137],
+])("`%s` inside gives the exit code %d", async (script, code) => {
+  expect(await sandbox(script)).toMatchObject({ code, stdout: "", stderr: "" });
+});
+
+test("arguments, stdin and the working folder reach the command as they are", async () => {
+  const command = ["sh", "-c", 'cat; pwd; printf "[%s]" "$@"', "sh", "", "--help", "$(x) y"];
+  const { stdout } = await exec([BINARY, "sandbox", ...command], { stdin: "in\n", cwd: scratch });
+  expect(stdout).toBe(`in\n${scratch}\n[][--help][$(x) y]`);
+});
+
+test("--size sets the screen, within limits, and a missing command is named", async () => {
+  expect((await sandbox("xdotool getdisplaygeometry", ["--size", "640x480"])).stdout).toBe("640 480\n");
+  expect((await sandbox("true", ["--size", "99999x480"])).code).toBe(2);
+  const missing = await exec([BINARY, "sandbox", "no-such-program"]);
+  expect([missing.code, missing.stderr]).toEqual([3, expect.stringContaining('"no-such-program"')]);
+});
+
+test("--allow takes names and ids, and the user's own files are left alone", async () => {
+  const HOME = mkdtempSync(join(scratch, "home-"));
+  const script = "desktop launch galculator && desktop click 7 --app galculator && desktop quit galculator";
+  const { stdout, code } = await sandbox(
+    `{ ${script}; } >&2 && desktop host reload --json`,
+    ["--allow", "Mousepad", "--allow", "galculator"],
+    { env: { PATH: process.env.PATH, HOME } },
+  );
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout).allowed.sort()).toEqual(["galculator", "org.xfce.mousepad"]);
+  expect(readdirSync(HOME)).toEqual([]);
+});
+
+test("sandboxes side by side share no apps, rules or display access", async () => {
+  const desktops = await Promise.all(
+    [["galculator"], [], []].map((allow) => new TestDesktop().open({ allow })),
+  );
+  try {
+    const [first, second] = desktops;
+    expect(new Set(desktops.map(({ env }) => env.DISPLAY)).size).toBe(3);
+    const { pid } = await first.launch(["galculator"]);
+    await until(async () => (await first.json(["apps"])).apps.some((app) => app.pid === pid && app.allowed));
+    expect((await second.json(["apps"])).apps).toEqual([]);
+    expect((await second.json(["host", "reload"])).allowed).toEqual([]);
+    const across = await second.exec(["xprop", "-root"], { env: { DISPLAY: first.env.DISPLAY } });
+    expect(across.stderr).toContain("unable to open display");
+  } finally {
+    await Promise.all(desktops.map((desktop) => desktop.close()));
+  }
+});
+
+/** A sandbox under a shell, with a daemon inside that has left its session and ignores SIGTERM. */
+async function crowdedSandbox() {
+  const report = join(mkdtempSync(join(scratch, "report-")), "report");
+  const daemon = `(setsid sh -c 'trap "" TERM; exec sleep 600' &)`;
+  const script = `${daemon}; echo "$DESKTOP_HOME $$ $PPID" >${report}; exec sleep 600`;
+  const shell = start(["sh", "-c", '"$@"; exit', "sh", BINARY, "sandbox", "sh", "-c", script], {
+    env: { ...process.env, MARK: report },
+    detached: true,
+  });
+  const [home, command, keeper] = (await until(() => readFileSync(report, "utf8").trim())).split(" ");
+  const pids = { shell: shell.pid, front: statusOf(+keeper).parent, keeper: +keeper, command: +command };
+  return {
+    ...pids,
+    done: shell.done,
+    folder: dirname(home),
+    processes: () => processesWith(`MARK=${report}`),
+  };
+}
+
+test.concurrent.each([
+  ["its command ends", ({ command }) => process.kill(command, "SIGTERM"), 143],
+  ["it gets SIGTERM", ({ front }) => process.kill(front, "SIGTERM"), 143],
+  ["it gets SIGINT", ({ front }) => process.kill(front, "SIGINT"), 130],
+  ["it gets SIGKILL", ({ front }) => process.kill(front, "SIGKILL"), 137],
+  ["its keeper gets SIGKILL", ({ keeper }) => process.kill(keeper, "SIGKILL"), 137],
+  ["its parent gets SIGKILL", ({ shell }) => process.kill(shell, "SIGKILL"), 137],
+  ["its whole process group gets SIGKILL", ({ shell }) => process.kill(-shell, "SIGKILL"), 137],
+])("a sandbox leaves nothing behind when %s", async (_, end, code) => {
+  const running = await crowdedSandbox();
+  expect(running.processes().length).toBeGreaterThan(8);
+  end(running);
+  expect((await running.done).code).toBe(code);
+  await until(() => running.processes().length === 0);
+  expect(existsSync(running.folder)).toBe(false);
+});
+
+test("a process that the sandbox did not start outlives it, even as its child", async () => {
+  const script = 'sleep 600 >/dev/null 2>&1 & echo $!; exec "$0" sandbox true';
+  const pid = Number((await exec(["sh", "-c", script, BINARY])).stdout);
+  expect(isAlive(pid)).toBe(true);
+  process.kill(pid);
+});
+
+test("at a terminal the command reads the keyboard, and gets one SIGINT for one Ctrl-C", async () => {
+  let screen = "";
+  const script = 'trap "echo interrupted" INT; echo ready; until read -r word; do :; done; echo "read $word"';
+  const child = Bun.spawn([BINARY, "sandbox", "sh", "-c", script], {
+    terminal: { data: (_, bytes) => (screen += Buffer.from(bytes)) },
+  });
+  await until(() => screen.includes("ready"));
+  child.terminal.write("\x03");
+  await until(() => screen.includes("interrupted"));
+  child.terminal.write("on\n");
+  expect(await child.exited).toBe(0);
+  await until(() => screen.includes("read on"));
+  expect(screen.match(/interrupted/g)).toHaveLength(1);
+});
+
+test("the demo runs for a user who is not root and has no home folder", async () => {
+  chmodSync(scratch, 0o755);
+  copyFileSync(BINARY, join(scratch, "desktop"));
+  const asNobody =
+    process.getuid() === 0 ? ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] : [];
+  const env = { PATH: "/usr/bin:/bin", HOME: "/nonexistent" };
+  const { code, stdout, stderr } = await exec([...asNobody, join(scratch, "desktop"), "demo"], {
+    env,
+    cwd: "/",
+  });
+  expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+  expect(stdout).toContain("7 × 6 = 42");
+});

@@ -1,0 +1,107 @@
+import { afterAll, beforeAll, describe, expect, setDefaultTimeout, test } from "bun:test";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { version } from "../../package.json";
+import { exec, ROOT, succeed } from "../support/processes.ts";
+
+setDefaultTimeout(240_000);
+const scratch = mkdtempSync("/tmp/install-test-");
+const repository = join(scratch, "repository");
+/** Has node, and no bun. */
+const bare = { PATH: `${join(Bun.which("node"), "..")}:/usr/bin:/bin`, HOME: join(scratch, "home") };
+
+const USES_LIBRARY = `
+import { createDesktop } from "desktop-cli";
+import { DESKTOP_KEYS } from "desktop-cli/protocol";
+
+const key: (typeof DESKTOP_KEYS)[number] = DESKTOP_KEYS[0];
+// @ts-expect-error The types are real, and not any.
+const wrong: (typeof DESKTOP_KEYS)[number] = "no such key";
+const result = await createDesktop()({ op: "apps" });
+console.log(key, JSON.stringify(result));
+`;
+
+// A repository of the working tree, so that what is not yet committed is tested too.
+beforeAll(async () => {
+  const listed = await succeed(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
+    cwd: ROOT,
+  });
+  for (const file of listed.stdout.split("\0")) {
+    if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(repository, file));
+  }
+  const commit = "git -c user.name=test -c user.email= -c commit.gpgsign=false commit -qm tree";
+  await succeed(["sh", "-c", `git init -q && git add . && ${commit}`], { cwd: repository });
+});
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+async function packed() {
+  const { stdout } = await succeed(["npm", "pack", "--silent", "--pack-destination", scratch], {
+    cwd: repository,
+  });
+  return join(scratch, stdout.trim());
+}
+
+describe.each([
+  ["npm pack's tarball", packed],
+  ["a git URL", async () => `git+file://${repository}`],
+])("installed from %s with install scripts off", (_, source) => {
+  const project = mkdtempSync(join(scratch, "a project-"));
+  const desktop = join(project, "node_modules/.bin/desktop");
+  const options = { cwd: project, env: bare };
+
+  beforeAll(async () => {
+    writeFileSync(join(project, "package.json"), '{"type": "module"}');
+    const flags = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"];
+    await succeed(["npm", "install", ...flags, await source()], { cwd: project });
+  });
+
+  test("a user who cannot write to the package gets a copy of their own", async () => {
+    const installed = join(project, "node_modules/desktop-cli");
+    const HOME = mkdtempSync(join(scratch, "user-"));
+    const asNobody =
+      process.getuid() === 0 ? ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] : [];
+    await succeed(["chmod", "a+rx", scratch, project]);
+    await succeed(["chmod", "a+rwx", HOME]);
+    await succeed(["chmod", "a-w", installed]);
+    const result = await exec([...asNobody, desktop, "--version"], { cwd: project, env: { ...bare, HOME } });
+    await succeed(["chmod", "u+w", installed]);
+    expect(result).toMatchObject({ code: 0, stderr: "", stdout: expect.stringContaining(version) });
+    expect(existsSync(join(installed, "dist"))).toBe(false);
+  });
+
+  test("first uses at once all work, and the demo runs", async () => {
+    const firsts = await Promise.all([1, 2, 3].map(() => succeed([desktop, "--version"], options)));
+    for (const { stdout } of firsts) expect(stdout).toContain(version);
+    expect((await succeed([desktop, "demo"], options)).stdout).toContain("7 × 6 = 42");
+  });
+
+  test("the library has types, and reaches a host from Node and from Bun", async () => {
+    writeFileSync(join(project, "use.ts"), USES_LIBRARY);
+    const strict = ["--strict", "--module", "nodenext", "--target", "es2022"];
+    await succeed([join(ROOT, "node_modules/.bin/tsc"), ...strict, "use.ts"], options);
+    for (const runtime of ["node", process.execPath]) {
+      const { stdout } = await succeed([desktop, "sandbox", runtime, "use.js"], options);
+      expect(stdout).toMatch(/^enter .*"apps":\[\]/);
+    }
+  });
+
+  test("the host admits neither Node nor the Bun that compiled it", async () => {
+    const script = 'require("net").connect(process.env.DESKTOP_SOCKET).pipe(process.stdout)';
+    const bun = join(
+      project,
+      `node_modules/@oven/bun-linux-${process.arch === "x64" ? "x64" : "aarch64"}/bin/bun`,
+    );
+    for (const runtime of ["node", bun]) {
+      const { json } = await succeed([desktop, "sandbox", runtime, "-e", script], options);
+      expect(json.error.code).toBe("peer_denied");
+    }
+  });
+});
+
+test("the repository holds no executable in binary form", async () => {
+  const files = (await succeed(["git", "ls-files", "-z"], { cwd: repository })).stdout
+    .split("\0")
+    .slice(0, -1);
+  const magic = (file) => readFileSync(join(repository, file)).subarray(0, 4).toString("hex");
+  expect(files.filter((file) => ["7f454c46", "cffaedfe", "cafebabe"].includes(magic(file)))).toEqual([]);
+});
