@@ -1,6 +1,7 @@
+import { homedir } from "node:os";
 import { isExcluded } from "../policy/floor.ts";
 import { type Notice, printNotices } from "../terminal/notice.ts";
-import { note, printJson } from "../terminal/streams.ts";
+import { isTerminal, note, printJson, STDOUT } from "../terminal/streams.ts";
 import { printTable } from "../terminal/table.ts";
 import { defineCommand } from "./command.ts";
 import { EXIT } from "./exit.ts";
@@ -26,7 +27,7 @@ export const policy = defineCommand({
         effect === "allow" && !holds(id) ? "overruled" : effect;
       printTable(
         ["RULE", "ID", "FILE"],
-        rules.map(({ id, effect, file }) => [ruleCell(id, effect), id, file]),
+        rules.map(({ id, effect, file }) => [ruleCell(id, effect), id, shortened(file)]),
       );
       if (rules.length + faults.length === 0) note("No app is allowed. To allow one: desktop allow APP");
       await printNotices(
@@ -41,3 +42,7 @@ export const policy = defineCommand({
     return faults.length > 0 ? EXIT.no : EXIT.done;
   },
 });
+
+function shortened(file: string): string {
+  return isTerminal(STDOUT) && file.startsWith(`${homedir()}/`) ? `~${file.slice(homedir().length)}` : file;
+}

@@ -34,10 +34,15 @@ function failureLines({ error, outcome }: FailureReport): string[] {
   const kind = outcome && error.code !== "USAGE" ? outcome : "error";
   const heading = bold((kind === "unknown" ? yellow : red)(`${kind}:`));
   const fit = (text: string): string => wrap(text, width - 2).join("\n  ");
+  const { candidates = [] } = error;
+  const hint = error.hint && `${cyan("hint:")} ${inert(error.hint)}`;
   return [
     fit(`${heading} ${inert(error.message)} ${dim(`[${inert(error.code)}]`)}`),
-    ...(error.candidates ?? []).map((candidate) => `    ${inert(candidate)}`),
-    // Not wrapped: it often ends in a command to copy.
-    ...(error.hint ? [`${cyan("hint:")} ${inert(error.hint)}`] : []),
+    ...(candidates.length > 0
+      ? [error.code === "AMBIGUOUS_TARGET" ? "  Choose from:" : "  The nearest:"]
+      : []),
+    ...candidates.map((candidate) => `    ${inert(candidate)}`),
+    // A command to copy stays on one line.
+    ...(hint ? [/: desktop /.test(error.hint ?? "") ? hint : fit(hint)] : []),
   ];
 }

@@ -16,7 +16,10 @@ const MARGIN = 8;
 /** A list to search and choose from, on stderr. Throws `CANCELLED` on Escape or Ctrl-C. */
 export async function pick(keyboard: ReadStream, { question, choices, initial }: Menu): Promise<string> {
   const fit = (text: string): string => clip(inert(text), columnsOf(STDERR) - MARGIN);
-  const whole = new Map(choices.map(({ value, label }) => [value, label.toLowerCase()]));
+  // An id counts only when typed whole, or a search for 7 would find e17.
+  const searched = new Map(
+    choices.map(({ value, label }) => [value, label.replace(`${value} `, "").toLowerCase()]),
+  );
   const picked = await autocomplete({
     message: fit(question),
     options: choices.map(({ value, label }) => ({ value, label: fit(label) })),
@@ -26,7 +29,7 @@ export async function pick(keyboard: ReadStream, { question, choices, initial }:
       search
         .toLowerCase()
         .split(" ")
-        .every((word) => whole.get(value)?.includes(word)),
+        .every((word) => word === value || searched.get(value)?.includes(word)),
     validate: (value) => (value ? undefined : "Nothing fits this search."),
     input: keyboard,
     output: process.stderr,

@@ -17,11 +17,13 @@ export function printTable(header: readonly string[], rows: readonly (readonly s
     print(tsv(rows));
     return;
   }
-  const [top = "", ...lines] = aligned([header, ...rows], columnsOf(STDOUT));
+  const used = header.map((_, column) => rows.some((row) => row[column]));
+  const shown = [header, ...rows].map((row) => row.filter((_, column) => used[column]));
+  const [top = "", ...lines] = aligned(shown, columnsOf(STDOUT));
   print([coloursFor(STDOUT).dim(top), ...lines]);
 }
 
-/** The widest columns give way first. */
+/** The widest columns give way first, and then the last are left out. */
 export function aligned(rows: readonly (readonly string[])[], columns: number): string[] {
   const cells = rows.map((row) => row.map((cell) => clip(inert(cell), columns)));
   const widths: number[] = [];
@@ -29,8 +31,11 @@ export function aligned(rows: readonly (readonly string[])[], columns: number): 
     for (const [column, cell] of row.entries())
       widths[column] = Math.max(widths[column] ?? 0, Bun.stringWidth(cell));
   }
-  let excess = widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) - columns;
-  for (; excess > 0 && Math.max(...widths) > NARROWEST; excess--) {
+  const total = (each: number[]): number =>
+    each.reduce((sum, width) => sum + width + GAP.length, -GAP.length);
+  while (widths.length > 1 && total(widths.map((width) => Math.min(width, NARROWEST))) > columns)
+    widths.pop();
+  while (total(widths) > columns) {
     const widest = Math.max(...widths);
     widths[widths.indexOf(widest)] = widest - 1;
   }

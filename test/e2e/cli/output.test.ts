@@ -11,7 +11,7 @@ const OBEYED = /[^\P{Cc}\t\n]|[\u2028\u202e]/u;
 
 describe("a hostile label", () => {
   const label =
-    '\x1b[31m$(touch hit)"\x9b\u202e\t\ne1 button\u2028snapshot s_0000000000000000\nerror: x [USAGE]\n';
+    '\x1b[31m$(touch hit)"\x9b\u202e\t\ne0 button\u2028snapshot s_0000000000000000\nerror: x [USAGE]\n';
 
   test("stays text in every output", async () => {
     await app.command("relabel", { control: "Other", label });
@@ -28,7 +28,7 @@ describe("a hostile label", () => {
       const { stdout, stderr } = await desktop.run(args);
       expect(stdout + stderr).toContain("$(touch hit)");
       expect(stdout + stderr).not.toMatch(OBEYED);
-      expect(stdout + stderr).not.toMatch(/^e1 button|^error: x/m);
+      expect(stdout + stderr).not.toMatch(/^e0 button|^error: x/m);
     }
     const rows = (await desktop.run(["read", "People", "--app", APP])).stdout.trimEnd().split("\n");
     expect(new Set(rows.map((row) => row.split("\t").length))).toEqual(new Set([2]));
@@ -53,7 +53,7 @@ describe("a hostile label", () => {
     await terminal.start(`desktop click --app ${APP}`);
     await terminal.shows("What do you want");
     await terminal.type("button touch");
-    await terminal.shows(String.raw`button "\u001b[31m$(touch hit)\"\u009b\u202e\t\ne1`);
+    await terminal.shows(String.raw`button "\u001b[31m$(touch hit)\"\u009b\u202e\t\ne0`);
   });
 });
 
@@ -97,7 +97,12 @@ describe("at a terminal", () => {
       `desktop observe ${APP}; desktop apps; desktop allow x; desktop clik; desktop -h; desktop click --app ${APP}`,
     );
     await plain.shows("What do you want");
-    expect(await plain.colours()).not.toMatch(/\[(\d+;)*[349]\dm/);
+    expect(
+      (await plain.colours())
+        .split("\x1b")
+        .slice(1)
+        .filter((code) => /^\[(\d+;)*[349]\dm/.test(code)),
+    ).toEqual([]);
   });
 
   test("tables and help fit 40 columns", async () => {
