@@ -1165,8 +1165,10 @@ function relayTransport(command) {
     clearTimeout(idle);
     inFlight++;
     try {
-      if (!current?.isOpen)
-        current = startRelay(command());
+      const earlier = current;
+      if (earlier && !await isServed(earlier, signal) && current === earlier)
+        current = undefined;
+      current ??= startRelay(command());
       const session = current;
       if (await abortedBefore(session.greeting, signal)) {
         if (inFlight === 1)
@@ -1181,12 +1183,21 @@ function relayTransport(command) {
   };
 }
 var CANCELLED_EARLY = { code: "CANCELLED", message: "Cancelled before anything was sent." };
+async function isServed(session, signal) {
+  const reply = session.request({ op: "status" });
+  if (await abortedBefore(reply, signal))
+    return true;
+  const status = await reply;
+  return session.isOpen && !(("error" in status) && status.error.code === "HOST_UNAVAILABLE");
+}
 function abortedBefore(event, signal) {
   return new Promise((resolve) => {
     const settle = () => {
       signal?.removeEventListener("abort", settle);
       resolve(signal?.aborted ?? false);
     };
+    if (signal?.aborted)
+      return settle();
     signal?.addEventListener("abort", settle);
     event.then(settle, settle);
   });

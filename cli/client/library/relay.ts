@@ -28,7 +28,9 @@ export function relayTransport(command: () => RelayCommand): Transport {
     clearTimeout(idle);
     inFlight++;
     try {
-      if (!current?.isOpen) current = startRelay(command());
+      const earlier = current;
+      if (earlier && !(await isServed(earlier, signal)) && current === earlier) current = undefined;
+      current ??= startRelay(command());
       const session = current;
       if (await abortedBefore(session.greeting, signal)) {
         if (inFlight === 1) session.close();
@@ -43,12 +45,21 @@ export function relayTransport(command: () => RelayCommand): Transport {
 
 export const CANCELLED_EARLY = { code: "CANCELLED", message: "Cancelled before anything was sent." } as const;
 
+/** A host may have ended unnoticed, and an action sent after it would have to count as `unknown`. */
+async function isServed(session: Session, signal?: AbortSignal): Promise<boolean> {
+  const reply = session.request({ op: "status" });
+  if (await abortedBefore(reply, signal)) return true;
+  const status = await reply;
+  return session.isOpen && !("error" in status && status.error.code === "HOST_UNAVAILABLE");
+}
+
 function abortedBefore(event: Promise<unknown>, signal?: AbortSignal): Promise<boolean> {
   return new Promise((resolve) => {
     const settle = (): void => {
       signal?.removeEventListener("abort", settle);
       resolve(signal?.aborted ?? false);
     };
+    if (signal?.aborted) return settle();
     signal?.addEventListener("abort", settle);
     event.then(settle, settle);
   });
