@@ -8,7 +8,7 @@ const flags = { ...WHERE_FLAGS, ...LABEL_FLAGS, ...ACTION_FLAGS };
 
 // biome-ignore format: a table
 const SETTABLE = [
-  "checkbox", "switch", "toggleButton", "radioButton", "slider", "spinButton", "comboBox", "list",
+  "checkbox", "switch", "button", "radioButton", "slider", "spinButton", "comboBox", "list",
 ] as const;
 
 export const set = defineCommand({

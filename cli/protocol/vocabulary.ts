@@ -20,7 +20,7 @@ export const PERMISSIONS = ["accessibility", "screenRecording", "eventSynthesizi
 /** Roles that a person operates. */
 // biome-ignore format: a table
 export const CONTROL_ROLES = [
-  "button", "toggleButton", "checkbox", "radioButton", "switch", "link", "textField", "comboBox",
+  "button", "checkbox", "radioButton", "switch", "link", "textField", "comboBox",
   "slider", "spinButton", "scrollBar", "menu", "menuItem", "tab",
 ] as const;
 

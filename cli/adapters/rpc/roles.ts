@@ -3,7 +3,7 @@ import type { Role } from "../../protocol/vocabulary.ts";
 
 // biome-ignore format: a table
 const AX_ROLES: Record<Role, string> = {
-  button: "AXButton", toggleButton: "AXCheckBox", checkbox: "AXCheckBox", switch: "AXCheckBox",
+  button: "AXButton", checkbox: "AXCheckBox", switch: "AXCheckBox",
   radioButton: "AXRadioButton", link: "AXLink", textField: "AXTextField", terminal: "AXTextArea",
   comboBox: "AXComboBox", slider: "AXSlider", spinButton: "AXTextField", scrollBar: "AXScrollBar",
   menuBar: "AXMenuBar", menu: "AXMenuItem", menuItem: "AXMenuItem", tab: "AXTab", tabList: "AXTabGroup",

@@ -24,7 +24,7 @@ const STANDARD_NAMES = new Map([
   ["AXFullScreenButton", "Full screen"],
 ]);
 
-const CHECKABLE: Role[] = ["checkbox", "radioButton", "switch", "toggleButton"];
+const CHECKABLE: Role[] = ["checkbox", "radioButton", "switch"];
 const RANGED: Role[] = ["slider", "spinButton", "scrollBar", "progressBar"];
 const SELECTABLE: readonly Role[] = ITEM_ROLES;
 

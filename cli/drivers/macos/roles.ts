@@ -6,7 +6,7 @@ import type { Attributes, NativeNode } from "./runtime.ts";
 const BY_ROLE = new Map<string, Role>([
   ["AXWindow", "window"], ["AXSheet", "dialog"], ["AXPopover", "dialog"], ["AXDrawer", "group"],
   ["AXButton", "button"], ["AXMenuButton", "button"], ["AXColorWell", "button"], ["AXDockItem", "button"],
-  ["AXCheckBox", "checkbox"], ["AXRadioButton", "radioButton"], ["AXDisclosureTriangle", "toggleButton"],
+  ["AXCheckBox", "checkbox"], ["AXRadioButton", "radioButton"], ["AXDisclosureTriangle", "button"],
   ["AXLink", "link"], ["AXPopUpButton", "comboBox"], ["AXComboBox", "comboBox"],
   ["AXTextField", "textField"], ["AXTextArea", "textField"], ["AXSecureTextField", "textField"],
   ["AXDateField", "textField"], ["AXTimeField", "textField"],
@@ -26,7 +26,7 @@ const BY_SUBROLE = new Map<string, Role>([
   ["AXDialog", "dialog"], ["AXSystemDialog", "dialog"],
   ["AXApplicationDialog", "dialog"], ["AXApplicationAlertDialog", "dialog"], ["AXApplicationAlert", "alert"],
   ["AXApplicationStatus", "statusBar"], ["AXUserInterfaceTooltip", "tooltip"],
-  ["AXSwitch", "switch"], ["AXToggle", "toggleButton"], ["AXToggleButton", "toggleButton"],
+  ["AXSwitch", "switch"], ["AXToggle", "button"], ["AXToggleButton", "button"],
   ["AXTabButton", "tab"], ["AXSortButton", "columnHeader"],
 ]);
 

@@ -51,7 +51,7 @@ async function effectOn(
   if (action.report.opened) return true;
   const promisesWindow =
     opensMenu || (node && (["menu", "comboBox"].includes(node.role) || /(…|\.\.\.)\s*$/.test(node.name)));
-  const promisesState = node?.checked !== undefined && !(node.role === "radioButton" && node.checked);
+  const promisesState = node?.checked !== undefined && flipsWhenPressed(node);
   const seen = await poll(promisesWindow || promisesState ? PROMISE_MS : 0, async () => {
     // An app answers in turn, so by this answer its handler has run or has put its dialog up.
     const now = node && (await glance(stage, node));
@@ -62,6 +62,11 @@ async function effectOn(
     return isGone ? !promisesWindow : stateOf(now) !== stateOf(node);
   });
   return seen === true;
+}
+
+/** Not so a toggle button: some apps use one as a plain key, which springs back. */
+function flipsWhenPressed({ role, checked }: Node): boolean {
+  return role !== "button" && !(role === "radioButton" && checked);
 }
 
 function stateOf(node: Node): string {

@@ -71,7 +71,7 @@ describe.each(Object.entries(SHELLS))("%s", (name, setup) => {
       ["desktop click --ki", "--kind"],
       ["desktop click --kind dou", "double"],
       ["desktop click --kind=tri", "--kind=triple"],
-      ["desktop click --label OK --role toggle", "toggleButton"],
+      ["desktop click --label OK --role radio", "radioButton"],
       ["desktop window mini", "minimize"],
       ["desktop scroll --amount 3 do", "down"],
       ["desktop click --snap sav", "saved snapshot.json"],

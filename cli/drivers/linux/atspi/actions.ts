@@ -16,7 +16,7 @@ const MAX_ACTIONS = 16;
 /** In ATK these have the Action interface, and only their first action matters. */
 // biome-ignore format: a table
 const ONE_ACTION = roleSet(
-  "button", "toggleButton", "checkbox", "radioButton", "switch", "link", "menu", "menuItem", "comboBox",
+  "button", "checkbox", "radioButton", "switch", "link", "menu", "menuItem", "comboBox",
 );
 const RANGES = roleSet("slider", "spinButton", "scrollBar");
 const OTHER_ACTORS = roleSet(

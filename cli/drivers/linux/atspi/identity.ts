@@ -34,7 +34,7 @@ const LEAVES = roleSet(
   "radioButton",
   "switch",
 );
-const CAPTIONED = roleSet("button", "toggleButton", "link", "tab", "menuItem", "columnHeader", "cell");
+const CAPTIONED = roleSet("button", "link", "tab", "menuItem", "columnHeader", "cell");
 // biome-ignore format: a table
 const WEB_TEXT_HOLDERS: ReadonlySet<NativeRole> = new Set([
   "table cell", "column header", "row header", "paragraph", "heading", "section", "link", "label", "list item",

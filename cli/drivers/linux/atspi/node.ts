@@ -12,7 +12,8 @@ export type Detail = TreeQuery["detail"];
 
 const CONTROLS = roleSet(...CONTROL_ROLES);
 const SELECTABLE = roleSet(...ITEM_ROLES, "tab");
-const CHECKABLE = roleSet("checkbox", "radioButton", "switch", "toggleButton");
+const CHECKABLE = roleSet("checkbox", "radioButton", "switch");
+const TOGGLES = ["toggle button", "check menu item", "radio menu item"];
 const RANGED = roleSet("slider", "spinButton", "scrollBar", "progressBar");
 const TYPED = roleSet("textField", "spinButton", "terminal");
 const EDITABLE = roleSet("textField", "spinButton", "comboBox", "cell", "group", "staticText");
@@ -57,7 +58,7 @@ export async function nodeOf(placed: Placed, identity: Identity, detail: Detail)
 }
 
 function isCheckable({ role: native, states, object }: Placed, role: Role): boolean {
-  if (CHECKABLE.has(role) || native === "check menu item" || native === "radio menu item") return true;
+  if (CHECKABLE.has(role) || TOGGLES.includes(native)) return true;
   if (states.has("checkable") || states.has("checked")) return true;
   // A GTK4 toggle button passes for a plain one until it is on.
   return object.toolkit === "gtk4" && role === "button" && states.has("pressed");

@@ -34,8 +34,7 @@ export function nativeRoleOf(number: number): NativeRole {
 
 /** Any other is a `group`. */
 const NATIVE_ROLES_OF: Partial<Record<Role, NativeRole[]>> = {
-  button: ["push button", "push button menu"],
-  toggleButton: ["toggle button"],
+  button: ["push button", "push button menu", "toggle button"],
   checkbox: ["check box"],
   radioButton: ["radio button"],
   switch: ["switch"],
