@@ -9,7 +9,10 @@ export const launch = defineCommand({
   summary: "Start an app and wait for its window",
   details: ["The app must be allowed. The command returns once a window can be observed."],
   args: { app: { value: INSTALLED_APP, help: "An installed app's name or id" } },
-  flags: { background: { help: "Leave the focus where it is" }, ...ACTION_FLAGS },
+  flags: {
+    background: { help: "Do not ask for the focus; on Linux the window manager may still give it" },
+    ...ACTION_FLAGS,
+  },
   ...ACTION,
   examples: [{ says: "Start an editor and see its window", line: "desktop launch Mousepad --observe" }],
   run: (input) =>

@@ -16,7 +16,8 @@ const CULPRITS: Partial<Record<ErrorCode, string>> = {
 export const isProblem = (check: Check): boolean => !check.ok && !check.optional;
 
 export function failed(name: string, { message, hint }: ErrorBody): Check {
-  return { name, ok: false, detail: message, fix: hint ?? "Run: desktop host stop" };
+  const fix = hint && hint !== "Run: desktop doctor" ? hint : "To get a new host, run: desktop host stop";
+  return { name, ok: false, detail: message, fix };
 }
 
 /** Starts the host and has it check what it needs, or says why there is none. */
@@ -66,12 +67,16 @@ async function signatureChecks(): Promise<Check[]> {
   if (!verified.ok) return [{ name, ok: false, detail: verified.output, fix: "Install Desktop.app again." }];
   const team = /^TeamIdentifier=(\w+)$/m.exec(shown.output)?.[1];
   if (team) return [{ name, ok: true, detail: `${bundle} is signed by team ${team}.` }];
+  const admits = "It admits only the client in its own bundle, by code hash";
+  if (!/^Signature=adhoc$/m.test(shown.output)) {
+    return [{ name, ok: true, detail: `${bundle} is signed without a team. ${admits}.` }];
+  }
   return [
     {
       name,
       ok: false,
       optional: true,
-      detail: `${bundle} is signed ad hoc. It admits only the client in its own bundle, by code hash, and macOS forgets its permissions at each rebuild.`,
+      detail: `${bundle} is signed ad hoc. ${admits}, and macOS forgets its permissions at each rebuild.`,
       fix: "For permissions that last, install a release or build with DESKTOP_SIGN_IDENTITY set.",
     },
   ];

@@ -44,5 +44,5 @@ export function openSimulatedDriver({ silence = 5, ...desktop } = {}) {
     child.stdin.end();
     await child.exited;
   }
-  return { mac, driver: openMacDriver({ call, ended }), call, roundTrips, hangUp };
+  return { mac, driver: openMacDriver({ call, ended }), call, roundTrips, hangUp, pid: child.pid };
 }

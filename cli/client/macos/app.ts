@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { tryLock } from "../../file-lock.ts";
@@ -41,9 +41,22 @@ export const appLog = (): string => `${appSocket()}.log`;
 /** The pid file counts only while it is locked: a dead app's pid may be another process's by now. */
 export function runningApp(): number | undefined {
   if (!existsSync(pidFile())) return undefined;
+  const endTurn = takeTurn();
   const release = tryLock(pidFile());
+  // The next app holds the lock for an instant before it writes its own pid.
+  if (release) truncateSync(pidFile());
+  const pid = Number(readFileSync(pidFile(), "utf8"));
   release?.();
-  return release ? undefined : Number(readFileSync(pidFile(), "utf8")) || undefined;
+  endTurn();
+  return pid || undefined;
+}
+
+/** Commands test the app's lock in turn, or one would take another's test for the app. */
+function takeTurn(): () => void {
+  for (; ; Bun.sleepSync(1)) {
+    const endTurn = tryLock(`${pidFile()}.turn`);
+    if (endTurn) return endTurn;
+  }
 }
 
 /** Whether this executable was installed after the running app started. */

@@ -2,6 +2,7 @@ import { call } from "../../client/call.ts";
 import { platform } from "../../platform.ts";
 import { isExcluded } from "../../policy/floor.ts";
 import type { KnownApp } from "../../protocol/results.ts";
+import { named } from "../../tree/app-names.ts";
 
 export type NamedApp = Pick<KnownApp, "name" | "bundle_id" | "excluded">;
 
@@ -11,10 +12,7 @@ export async function knownApps(app: string | undefined, { start }: { start: boo
   if ("apps" in reply) return reply.apps;
   if (reply.error.code === "APP_NOT_FOUND" || platform() !== "linux") return [];
   const { installedApps } = await import("../../catalog/installed.ts");
-  const all = installedApps();
-  const fits = (key?: string): boolean => app === undefined || key?.toLowerCase() === app.toLowerCase();
-  const direct = all.filter(({ name, bundleId }) => fits(name) || fits(bundleId));
-  return (direct.length > 0 ? direct : all.filter(({ executable }) => fits(executable))).map((found) => ({
+  return (app === undefined ? installedApps() : named(installedApps(), app)).map((found) => ({
     name: found.name,
     bundle_id: found.bundleId,
     ...(isExcluded(found) && { excluded: true }),

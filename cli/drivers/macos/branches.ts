@@ -33,6 +33,12 @@ export function branchOf({ nodes, ancestors }: NativeTree): Branch | undefined {
   }
   const [root] = branches;
   if (root && ancestors.some(({ attributes }) => isSystemMenu(attributes))) root.node.systemMenu = true;
+  // Whatever its title, the first menu of an app's menu bar is the Apple menu.
+  const first =
+    root?.node.role === "menuBar" &&
+    ancestors.at(-1)?.attributes.AXRole === "AXApplication" &&
+    root.children[0];
+  if (first) first.node.systemMenu = true;
   return root;
 }
 

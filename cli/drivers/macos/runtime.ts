@@ -34,7 +34,7 @@ export interface NativeNode {
 
 export interface NativeTree {
   nodes: NativeNode[];
-  /** Of the root, outermost first, up to its window or menu bar. */
+  /** Of the root, outermost first, up to its window or app. */
   ancestors: { ref: Ref; attributes: Attributes }[];
   cut?: "nodes" | "depth" | "time";
 }

@@ -10,13 +10,15 @@ export function isSamePlace(a: Rect, b: Rect): boolean {
 }
 
 /** Undefined for what is no window, such as Finder's desktop or a tooltip. */
-function kindOf({ AXRole, AXSubrole, AXModal }: Attributes): WindowKind | undefined {
+function kindOf(window: Attributes, app: Attributes): WindowKind | undefined {
+  const { AXRole, AXSubrole, AXIdentifier, AXModal, AXMinimized } = window;
   if (AXRole === "AXMenu") return "popup";
   if (AXRole === "AXSheet") return "sheet";
   if (AXRole === "AXPopover") return "dialog";
   if (AXRole !== "AXWindow") return undefined;
-  // AppKit calls a minimized or hidden window a dialog too, so the subrole alone does not make it modal.
-  return AXSubrole === "AXStandardWindow" && !AXModal ? "main" : "dialog";
+  if (AXModal || AXIdentifier === "open-panel" || AXIdentifier === "save-panel") return "dialog";
+  // AppKit calls any window a dialog while it is minimized or hidden.
+  return AXSubrole === "AXStandardWindow" || AXMinimized || app.AXHidden ? "main" : "dialog";
 }
 
 export async function listWindows(call: Call, app: Process): Promise<Listing<Window>> {
@@ -29,7 +31,7 @@ export async function listWindows(call: Call, app: Process): Promise<Listing<Win
   for (const each of native.windows.toSorted(
     (a, b) => Number(Boolean(a.parent)) - Number(Boolean(b.parent)),
   )) {
-    const [kind, bounds] = [kindOf(each.attributes), each.attributes.frame];
+    const [kind, bounds] = [kindOf(each.attributes, native.app), each.attributes.frame];
     if (!kind || !bounds) continue;
     const id =
       each.id ??

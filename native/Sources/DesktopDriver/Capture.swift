@@ -8,7 +8,7 @@ enum Capture {
   }
 
   /// ScreenCaptureKit is prone to hang when calls overlap.
-  static let queue = DispatchQueue(label: "desktop.capture")
+  static let queue = DispatchQueue(label: "desktop.capture", autoreleaseFrequency: .workItem)
 
   static func take(_ request: Request) throws -> [String: Any] {
     try request.app.check()
@@ -19,6 +19,9 @@ enum Capture {
     try onMainThread { _ = NSApplication.shared }
     let window = try shareableWindow(request)
     let filter = SCContentFilter(desktopIndependentWindow: window)
+    // A picture of more than this window would send every click that is read from it astray.
+    guard abs(filter.contentRect.width - window.frame.width) < 2, abs(filter.contentRect.height - window.frame.height) < 2
+    else { throw failed("it shows this window only together with another") }
     let scale = CGFloat(filter.pointPixelScale)
     let configuration = SCStreamConfiguration()
     configuration.width = max(1, Int((filter.contentRect.width * scale).rounded()))

@@ -79,9 +79,9 @@ public final class DesktopDriver {
     case "post":
       let (poster, generation) = (self.poster, self.poster.generation)
       return try job(Events.self, on: poster.queue) { try poster.post($0.events, generation: generation) }
-    case "pasteboardCount": return plain { try Pasteboard.changeCount() }
-    case "readPasteboard": return try job(Pasteboard.Read.self) { try Pasteboard.read($0) }
-    case "writePasteboard": return try job(Pasteboard.Write.self) { try Pasteboard.write($0) }
+    case "pasteboardCount": return plain { try Clipboard.changeCount() }
+    case "readPasteboard": return try job(Clipboard.Read.self) { try Clipboard.read($0) }
+    case "writePasteboard": return try job(Clipboard.Write.self) { try Clipboard.write($0) }
     default: throw DriverError("DESKTOP_PROTOCOL_MISMATCH", "The runtime has no primitive named \(method).")
     }
   }

@@ -4,7 +4,7 @@ import ApplicationServices
 public enum Permissions {
   /// Preflights only: asking ScreenCaptureKit anything can raise an alert.
   public static func status() -> [String: Any] {
-    let policy = Pasteboard.readPolicy()
+    let policy = Clipboard.readPolicy()
     let clipboardRead: [String: Any] = [
       "policy": policy ?? "unavailable_on_this_os",
       "readAdmitted": policy == nil || policy == "always_allow",

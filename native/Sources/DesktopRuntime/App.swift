@@ -9,6 +9,7 @@ enum App {
         let instance = Instance()
         guard instance.claim() else { return }
         instance.sendErrorsToLog()
+        signal(SIGPIPE, SIG_IGN)
         // Screen capture aborts in a process that has not connected to the window server.
         let application = NSApplication.shared
 

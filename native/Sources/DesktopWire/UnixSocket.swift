@@ -1,5 +1,5 @@
 import Foundation
-import Security
+import Security  // On Linux its stand-in gives SOCK_STREAM the type that it has on macOS.
 
 /// Owns one descriptor of a Unix stream socket, which closes with its last reference.
 public final class UnixSocket {

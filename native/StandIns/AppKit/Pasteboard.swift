@@ -18,6 +18,7 @@ public final class NSPasteboardItem: NSPasteboardWriting {
   public var types: [NSPasteboard.PasteboardType] { contents.keys.sorted().map { NSPasteboard.PasteboardType($0) } }
 
   public func data(forType type: NSPasteboard.PasteboardType) -> Data? {
+    Simulation.use { if $0.desktop.flag("pasteboardHangs") { $0.log("pasteboardRead") } }
     _ = Simulation.wait { !$0.desktop.flag("pasteboardHangs") }
     return contents[type.rawValue].flatMap { Data(base64Encoded: $0) }
   }

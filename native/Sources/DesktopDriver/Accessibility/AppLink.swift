@@ -16,7 +16,7 @@ final class AppLink {
     self.app = app
     self.refs = refs
     self.silence = silence
-    reads = DispatchQueue(label: "desktop.app.\(app.pid)")
+    reads = DispatchQueue(label: "desktop.app.\(app.pid)", autoreleaseFrequency: .workItem)
   }
 
   func ref(for element: Element) -> String { refs.use { $0.ref(for: element, of: app) } }

@@ -1,11 +1,11 @@
 import ApplicationServices
 
-/// Climbs from elements to their window or menu bar, reading each ancestor once.
+/// Climbs from elements to their window or app, reading each ancestor once.
 struct Lineage {
   typealias Line = [(element: Element, attributes: Attributes)]
 
   static let attributes = ["AXRole", "AXSubrole", "AXTitle", "AXPosition", "AXSize"]
-  private static let tops: Set = ["AXWindow", "AXSheet", "AXMenuBar", "AXApplication"]
+  private static let tops: Set = ["AXWindow", "AXSheet", "AXApplication"]
   /// Parents can form a loop.
   private static let maxLength = 512
 

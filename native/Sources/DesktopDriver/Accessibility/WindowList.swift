@@ -5,7 +5,9 @@ import Foundation
 struct WindowList {
   private typealias Entry = (element: Element, attributes: Attributes, id: CGWindowID?, parent: Element?)
 
-  private static let attributes = ["AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXModal", "AXMinimized"]
+  private static let attributes = [
+    "AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXIdentifier", "AXModal", "AXMinimized",
+  ]
   private static let maxWindows = 1_000
 
   private let link: AppLink

@@ -4,9 +4,9 @@ import AppKit
 final class EventPoster {
   enum Event: Decodable {
     case key(code: CGKeyCode, down: Bool, flags: UInt64, text: String?)
-    case move(at: Point)
-    case button(button: Button, down: Bool, clicks: Int64, at: Point)
-    case wheel(dx: Int32, dy: Int32, at: Point)
+    case move(at: ScreenPoint)
+    case button(button: Button, down: Bool, clicks: Int64, at: ScreenPoint)
+    case wheel(dx: Int32, dy: Int32, at: ScreenPoint)
   }
 
   enum Button: String, Decodable {
@@ -21,7 +21,7 @@ final class EventPoster {
     }
   }
 
-  let queue = DispatchQueue(label: "desktop.input")
+  let queue = DispatchQueue(label: "desktop.input", autoreleaseFrequency: .workItem)
   /// How often the host has gone. Events that were asked for before that are dropped.
   private let interruptions = Locked(0)
   private var heldKeys: [CGKeyCode] = []
@@ -49,7 +49,7 @@ final class EventPoster {
   func releaseAll() {
     interruptions.use { $0 += 1 }
     queue.sync {
-      let at = Point(x: Double(pointer.x), y: Double(pointer.y))
+      let at = ScreenPoint(x: Double(pointer.x), y: Double(pointer.y))
       for button in heldButtons { try? send(.button(button: button, down: false, clicks: 1, at: at)) }
     }
   }
@@ -59,7 +59,8 @@ final class EventPoster {
   }
 
   private func checkSession(for events: [Event]) throws {
-    if events.allSatisfy(letsGo) { return }
+    // A drag that has begun can always be ended.
+    if events.allSatisfy(continuesDrag) { return }
     try Session.checkMayPost()
     if Session.isLocked { throw DriverError("SCREEN_LOCKED", "The screen is locked.", hint: "Unlock it.") }
     var hasKeys = false
@@ -73,9 +74,12 @@ final class EventPoster {
     if let pid = Session.keyboardOwner() { try HardFloor.check(pid: pid) }
   }
 
-  private func letsGo(_ event: Event) -> Bool {
-    if case .button(let button, false, _, _) = event { return heldButtons.contains(button) }
-    return false
+  private func continuesDrag(_ event: Event) -> Bool {
+    switch event {
+    case .move: return !heldButtons.isEmpty
+    case .button(let button, false, _, _): return heldButtons.contains(button)
+    default: return false
+    }
   }
 
   private func check(_ event: Event, generation: Int) throws {

@@ -5,7 +5,7 @@ import Carbon
 /// What decides where input would go now.
 enum Session {
   struct Query: Decodable {
-    let at: Point?
+    let at: ScreenPoint?
     let meansToPost: Bool
   }
 
@@ -57,7 +57,7 @@ enum Session {
   }
 }
 
-struct Point: Decodable {
+struct ScreenPoint: Decodable {
   let x: Double
   let y: Double
 

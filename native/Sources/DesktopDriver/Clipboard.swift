@@ -1,6 +1,6 @@
 import AppKit
 
-enum Pasteboard {
+enum Clipboard {
   struct Entry: Decodable {
     let type: String
     let data: Data
@@ -16,7 +16,7 @@ enum Pasteboard {
     let items: [[Entry]]
   }
 
-  private static let queue = DispatchQueue(label: "desktop.pasteboard")
+  private static let queue = DispatchQueue(label: "desktop.pasteboard", autoreleaseFrequency: .workItem)
 
   /// Nil before macOS 15.4. Asked by name, so that older SDKs can build this.
   static func readPolicy() -> String? {
