@@ -213,6 +213,11 @@ export interface Driver {
   checks(): Promise<Check[]>;
   requestPermission(permission: Permission): Promise<void>;
   close(): Promise<void>;
+  /**
+   * Where each call is a round trip: this driver for one observation of an app's front window, whose reads
+   * all start now. `likely` is given the apps as last listed, and picks one that may be read, if any.
+   */
+  readingAhead?(likely: (apps: App[]) => App | undefined): Driver;
 
   /** Asks the apps themselves nothing, so one that hangs cannot hold it up. */
   apps(): Promise<Listing<App>>;
