@@ -13,9 +13,13 @@ export const host = defineCommand({
   details: [
     "The first command starts the host by itself, and it ends with the desktop session. A newer `desktop` replaces an older host once that has answered what it has in hand.",
     "`stop` waits for those answers too. `status` exits 1 when no host runs. `reload`, like SIGHUP, takes up rules that were added to the group files by hand. `run` serves in the foreground, for a service manager on Linux.",
+    "`release-input` lets go of the keys and buttons that a killed host left down on Linux. It runs by itself when that happens.",
   ],
   args: {
-    verb: { value: oneOf("VERB", ["start", "stop", "status", "reload", "run"]), help: "What to do" },
+    verb: {
+      value: oneOf("VERB", ["start", "stop", "status", "reload", "run", "release-input"]),
+      help: "What to do",
+    },
   },
   flags: { pipes: { help: "With run: serve Desktop.app on stdin and stdout" } },
   examples: [
@@ -46,6 +50,10 @@ export const host = defineCommand({
       }
       case "run":
         return pipes ? (await import("../host/process/pipes.ts")).servePipes() : serveSocket();
+      case "release-input":
+        if (platform() !== "linux") throw usageError("On macOS Desktop.app lets go of held input itself.");
+        await (await import("../host/process/after-crash.ts")).releaseAbandonedInput();
+        return report({ released: true }, "No input of a killed host is held.");
     }
   },
 });

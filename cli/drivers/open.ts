@@ -6,3 +6,8 @@ export { openMacDriver as openPipedDriver } from "./macos/index.ts";
 export async function openDriver(): Promise<Driver> {
   return (await import("./linux/index.ts")).openLinuxDriver();
 }
+
+/** Linux: lets go of the keys and buttons that a killed host left down. */
+export async function releaseAbandonedInput(): Promise<void> {
+  await (await import("./linux/x11/recovery.ts")).releaseAbandonedInput();
+}

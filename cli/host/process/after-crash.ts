@@ -1,0 +1,1 @@
+export { releaseAbandonedInput } from "../../drivers/open.ts";
