@@ -37,6 +37,8 @@ export const targetOf = ({ pid, started }: Process): AppTarget => ({
 });
 export const keyOf = ({ pid, started }: Process): string => `${pid}:${started}`;
 
+const nameIn = ({ app, pid, target }: AppNaming): string => String(app ?? pid ?? target?.pid);
+
 /** The one gate between a request and the apps. */
 export class Access {
   constructor(
@@ -65,9 +67,10 @@ export class Access {
     return this.driver;
   }
 
-  async running({ app, pid, target }: AppNaming): Promise<Allowed> {
+  async running(naming: AppNaming): Promise<Allowed> {
+    const { target } = naming;
     const { items } = await this.driver.apps();
-    const found = oneNamed(items, String(app ?? pid ?? target?.pid), "running", "See: desktop apps");
+    const found = oneNamed(items, nameIn(naming), "running", "See: desktop apps");
     if (target && found.started !== target.process_start_identity_decimal) {
       throw new DesktopError(
         "APP_NOT_FOUND",
@@ -76,6 +79,14 @@ export class Access {
       );
     }
     return this.admit(found);
+  }
+
+  /** As `running`, for a request that goes on to read what the app's front window shows. */
+  runningToObserve(naming: AppNaming): Promise<Allowed> {
+    const driver = this.driver.readingAhead?.((apps) =>
+      named(apps, nameIn(naming)).find((app) => !this.policy().refusal(app)),
+    );
+    return (driver ? new Access(driver, this.allowList, this.onlyApps) : this).running(naming);
   }
 
   async installed(name: string): Promise<Allowed<InstalledApp>> {

@@ -3,10 +3,12 @@ import type { App, Listing, Process } from "../driver.ts";
 import type { Call, NativeApp } from "./runtime.ts";
 import { WebContent } from "./web-content.ts";
 
-const keyOf = ({ pid, started }: Process): string => `${pid}/${started}`;
+export const keyOf = ({ pid, started }: Process): string => `${pid}/${started}`;
 
 /** The apps that run, and what is kept about each for as long as it does. */
 export class RunningApps {
+  /** As of the last `list`, so good only for a guess. */
+  last: App[] = [];
   private known = new Map<string, NativeApp>();
   private readonly webContent = new Map<string, WebContent>();
 
@@ -16,7 +18,7 @@ export class RunningApps {
     const running = await this.call("apps", {});
     this.known = new Map(running.map((app) => [keyOf(app), app]));
     for (const key of this.webContent.keys()) if (!this.known.has(key)) this.webContent.delete(key);
-    const items = running
+    this.last = running
       // An XPC service draws for another app, as the one behind Save panels does.
       .filter(
         ({ bundleId, bundlePath }) =>
@@ -35,7 +37,7 @@ export class RunningApps {
           hidden,
         };
       });
-    return { items, warnings: [] };
+    return { items: this.last, warnings: [] };
   }
 
   async webContentOf(app: Process): Promise<WebContent> {

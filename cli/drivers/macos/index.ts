@@ -8,6 +8,7 @@ import { checks } from "./checks.ts";
 import { clipboard } from "./clipboard.ts";
 import { input } from "./input.ts";
 import { installed } from "./installed.ts";
+import { ReadAhead } from "./read-ahead.ts";
 import { reading } from "./reading.ts";
 import type { Call, Runtime } from "./runtime.ts";
 import { commandWindow } from "./window-commands.ts";
@@ -18,7 +19,7 @@ export function openMacDriver(runtime: Runtime): Driver {
   const call = ((method, params) => runtime.call(method, params)) as Call;
   const apps = new RunningApps(call);
   const support = join(homedir(), "Library", "Application Support");
-  return {
+  const driver: Driver = {
     platform: "macos",
     locks: {
       input: join(support, "desktop", "input.lock"),
@@ -48,5 +49,11 @@ export function openMacDriver(runtime: Runtime): Driver {
     ...changing(call),
     ...input(call),
     ...clipboard(call),
+
+    readingAhead(likely) {
+      const ahead = new ReadAhead(call, likely(apps.last));
+      return { ...driver, windows: (app) => ahead.windows(app), ...reading(call, apps, ahead) };
+    },
   };
+  return driver;
 }

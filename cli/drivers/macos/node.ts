@@ -30,6 +30,10 @@ const SELECTABLE: readonly Role[] = ITEM_ROLES;
 
 export const isControl = (role: Role): boolean => (CONTROL_ROLES as readonly Role[]).includes(role);
 
+/** A toggle button is a checkbox to macOS, and a button to us. */
+const isCheckable = (role: Role, { AXRole, AXSubrole }: Attributes): boolean =>
+  CHECKABLE.includes(role) || AXRole === "AXCheckBox" || textOf(AXSubrole).startsWith("AXToggle");
+
 export function translateNode(native: NativeNode, parent?: Attributes): Node {
   const { attributes, label } = native;
   const role = roleOf(native, parent);
@@ -67,7 +71,7 @@ export function translateNode(native: NativeNode, parent?: Attributes): Node {
 /** `AXValue` also holds a checkbox's state and a heading's level, which are no values of ours. */
 function valueOfNode(role: Role, attributes: Attributes): string | undefined {
   const value = attributes.AXValue;
-  if (isSecure(attributes) || CHECKABLE.includes(role) || role === "heading" || role === "tab")
+  if (isSecure(attributes) || isCheckable(role, attributes) || role === "heading" || role === "tab")
     return undefined;
   if (typeof value === "number") return String(value);
   return textOf(value) || (role === "textField" || role === "comboBox" ? "" : undefined);
@@ -90,7 +94,7 @@ function statesOf(
   return {
     focused,
     // An item without a mark does not say whether it can have one.
-    checked: CHECKABLE.includes(role) ? isOn : AXMenuItemMarkChar === "✓" || undefined,
+    checked: isCheckable(role, attributes) ? isOn : AXMenuItemMarkChar === "✓" || undefined,
     selected: SELECTABLE.includes(role) && AXSelected !== undefined ? AXSelected === 1 : undefined,
     // Browsers and outlines say "collapsed" of everything that cannot expand.
     expanded:

@@ -1,12 +1,12 @@
-import { LIMITS } from "../../protocol/limits.ts";
 import type { Driver, InWindow, Node, Process, Ref, Tree, TreeQuery } from "../driver.ts";
 import type { RunningApps } from "./apps.ts";
 import { readAttributes, refOf, textOf } from "./attributes.ts";
 import { type Branch, branchOf, flatten } from "./branches.ts";
+import type { ReadAhead } from "./read-ahead.ts";
 import { FIELD_ROLES, isSecure } from "./roles.ts";
 import { cellsOf, rowOf } from "./rows.ts";
 import { APP, type Call, type NativeTree } from "./runtime.ts";
-import { walk } from "./walk.ts";
+import { SHOWING, walk } from "./walk.ts";
 
 type Reading = Pick<Driver, "tree" | "describe" | "focusedNode" | "menuBar" | "text">;
 
@@ -21,11 +21,12 @@ function assemble(ref: Ref, trees: NativeTree[]): Branch | undefined {
   return cellsOf(ref) ? rowOf(branches) : branches[0];
 }
 
-export function reading(call: Call, apps: RunningApps): Reading {
+export function reading(call: Call, apps: RunningApps, ahead?: ReadAhead): Reading {
   async function tree(query: TreeQuery): Promise<Tree> {
     const { app, root, window } = query;
     const read = (): Promise<NativeTree[]> => walk(call, app, partsOf(root), query);
-    const readWindow = async (): Promise<NativeTree> => (await read())[0] ?? NOTHING;
+    const readWindow = async (): Promise<NativeTree> =>
+      (await ahead?.tree(query)) ?? (await read())[0] ?? NOTHING;
     const trees =
       root === window.ref ? [await (await apps.webContentOf(app)).awaited(query, readWindow)] : await read();
     const branch = assemble(root, trees);
@@ -49,13 +50,7 @@ export function reading(call: Call, apps: RunningApps): Reading {
     if (focused.ancestors.some((ancestor) => ancestor.ref === window.ref))
       return branchOf(focused)?.node ?? null;
     // The app names only its key window's control, and none at all inside a web view.
-    const extent = {
-      reach: "showing",
-      maxNodes: LIMITS.treeNodes,
-      maxDepth: LIMITS.treeDepth,
-      budgetMs: LIMITS.walkMs,
-    } as const;
-    const [all = NOTHING] = await walk(call, app, [window.ref], extent);
+    const [all = NOTHING] = await walk(call, app, [window.ref], SHOWING);
     const found = all.nodes.findLast(({ attributes, parent }) => attributes.AXFocused === 1 && parent >= 0);
     return found ? ((await describe({ app, refs: [found.ref] }))[0] ?? null) : null;
   }

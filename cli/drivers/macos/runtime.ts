@@ -89,8 +89,13 @@ export type KeyboardLayout = Record<"plain" | "shift" | "command" | "latin", str
 
 export type PasteboardItems = { type: string; data: string }[][];
 
-export interface WalkRequest {
+export interface ReadOfApp {
   app: Process;
+  /** Nothing is read of a process that has another. */
+  onlyIfBundleId?: string;
+}
+
+export interface WalkRequest extends ReadOfApp {
   roots: Ref[];
   attributes: string[];
   reach: number;
@@ -119,7 +124,7 @@ interface Primitives {
   handler: [OpenItem, string];
   launch: [{ path: string; item?: OpenItem; activate: boolean }, null];
   quit: [{ app: Process }, null];
-  windows: [{ app: Process }, NativeWindows];
+  windows: [ReadOfApp, NativeWindows];
   walk: [WalkRequest, NativeTree[]];
   read: [OnRef & { attributes: string[]; maxLength: number }, Attributes | null];
   perform: [OnRef & { actions: string[] }, null];
@@ -149,3 +154,5 @@ export type Call = <M extends keyof Primitives>(
 
 /** The ref of an app's own element. */
 export const APP: Ref = "app";
+/** As the root of a walk: the window that was in front at the last `windows`. */
+export const FRONT: Ref = "front";

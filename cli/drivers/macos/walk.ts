@@ -4,7 +4,7 @@ import { VAGUE_ROLES } from "./actions.ts";
 import { CONTENT_NODES, WHOLE_ROLES } from "./branches.ts";
 import { NODE_ATTRIBUTES, VISIBILITIES } from "./node.ts";
 import { FIELD_ROLES } from "./roles.ts";
-import type { Call, NativeTree } from "./runtime.ts";
+import type { Call, NativeTree, WalkRequest } from "./runtime.ts";
 
 type Extent = Pick<TreeQuery, "reach" | "maxNodes" | "maxDepth" | "budgetMs">;
 
@@ -16,9 +16,21 @@ const ALONE: Extent = {
   budgetMs: LIMITS.walkMs,
 };
 
+/** All that a window shows. */
+export const SHOWING: Extent = {
+  reach: "showing",
+  maxNodes: LIMITS.treeNodes,
+  maxDepth: LIMITS.treeDepth,
+  budgetMs: LIMITS.walkMs,
+};
+
 /** One round trip, however many roots. Without an extent it reads just the roots, in full. */
 export function walk(call: Call, app: Process, roots: Ref[], extent = ALONE): Promise<NativeTree[]> {
-  return call("walk", {
+  return call("walk", walkRequest(app, roots, extent));
+}
+
+export function walkRequest(app: Process, roots: Ref[], extent: Extent): WalkRequest {
+  return {
     app,
     roots,
     attributes: NODE_ATTRIBUTES,
@@ -32,5 +44,5 @@ export function walk(call: Call, app: Process, roots: Ref[], extent = ALONE): Pr
     fieldRoles: FIELD_ROLES,
     rootActions: extent === ALONE,
     actionRoles: VAGUE_ROLES,
-  });
+  };
 }

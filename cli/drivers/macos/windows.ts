@@ -22,7 +22,10 @@ function kindOf(window: Attributes, app: Attributes): WindowKind | undefined {
 }
 
 export async function listWindows(call: Call, app: Process): Promise<Listing<Window>> {
-  const native = await call("windows", { app });
+  return translateWindows(await call("windows", { app }));
+}
+
+export function translateWindows(native: NativeWindows): Listing<Window> {
   const { onScreen, offScreen } = native;
   const warnings: string[] = [];
   const taken = new Set(native.windows.map(({ id }) => id));

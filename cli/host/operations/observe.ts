@@ -32,7 +32,8 @@ async function encode(capture: Capture, encoding: Encoding): Promise<Picture> {
 
 export async function observe(context: Context, request: Request<"observe">): Promise<Snapshot> {
   const earlier = request.diff === undefined ? undefined : context.snapshots.get(request.diff);
-  if (earlier) context.access.admit(earlier.app);
+  const { access } = context;
+  if (earlier) access.admit(earlier.app);
   const format = request.screenshot ?? (request.pixels ? "png" : undefined);
   const shoot = async ({ driver, where }: Stage, draft?: Draft): Promise<Picture | undefined> =>
     format &&
@@ -43,7 +44,8 @@ export async function observe(context: Context, request: Request<"observe">): Pr
     });
 
   const [draft, picture] = await patiently(context.job, request.timeout_ms ?? 0, async () => {
-    const stage = await Stage.of(await context.access.running(request), request.window);
+    const allowed = isOfFrontWindow(request) ? access.runningToObserve(request) : access.running(request);
+    const stage = await Stage.of(await allowed, request.window);
     // A search may end in another window, and marks need the elements; otherwise both reads run at once.
     if (!request.annotate && !request.find && !request.within)
       return Promise.all([draftFor(context, stage, request), shoot(stage)]);
@@ -52,6 +54,10 @@ export async function observe(context: Context, request: Request<"observe">): Pr
   });
   const result = publish(context, draft, { ...request, picture, pixelsOnly: request.pixels });
   return earlier ? { ...result, changes: diff(earlier.shown, draft.shown) } : result;
+}
+
+function isOfFrontWindow({ window, find, within, pixels, offscreen }: Request<"observe">): boolean {
+  return window === undefined && !(find || within || pixels || offscreen);
 }
 
 async function draftFor(context: Context, stage: Stage, request: Request<"observe">): Promise<Draft> {

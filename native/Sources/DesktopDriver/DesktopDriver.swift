@@ -3,7 +3,11 @@ import Foundation
 /// Serves the host the few primitives that need Apple's frameworks. Their shapes are declared, and turned
 /// into the host's terms, in cli/drivers/macos.
 public final class DesktopDriver {
-  private struct OnApp: Decodable { let app: AppProcess }
+  private struct OnApp: Decodable {
+    let app: AppProcess
+    /// For a read that was asked for before the apps were listed anew: `exec` keeps a pid and its start time.
+    let onlyIfBundleId: String?
+  }
   private struct Paths: Decodable { let paths: [String] }
   private struct Events: Decodable { let events: [EventPoster.Event] }
   private struct Permission: Decodable { let permission: String }
@@ -48,9 +52,15 @@ public final class DesktopDriver {
       })
     }
     func read<T: Decodable>(_ type: T.Type, _ work: @escaping (T, AppLink) throws -> Any) throws -> Job {
-      let link = self.link(to: try params(OnApp.self).app)
+      let target = try params(OnApp.self)
+      let link = self.link(to: target.app)
       let askedAt = DispatchTime.now()
-      return try job(type, on: link.reads) { request in try link.read(askedAt: askedAt) { try work(request, link) } }
+      return try job(type, on: link.reads) { request in
+        if let expected = target.onlyIfBundleId, bundleId(ofPid: target.app.pid) != expected {
+          throw DriverError("APP_NOT_FOUND", "The process with pid \(target.app.pid) is no longer \(expected).")
+        }
+        return try link.read(askedAt: askedAt) { try work(request, link) }
+      }
     }
     // Not on the app's queue: a press can last until the dialog that it opened has been read and answered.
     func change<T: Decodable>(_ type: T.Type, _ work: @escaping (T, AppLink) throws -> Void) throws -> Job {

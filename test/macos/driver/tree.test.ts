@@ -73,6 +73,10 @@ test.each([
     { role: "switch", checked: true, value: undefined },
   ],
   [
+    { AXRole: "AXCheckBox", AXSubrole: "AXToggle", AXValue: 1 },
+    { role: "button", checked: true, value: undefined },
+  ],
+  [
     { AXRole: "AXCheckBox", AXValue: 2 },
     { role: "checkbox", checked: false },
   ],

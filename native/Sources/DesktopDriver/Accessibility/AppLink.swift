@@ -7,6 +7,8 @@ final class AppLink {
   let reads: DispatchQueue
   /// Asking for a window's id is a call to the app, and the answer never changes. Used on `reads` only.
   var windowIds: [Element: CGWindowID] = [:]
+  /// As of the last list of windows. Used on `reads` only.
+  var frontWindow: Element?
 
   private let refs: Locked<RefTable>
   private let silence: Double

@@ -4,6 +4,7 @@ import Foundation
 /// Reads a subtree with one batched call for most elements. What the attributes mean is the host's business.
 struct TreeWalk {
   struct Request: Decodable {
+    /// "front" is the window that was in front when the windows were last listed.
     let roots: [String]
     let attributes: [String]
     let reach: Visibility
@@ -50,7 +51,7 @@ struct TreeWalk {
     var lineage = Lineage()
     return try request.roots.map { ref in
       var walk = TreeWalk(request: request, link: link, deadline: deadline, names: names)
-      if let root = link.element(for: ref) { try walk.run(from: root, lineage: &lineage) }
+      if let root = ref == "front" ? link.frontWindow : link.element(for: ref) { try walk.run(from: root, lineage: &lineage) }
       var tree: [String: Any] = ["nodes": walk.nodes, "ancestors": walk.ancestors]
       if let cut = walk.cut { tree["cut"] = cut }
       return tree

@@ -14,6 +14,7 @@ struct WindowList {
   private var entries: [Entry] = []
 
   static func read(in link: AppLink) throws -> [String: Any] {
+    link.frontWindow = nil
     // Reading the role is what makes Firefox build its tree.
     let appAttributes = ["AXRole", "AXFrontmost", "AXHidden", "AXFocusedWindow"]
     let app = try Element.application(pid: link.app.pid).read(appAttributes + ["AXWindows", "AXMainWindow"])
@@ -31,6 +32,7 @@ struct WindowList {
       if !list.entries.contains(where: { $0.id == window.id }) { try list.addFloater(in: window) }
     }
     link.windowIds = Dictionary(list.entries.compactMap { entry in entry.id.map { (entry.element, $0) } }) { id, _ in id }
+    link.frontWindow = list.front(of: onScreen)
 
     let shown = Set(onScreen.map(\.id))
     let offScreen = ServerWindow.onEverySpace().filter { $0.pid == link.app.pid && !shown.contains($0.id) }
@@ -90,6 +92,19 @@ struct WindowList {
       guard let found = try unlessGone({ try child.read(["AXRole", "AXPosition", "AXSize"]) }) else { continue }
       if found.role == "AXMenu" && found.frame?.intersects(window.frame) == true { return try add(child, id: window.id) }
     }
+  }
+
+  /// Palettes and popovers float above the window that is being worked in, and do not count.
+  private func front(of onScreen: [ServerWindow]) -> Element? {
+    let candidates = entries.filter { entry in
+      let attributes = entry.attributes
+      return attributes.role == "AXMenu" || attributes.role == "AXSheet" || attributes.flag("AXModal")
+        || attributes.text("AXSubrole") == "AXStandardWindow"
+    }
+    for window in onScreen {
+      if let entry = candidates.first(where: { $0.id == window.id }) { return entry.element }
+    }
+    return nil
   }
 
   private func json(_ entry: Entry) -> [String: Any] {
