@@ -1,0 +1,69 @@
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { timeClicks } from "./clicking.ts";
+import { startCua } from "./contenders.ts";
+import { timeObserve, timeScreenshot, weighOutline } from "./observing.ts";
+import { Report } from "./report.ts";
+import { timeScaling } from "./scaling.ts";
+import { editor, IS_MAC, openDesktop, spreadsheet, table, widgetFactory } from "./scenes.ts";
+import { timeStarts, weighHost } from "./starting.ts";
+
+const inScene = (open, work) => async (bench) => {
+  const scene = await open(bench.desktop);
+  await work(bench, scene).finally(scene.stop);
+};
+
+const FACTORY = "gtk3-widget-factory";
+const longTable = (desktop) => table(desktop, 1_000);
+
+const LINUX_PARTS = {
+  factory: inScene(widgetFactory, async (bench, scene) => {
+    await weighOutline(bench, scene, FACTORY);
+    await timeObserve(bench, scene, FACTORY, 10);
+  }),
+  editor: inScene(editor, (bench, scene) => timeObserve(bench, scene, "Mousepad", 7)),
+  table: inScene(longTable, (bench, scene) => timeObserve(bench, scene, "Chromium, 1,000-row table", 5)),
+  calc: inScene(spreadsheet, (bench, scene) => timeObserve(bench, scene, "Calc", 4)),
+  screenshot: inScene(widgetFactory, (bench, scene) => timeScreenshot(bench, scene, FACTORY, 8)),
+  click: inScene(widgetFactory, timeClicks),
+};
+
+const MAC_PARTS = {
+  editor: inScene(editor, (bench, scene) => timeObserve(bench, scene, "TextEdit")),
+  table: inScene(longTable, (bench, scene) => timeObserve(bench, scene, "Safari, 1,000-row table")),
+  screenshot: inScene(editor, (bench, scene) => timeScreenshot(bench, scene, "TextEdit")),
+};
+
+// `start` comes first, so that one host lives through all the rest.
+const PARTS = {
+  start: inScene(editor, timeStarts),
+  ...(IS_MAC ? MAC_PARTS : LINUX_PARTS),
+  scaling: timeScaling,
+};
+
+function readCommandLine() {
+  const options = { rounds: { type: "string", default: "21" } };
+  const { values, positionals } = parseArgs({ options, allowPositionals: true, strict: false });
+  const rounds = Number(values.rounds);
+  const isValid =
+    Object.keys(values).length === 1 && rounds >= 1 && positionals.every((name) => name in PARTS);
+  if (isValid) return { rounds, names: positionals.length > 0 ? positionals : Object.keys(PARTS) };
+  console.error(`Usage: scripts/bench [--rounds N] [${Object.keys(PARTS).join("|")}]...`);
+  process.exit(2);
+}
+
+const { rounds, names } = readCommandLine();
+const desktop = await openDesktop();
+const bench = { desktop, rounds, cua: startCua(desktop), report: new Report() };
+try {
+  for (const name of names) {
+    console.error(`==> ${name}`);
+    await PARTS[name](bench);
+  }
+  weighHost(bench);
+} finally {
+  bench.cua.stop();
+  await desktop.close();
+}
+console.log(`${rounds} rounds on ${cpus().length} cores of ${cpus()[0].model}. Median (p95) in ms.`);
+bench.report.print();
