@@ -120,6 +120,8 @@ export interface TreeQuery extends InWindow {
   reach: Visibility;
   /** With `names` a driver may leave out `bounds`, `actions`, `value` and `range`; nodes and order stay. */
   detail: "names" | "full";
+  /** Only elements with this label are sought. A spreadsheet then lists just the cell of that name, wherever it lies. */
+  seeking?: string;
   maxNodes: number;
   maxDepth: number;
   budgetMs: number;

@@ -110,9 +110,12 @@ function speakers(nodes: TreeNode[], labels: string[]): boolean[] {
     return label !== above || !(WRAPPERS.has(node.role) || node.role === nodes[node.parent]?.role);
   });
   const holdsSpeaker: boolean[] = [];
+  const holdsTab: boolean[] = [];
   for (let index = nodes.length - 1; index > 0; index--) {
     const { role, parent } = nodes[index] as TreeNode;
-    if (holdsSpeaker[index] && !labels[index] && !WRAPPERS.has(role)) speaks[index] = true;
+    const isWrapper = WRAPPERS.has(role) || (role === "tabList" && !holdsTab[index]);
+    if (holdsSpeaker[index] && !labels[index] && !isWrapper) speaks[index] = true;
+    if (role === "tab" || (holdsTab[index] && role !== "tabList")) holdsTab[parent] = true;
     if (speaks[index] || holdsSpeaker[index]) holdsSpeaker[parent] = true;
   }
   return speaks;

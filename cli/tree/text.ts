@@ -22,6 +22,13 @@ export function rowsOf({ children }: Branch): string[][] {
   });
 }
 
+/** Drops the empty rows and columns that follow a spreadsheet's data. */
+export function withoutBlankEdges(rows: string[][]): string[][] {
+  const widths = rows.map((row) => row.findLastIndex(Boolean) + 1);
+  const width = widths.reduce((widest, each) => Math.max(widest, each), 0);
+  return rows.slice(0, widths.findLastIndex(Boolean) + 1).map((row) => row.slice(0, width));
+}
+
 function cellText(cell: Branch): string {
   return piecesOf(cell).join(" ");
 }

@@ -151,7 +151,12 @@ export function changing({ it, lacks }) {
   it("scrolls rows into view, down and up", async (probe) => {
     for (const label of ["Row 44", "Person 37", "Row 50", "Row 1", "Person 1"]) {
       const node = await probe.find(undefined, label, { reach: "scrolled", detail: "names" });
-      await probe.driver.scrollIntoView(await probe.on(node));
+      const scrolling = probe.driver.scrollIntoView(await probe.on(node));
+      if (label.startsWith("Person") && lacks("scroll table")) {
+        await expectUnsupported(scrolling);
+        continue;
+      }
+      await scrolling;
       await probe.comesTo(node, { visibility: "showing" });
       const now = await probe.find(undefined, label);
       if (label.startsWith("Row")) expect(await probe.liesAt(now, label)).toBe(true);

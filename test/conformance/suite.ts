@@ -13,7 +13,8 @@ import { windowing } from "./windowing.ts";
  *
  * `traits` says how the app differs:
  * - `lacks`: what its toolkit has no sound way to do, which must then be refused as not sent. Any of
- *   "setText", "focusNode", "press checkbox", "choose option", "choose tab", "choose row", "menu bar".
+ *   "setText", "focusNode", "press checkbox", "choose option", "choose tab", "choose row",
+ *   "scroll table", "menu bar".
  * - `dialog`: the kind of the window that `Open dialog` shows, or "inline" if it has none of its own.
  */
 export function conformance(name, open, traits = {}) {
@@ -23,7 +24,7 @@ export function conformance(name, open, traits = {}) {
     beforeAll(async () => {
       opened = await open();
       context.probe = new Probe(opened.driver, opened.app, opened.fixture);
-      await context.probe.find("button", "Press me");
+      await context.probe.find(undefined, "Person 1");
     });
     beforeEach(() => context.probe.fixture.clear());
     afterAll(() => opened.close());

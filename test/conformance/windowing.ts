@@ -12,10 +12,9 @@ export function windowing({ it, lacks, dialog }) {
 
   it("goes on reading and acting while a modal dialog that it opened is up", async (probe) => {
     await probe.activate();
-    const opener = await probe.find("button", "Open dialog");
     // Twice, since whatever the first dialog blocked must not be used for the second.
     for (const answer of ["Cancel", "OK"]) {
-      const opening = probe.press(opener);
+      const opening = probe.press(await probe.find("button", "Open dialog"));
       const window = await probe.window(dialog === "inline" ? "main" : dialog);
       if (dialog !== "inline") {
         expect(window.modal).toBe(true);

@@ -5,7 +5,7 @@ import type { Request } from "../../protocol/requests.ts";
 import type { Result } from "../../protocol/results.ts";
 import { elementOf } from "../../tree/element.ts";
 import { fullLabelOf, type Item, itemsOf, labelOf } from "../../tree/items.ts";
-import { branchesOf, piecesOf, rowsOf } from "../../tree/text.ts";
+import { branchesOf, piecesOf, rowsOf, withoutBlankEdges } from "../../tree/text.ts";
 import type { Context } from "../context.ts";
 import { textOf } from "../input/text.ts";
 import type { Stage } from "../stage.ts";
@@ -16,6 +16,9 @@ import { patiently } from "../targets/search.ts";
 import { cutHint } from "../views.ts";
 
 const EMBEDDED_OBJECT = "\ufffc";
+/** These read as what `set` takes. */
+const SWITCHES = ["checkbox", "radioButton", "switch"];
+const PARTIAL = "The app offers only the part around its view. Scroll, and read again.";
 
 export async function read(context: Context, request: Request<"read">): Promise<Result<"read">> {
   if (request.snapshot === undefined) {
@@ -64,12 +67,15 @@ async function contentOf(stage: Stage, node: Node): Promise<Omit<Result<"read">,
       return { text: own.text, truncated: Boolean(own.cut), truncation_hint };
     }
   }
+  if (SWITCHES.includes(node.role)) return { text: node.checked ? "on" : "off", truncated: false };
   const tree = await stage.tree({ root: node.ref, reach: "scrolled" });
   const root = branchesOf(await Promise.all(tree.nodes.map((each) => withWholeText(stage, each))));
-  const ending = { truncated: tree.cut !== undefined, truncation_hint: cutHint(tree.cut) };
+  const isPartial = tree.nodes.some(({ clipped }) => clipped);
+  const truncation_hint = cutHint(tree.cut) ?? (isPartial ? PARTIAL : undefined);
+  const ending = { truncated: truncation_hint !== undefined, truncation_hint };
   if (!root) return { text: node.value ?? fullLabelOf(node), ...ending };
   if (!["table", "list", "tree"].includes(node.role)) return { text: piecesOf(root).join("\n"), ...ending };
-  const rows = rowsOf(root);
+  const rows = isPartial ? withoutBlankEdges(rowsOf(root)) : rowsOf(root);
   return { text: rows.map(tsvLine).join("\n"), rows, ...ending };
 }
 

@@ -15,7 +15,7 @@ import { poll } from "../job.ts";
 import type { Stage } from "../stage.ts";
 import { onElement, type Target, targetAt } from "../targets/aim.ts";
 import { recheck, spellItem } from "../targets/recheck.ts";
-import { replaceText } from "./text-fields.ts";
+import { fieldOf, replaceText } from "./text-fields.ts";
 
 const ALREADY: Done = { delivery: "none", verified: true };
 const CHOOSERS: Role[] = ["comboBox", "list", "tabList", "table", "tree"];
@@ -132,8 +132,9 @@ async function setOption(action: Action, target: Target, value: string): Promise
   const isCombo = node.role === "comboBox";
   if (isCombo && node.value === value) return ALREADY;
   const options = await optionsIn(stage, node.ref, isCombo ? "hidden" : "scrolled");
-  if (isCombo && node.editable && withLabel(options, value, ({ label }) => [label]).length === 0) {
-    return replaceText(action, target, { text: value });
+  if (isCombo && withLabel(options, value, ({ label }) => [label]).length === 0) {
+    const field = await fieldOf(target);
+    if (field.node.editable) return replaceText(action, field, { text: value });
   }
   // A closed pop-up button on macOS has no options to read.
   if (isCombo && options.length === 0) return chooseFromPopup(action, target, value);

@@ -1,6 +1,7 @@
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { TextRange } from "../../protocol/results.ts";
+import { itemsOf } from "../../tree/items.ts";
 import { type Action, type Done, ifSupported } from "../actions/action.ts";
 import { glance, noteState, READ_BACK_MS } from "../actions/effects.ts";
 import { inForeground } from "../input/foreground.ts";
@@ -11,7 +12,16 @@ import { onElement, type Target } from "../targets/aim.ts";
 import { recheck, spellItem } from "../targets/recheck.ts";
 
 export function type(action: Action, request: Request<"type">): Promise<Done> {
-  return onElement(action, request, (target) => replaceText(action, target, request));
+  return onElement(action, request, async (target) => replaceText(action, await fieldOf(target), request));
+}
+
+/** A combo box that takes text often leaves that to a field inside it, which has no label of its own. */
+export async function fieldOf(target: Target): Promise<Target> {
+  const { stage, node } = target;
+  if (node.role !== "comboBox" || node.editable) return target;
+  const inside = itemsOf((await stage.tree({ root: node.ref })).nodes);
+  const field = inside.find((each) => each.node.role === "textField" && each.node.editable);
+  return field ? { stage, node: field.node, item: { ...field, viewports: target.item.viewports } } : target;
 }
 
 export async function replaceText(

@@ -8,6 +8,7 @@ import { type Item, itemsOf, labelOf } from "../../tree/items.ts";
 import { type Action, type Done, ifSupported } from "../actions/action.ts";
 import { noteBefore } from "../actions/aftermath.ts";
 import type { Context } from "../context.ts";
+import { wheelTo } from "../input/wheel-to.ts";
 import { assertUnspent, type Held } from "../snapshots.ts";
 import { Stage, type WindowName } from "../stage.ts";
 import { asStale, itemIn, namesPoint, noTarget, stageOf } from "./in-snapshot.ts";
@@ -135,9 +136,9 @@ export async function targetAt(action: Action, { stage, item }: Aim): Promise<Ta
 }
 
 export async function reveal(action: Action, stage: Stage, item: Item): Promise<Node> {
-  const scrolled = await ifSupported(
-    action.prepare(() => stage.driver.scrollIntoView(stage.on(item.node.ref))),
-  );
+  const scrolled =
+    (await ifSupported(action.prepare(() => stage.driver.scrollIntoView(stage.on(item.node.ref))))) ||
+    (await wheelTo(action, stage, item));
   if (scrolled) action.context.snapshots.disturb(stage.app, stage.window.id);
   const showing = await action.context.job.poll(scrolled ? SCROLL_MS : 0, async () => {
     const node = await recheck(stage, item);

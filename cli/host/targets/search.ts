@@ -56,8 +56,9 @@ async function searchWindow(
   { single, anyMatch }: SearchOptions,
 ): Promise<Search> {
   const needsValues = selector.steps.some(({ attributes }) => attributes.some(([name]) => name === "value"));
+  const seeking = soughtLabel(selector);
   const read = async (reach: Visibility): Promise<Search & Tree> => {
-    const tree = await stage.tree({ reach, detail: needsValues ? "full" : "names" });
+    const tree = await stage.tree({ reach, seeking, detail: needsValues ? "full" : "names" });
     const items = itemsOf(tree.nodes);
     return { ...tree, stage, selector, items, matches: matchesOf(items, selector), cut: tree.cut };
   };
@@ -65,6 +66,11 @@ async function searchWindow(
   const showing = await read("showing");
   const isEnough = anyMatch && showing.matches.length > 0 && !selector.steps.some(({ nth }) => nth);
   return isEnough || isSettled(showing) ? showing : read("scrolled");
+}
+
+/** The label that every match has. A row is also matched by what it holds, and so has none. */
+function soughtLabel({ steps }: Selector): string | undefined {
+  return steps.some(({ role }) => role === "row") ? undefined : steps.at(-1)?.label;
 }
 
 /**

@@ -17,9 +17,9 @@ export function useFixture(desktop, toolkit, options = {}) {
 export async function openFixture(desktop, toolkit, options = {}) {
   const fixture = await startFixture(toolkit, { env: desktop.env, ...options });
   const name = String(fixture.pid);
-  await desktop.json(["wait", "button", "--app", name, "--timeout", "40s"]);
-  if (toolkit === "chromium")
-    await desktop.json(["wait", "document > button", "--app", name, "--timeout", "40s"]);
+  // A page's script adds its rows last.
+  const last = toolkit === "chromium" ? "document > cell" : "button";
+  await desktop.json(["wait", last, "--app", name, "--timeout", "40s"]);
   let snapshots = 0;
   return {
     ...fixture,

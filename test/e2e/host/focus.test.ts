@@ -47,7 +47,7 @@ describe.each([
     await app.act("perform", 'textField "Name"', "focus");
     await coverIt();
     expect(await app.act("key", "q")).toMatchObject({ took_focus: true });
-    await app.saw({ event: "key", key: toolkit === "qt" ? "Q" : "q" });
+    await app.saw({ event: "key", key: "q" });
     await cover.state();
     expect(cover.events({ event: "key" })).toEqual([]);
   });

@@ -1,4 +1,4 @@
-import type { Rect } from "../../../protocol/results.ts";
+import type { Point, Rect } from "../../../protocol/results.ts";
 import type { Ref } from "../../driver.ts";
 import type { Bus } from "./bus.ts";
 import type { Call } from "./connection.ts";
@@ -58,6 +58,7 @@ export class Accessible {
   private knownAttributes?: Promise<Record<string, string>>;
   private knownRelations?: Promise<[number, Address[]][] | undefined>;
   private knownChildren?: Promise<Accessible[]>;
+  private readonly knownActions: Promise<string>[] = [];
   private allProperties?: Promise<Partial<Properties> | undefined>;
   private readonly knownProperties: { [K in keyof Properties]?: Promise<Properties[K] | undefined> } = {};
 
@@ -134,6 +135,11 @@ export class Accessible {
     );
   }
 
+  /** In GTK4 this is false anywhere for a widget that is not on show. */
+  async contains({ x, y }: Point): Promise<boolean> {
+    return (await this.ask<boolean>("Component", "Contains", "iiu", x, y, this.coordinates)) ?? true;
+  }
+
   async name(): Promise<string> {
     return (await this.property("Name")) ?? "";
   }
@@ -166,6 +172,12 @@ export class Accessible {
   async implements(face: Interface): Promise<boolean> {
     this.knownInterfaces ??= this.ask<string[]>("Accessible", "GetInterfaces");
     return (await this.knownInterfaces)?.includes(`org.a11y.atspi.${face}`) ?? false;
+  }
+
+  /** `GetActions` gives translated names, and in Chromium empty ones. */
+  actionName(index: number): Promise<string> {
+    this.knownActions[index] ??= this.ask<string>("Action", "GetName", "i", index).then((name) => name ?? "");
+    return this.knownActions[index];
   }
 
   attributes(): Promise<Record<string, string>> {

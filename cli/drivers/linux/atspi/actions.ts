@@ -74,8 +74,7 @@ async function nativeNames(placed: Placed, role: Role): Promise<string[]> {
   const { object, web } = placed;
   const isRange = RANGES.has(role);
   const mayAct = ONE_ACTION.has(role) || isRange || OTHER_ACTORS.has(role);
-  // `GetActions` gives translated names, and in Chromium empty ones.
-  const nameAt = async (index: number) => (await object.ask<string>("Action", "GetName", "i", index)) ?? "";
+  const nameAt = (index: number) => object.actionName(index);
   if (object.toolkit === "chromium" && !isRange) {
     return mayAct || (web && placed.role !== "static" && !WEB_BYSTANDERS.has(role)) ? [await nameAt(0)] : [];
   }
@@ -118,7 +117,7 @@ async function cellActions({ object, states }: Placed): Promise<Action[]> {
 
 export async function isToggleCell(cell: Accessible): Promise<boolean> {
   if ((await cell.name()) !== "" || !(await cell.implements("Action"))) return false;
-  return (await cell.ask("Action", "GetName", "i", 0)) === "toggle";
+  return (await cell.actionName(0)) === "toggle";
 }
 
 /** A GTK4 drop-down or menu button leaves the work to a button inside it. */

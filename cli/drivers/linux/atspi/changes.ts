@@ -7,7 +7,7 @@ import { actionsOf } from "./actions.ts";
 import { isGrid, rowOf } from "./grid.ts";
 import { identify } from "./identity.ts";
 import type { Placed } from "./place.ts";
-import { offsetsOf } from "./text.ts";
+import { noteSelection, offsetsOf } from "./text.ts";
 
 /** Sends what has been prepared. Up to here, nothing has reached the app but questions. */
 export type Send = () => Promise<void>;
@@ -84,12 +84,13 @@ export function setValue(object: Accessible, value: number): Promise<void> {
 
 export async function setSelection({ object }: Placed, range: TextRange): Promise<Send> {
   if (!(await object.implements("Text"))) throw unsupported("select text in that element");
-  const [[start, end], selections] = await Promise.all([
+  const [[start = 0, end = 0], selections] = await Promise.all([
     offsetsOf(object, range),
     object.ask<number>("Text", "GetNSelections"),
   ]);
   if (range.length === 0)
     return () => insist(object.change("Text", "SetCaretOffset", "i", start), "move the caret");
+  noteSelection(object, start, end);
   // GTK only changes a selection that exists, and only adds one where there is none.
   if (selections)
     return () => insist(object.change("Text", "SetSelection", "iii", 0, start, end), "select the text");

@@ -71,8 +71,18 @@ export class Grid {
 
   async header(): Promise<Subject | undefined> {
     const { object } = this.table;
-    const headers = this.columns.map((column) => object.askFor("Table", "GetColumnHeader", "i", column));
+    const headers =
+      object.toolkit === "qt"
+        ? this.qtHeaders()
+        : this.columns.map((column) => object.askFor("Table", "GetColumnHeader", "i", column));
     return this.madeUpRow(object.ref + HEADER_MARK, await Promise.all(headers));
+  }
+
+  /** Qt makes a new object at each `GetColumnHeader`. The lasting ones are its first children, after any corner. */
+  private qtHeaders(): Promise<Accessible | undefined>[] {
+    const { object, role } = this.table;
+    const corner = Number(role === "table");
+    return this.columns.map((column) => object.childAt(corner + column));
   }
 
   async row(row: number): Promise<Subject | undefined> {

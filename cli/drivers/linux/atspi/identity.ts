@@ -1,6 +1,7 @@
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { Role } from "../../../protocol/vocabulary.ts";
 import type { Accessible } from "./accessible.ts";
+import { isToggleCell } from "./actions.ts";
 import { hasArea, type Placed } from "./place.ts";
 import { fewChildren, findShowing } from "./search.ts";
 import { EMBEDDED_OBJECT, startOfText } from "./text.ts";
@@ -23,6 +24,9 @@ const GTK4_ROLES: Record<string, Role> = {
   "column header": "columnHeader",
   "row header": "rowHeader",
 };
+
+const BULLET = /^[•◦▪■] /;
+const ENTRY_DEPTH = 5;
 
 const LEAVES = roleSet(
   "separator",
@@ -49,7 +53,7 @@ export function identify(placed: Placed): Promise<Identity> {
 }
 
 /** One call tells whether an element holds nothing but text, which saves several for each of its children. */
-async function inWeb({ object, role: native }: Placed, role: Role): Promise<Identity> {
+async function inWeb({ object, role: native, parent }: Placed, role: Role): Promise<Identity> {
   const mayBePlain = object.toolkit === "chromium" && WEB_TEXT_HOLDERS.has(native);
   const isNamedByText = native === "paragraph" || native === "label";
   const [name, text] = await Promise.all([
@@ -60,11 +64,13 @@ async function inWeb({ object, role: native }: Placed, role: Role): Promise<Iden
     const plain = role === "group" ? "staticText" : role;
     return {
       role: plain,
-      name: name || text,
+      name: name || (native === "list item" ? text.replace(BULLET, "") : text),
       text: name && name !== text.trim() && role === "group" ? text : undefined,
       isLeaf: true,
     };
   }
+  if (native === "static" && parent?.role === "list item")
+    return { role, name: name.replace(BULLET, ""), isLeaf: true };
   if (native === "label") return { role: "group", name: "", isLeaf: false };
   // Firefox keeps text in the element itself, with no child for it.
   if (object.toolkit !== "chromium" && WEB_TEXT_HOLDERS.has(native) && !name)
@@ -72,13 +78,39 @@ async function inWeb({ object, role: native }: Placed, role: Role): Promise<Iden
   return { role, name, isLeaf: native === "static" || LEAVES.has(role) };
 }
 
-async function inAtk({ object, role: native, states }: Placed, role: Role): Promise<Identity> {
+async function inAtk(placed: Placed, role: Role): Promise<Identity> {
+  const { object, role: native, states, bounds } = placed;
+  if (isFileChooserBox(placed)) return { role: "group", name: "", isLeaf: false };
   const name = await object.name();
+  if (role === "cell" && !name && (await object.childCount()) > 0) return withRenderers(object);
   const isText = role === "staticText" || role === "heading" || native === "paragraph" || role === "cell";
   if (native === "paragraph" && states.has("editable")) return { role: "textField", name, isLeaf: false };
   if (isText && !name && object.toolkit === "gtk3") return withOwnText(object, role);
+  if (role === "tab" && !name && !bounds && states.has("showing"))
+    return { role: "group", name, isLeaf: false };
+  if (native === "toggle button" && object.toolkit === "gtk3" && (await object.actionName(0)) === "toggle")
+    return { role: "switch", name, isLeaf: true };
+  if (role === "listItem" && !name && object.toolkit === "gtk3") return asEntry(object, role);
   if (native === "icon" && states.has("selectable")) return { role: "listItem", name, isLeaf: true };
   return { role, name, isLeaf: native === "static" || (LEAVES.has(role) && role !== "checkbox") };
+}
+
+/** GTK3's file chooser names its boxes for its own developers, and calls its main one a dialog. */
+function isFileChooserBox({ role, parent }: Placed): boolean {
+  if (role === "file chooser") return parent !== undefined;
+  if (role !== "panel" && role !== "filler") return false;
+  while (parent && parent.role !== "file chooser") parent = parent.parent;
+  return parent !== undefined;
+}
+
+/** A GTK3 cell that is drawn in parts, such as an icon and a name, has each part as a child. */
+async function withRenderers(cell: Accessible): Promise<Identity> {
+  const parts = await fewChildren(cell);
+  if ((await Promise.all(parts.map(isToggleCell))).includes(true))
+    return { role: "cell", name: "", isLeaf: false };
+  const names = new Set(await Promise.all(parts.map((part) => part.name())));
+  const name = [...names].filter(Boolean).join(" ");
+  return { role: "cell", name, isLeaf: name !== "" };
 }
 
 async function withOwnText(object: Accessible, role: Role): Promise<Identity> {
@@ -87,8 +119,27 @@ async function withOwnText(object: Accessible, role: Role): Promise<Identity> {
   return { role: role === "group" && name.trim() ? "staticText" : role, name, isLeaf: false };
 }
 
-async function inQt({ object, role: native, states }: Placed, role: Role): Promise<Identity> {
+/** An entry that holds one label and nothing to act on is named after that label. */
+async function asEntry(object: Accessible, role: Role): Promise<Identity> {
+  const [label, ...others] = await partsOf(object, ENTRY_DEPTH);
+  const name = label && others.length === 0 && (await label.role()) === "label" ? await label.name() : "";
+  return { role, name, isLeaf: name !== "" };
+}
+
+/** What lies in an object, past boxes and pictures. */
+async function partsOf(object: Accessible, depth: number): Promise<Accessible[]> {
+  const parts = (await fewChildren(object)).map(async (child) => {
+    const [role, states] = await Promise.all([child.role(), child.states()]);
+    if (!states?.has("visible") || role === "image" || role === "icon") return [];
+    return depth > 1 && (role === "panel" || role === "filler") ? partsOf(child, depth - 1) : [child];
+  });
+  return (await Promise.all(parts)).flat();
+}
+
+async function inQt({ object, role: native, states, parent }: Placed, role: Role): Promise<Identity> {
   const name = await object.name();
+  // Any QFrame calls itself a frame.
+  if (native === "frame" && parent) return { role: "group", name, isLeaf: false };
   if (role === "menuItem" && (await object.childCount()) > 0) return { role: "menu", name, isLeaf: false };
   // These are named after the current tab, and repeat the title that opens them.
   if (role === "tabList" || native === "popup menu") return { role, name: "", isLeaf: false };
@@ -106,7 +157,7 @@ async function hasScrollBars(area: Accessible): Promise<boolean> {
   return (await inside?.role()) === "scroll bar";
 }
 
-async function inGtk4({ object, role: native }: Placed, common: Role): Promise<Identity> {
+async function inGtk4({ object, role: native, parent }: Placed, common: Role): Promise<Identity> {
   const isVague = native === "filler" || native === "check box";
   const [given, roleName] = await Promise.all([
     object.name(),
@@ -114,6 +165,10 @@ async function inGtk4({ object, role: native }: Placed, common: Role): Promise<I
   ]);
   let role = GTK4_ROLES[roleName ?? ""] ?? common;
   let name = CLASS_NAME.test(given) && role !== "staticText" ? "" : given;
+  if (given === "GtkToggleButton" && isWorkedByButton(parent)) return { role: "group", name, isLeaf: true };
+  if (role === "list" && parent && commonRoleOf(parent.role) === "table")
+    return { role: "group", name: "", isLeaf: false };
+  if ((role === "listItem" || role === "cell") && !name) return asEntry(object, role);
   if (role === "tabList" && name === "Tab list") name = "";
   if (role === "menuItem" && (await object.related("controllerFor")).length > 0) role = "menu";
   if (CAPTIONED.has(role) || role === "menu" || role === "checkbox")
@@ -121,6 +176,11 @@ async function inGtk4({ object, role: native }: Placed, common: Role): Promise<I
   const isLeaf =
     LEAVES.has(role) || role === "staticText" || (CAPTIONED.has(role) && role !== "cell" && name !== "");
   return { role, name, isLeaf };
+}
+
+/** A GTK4 drop-down or menu button stands for the button inside it. */
+function isWorkedByButton(holder?: Placed): boolean {
+  return holder?.role === "push button" || [holder?.role, holder?.parent?.role].includes("combo box");
 }
 
 /** GTK4 may leave a caption out of the name, say it twice, or keep the underscore of its mnemonic. */
@@ -157,6 +217,8 @@ export async function chosenOption({ object, states, web }: Placed): Promise<str
     });
     return shown && startOfText(shown, LIMITS.valueLength + 1);
   }
+  const field = web ? undefined : (await fewChildren(object))[1];
+  if (field && (await field.role()) === "text") return startOfText(field, LIMITS.valueLength + 1);
   const chooser = web ? await object.childAt(0) : object;
   if (!(await chooser?.implements("Selection"))) return undefined;
   return (await chooser?.askFor("Selection", "GetSelectedChild", "i", 0))?.name();

@@ -4,6 +4,7 @@ import type { Node, TreeQuery } from "../../driver.ts";
 import { actionNames, actionsOf, isToggleCell } from "./actions.ts";
 import { chosenOption, type Identity } from "./identity.ts";
 import { hasArea, type Placed } from "./place.ts";
+import { isSheet } from "./sheet.ts";
 import { shortcutOf } from "./shortcuts.ts";
 import { isPassword, startOfText } from "./text.ts";
 import { roleSet } from "./vocabulary.ts";
@@ -36,7 +37,8 @@ export async function nodeOf(placed: Placed, identity: Identity, detail: Detail)
   if (hasArea(bounds) && placed.visibility !== "hidden") node.bounds = bounds;
   // Qt calls the current tab focused, wherever the focus is.
   const isQtTab = object.toolkit === "qt" && role === "tab";
-  if (states.has("focused") && !isQtTab) node.focused = true;
+  // A sheet has the focus together with one of its cells.
+  if (states.has("focused") && !isQtTab && !isSheet(placed)) node.focused = true;
   if (isQtTab) node.selected = states.has("focused") || states.has("selected");
   else if (SELECTABLE.has(role) && (states.has("selectable") || states.has("selected")))
     node.selected = states.has("selected");

@@ -18,6 +18,7 @@ const LONG_LIST = 64;
 const ALWAYS_LOOKED_AT = 3;
 /** How many forks below a web container that is out of view are searched for something that shows. */
 const OVERFLOW_DEPTH = 2;
+const GTK4_MADE_ROWS = 200;
 
 export class ObjectSubject implements Subject {
   readonly ref: string;
@@ -47,7 +48,7 @@ export class ObjectSubject implements Subject {
         : NO_CHILDREN;
     }
     if (scope.reach !== "hidden" && isClosedMenu(placed)) return NO_CHILDREN;
-    if (isSheet(placed)) return new Sheet(placed).rows();
+    if (isSheet(placed)) return new Sheet(placed).rows(scope);
     if (await isGrid(placed)) return (await Grid.of(placed, (cell) => new ObjectSubject(cell))).rows(scope);
     const count = await object.childCount();
     if (count <= 0) return NO_CHILDREN;
@@ -88,7 +89,7 @@ export class ObjectSubject implements Subject {
     return {
       count: indices?.length ?? count,
       at: async (position) => this.admit(await childAt(indices?.[position] ?? position), scope, count),
-      clipped: indices && indices.length < count,
+      clipped: (indices && indices.length < count) || (await hasUnmadeRows(placed, count)),
       unordered: isUnordered(placed),
     };
   }
@@ -119,6 +120,12 @@ export class ObjectSubject implements Subject {
     const mayOverflow = placed.web && commonRoleOf(placed.role) === "group" && placed.role !== "paragraph";
     return mayOverflow && forks <= OVERFLOW_DEPTH ? new ObjectSubject(placed, forks) : "scrolled";
   }
+}
+
+/** A GTK4 list view makes widgets only for the rows around its view. Unlike a list box, it has actions. */
+async function hasUnmadeRows({ object, role }: Placed, count: number): Promise<boolean> {
+  if (object.toolkit !== "gtk4" || role !== "list" || count < GTK4_MADE_ROWS) return false;
+  return ((await object.get<number>("Action", "NActions")) ?? 0) > 0;
 }
 
 async function mayBeSeen(child: Accessible, parent: Placed): Promise<boolean> {

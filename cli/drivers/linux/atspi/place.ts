@@ -1,5 +1,5 @@
 import type { Rect } from "../../../protocol/results.ts";
-import { intersection } from "../../../tree/geometry.ts";
+import { intersection, pointIn } from "../../../tree/geometry.ts";
 import type { Visibility } from "../../driver.ts";
 import type { Accessible } from "./accessible.ts";
 import { type Frame, onScreen, UNCHANGED } from "./frame.ts";
@@ -63,7 +63,7 @@ export async function place(
   const [states, role, extents] = await Promise.all([
     object.states(),
     object.role(),
-    measured || !parent.web ? object.extents() : undefined,
+    measured || !parent.web ? extentsIn(object, parent) : undefined,
   ]);
   if (!isAlive(states)) return undefined;
   const { frame, trueFrame } = framesOf(object, role, extents, parent);
@@ -88,6 +88,18 @@ export async function place(
   if (parent.visibility !== "hidden" && !isPopover) placed.visibility = visibilityOf(placed, parent);
   placed.clip = clipOf(placed, parent);
   return placed;
+}
+
+/**
+ * GTK4 keeps the last place of what it has put away: a list's row that left the view, a page that is no longer
+ * chosen, a folded revealer's child. A stack lists a page's widget, but that widget names the page as its parent.
+ */
+export async function extentsIn(object: Accessible, parent: Placed): Promise<Rect | undefined> {
+  const extents = await object.extents();
+  if (object.toolkit !== "gtk4" || !hasArea(extents) || parent.visibility === "hidden") return extents;
+  const isSuspect =
+    parent.role === "list" || !hasArea(parent.bounds) || (await object.parent()) !== parent.object;
+  return isSuspect && !(await object.contains(pointIn(extents))) ? NOWHERE : extents;
 }
 
 function framesOf(
@@ -116,11 +128,17 @@ function visibilityOf(placed: Placed, parent: Placed): Visibility {
   }
   const isInView = hasArea(bounds) && intersection(bounds, parent.clip) !== undefined;
   if (object.toolkit === "gtk3") {
+    // A notebook that hides its tabs gives them no place, though the chosen one holds the page.
+    if (role === "page tab" && !bounds && states.has("selected")) return parent.visibility;
+    // A viewport that has been scrolled takes itself for out of view.
+    if (role === "viewport" && states.has("visible")) return parent.visibility;
     if (!states.has("showing") || !bounds) return isScrolledInGtk3(placed, parent) ? "scrolled" : "hidden";
     // LibreOffice keeps a second menu bar, of no height.
     if (!hasArea(bounds)) return role === "menu bar" ? "hidden" : parent.visibility;
     return isInView || !parent.scrolls ? "showing" : "scrolled";
   }
+  // The page of a GTK4 stack is no widget, and has no place of its own.
+  if (object.toolkit === "gtk4" && !bounds) return parent.visibility;
   const isListed = parent.role === "list" || parent.states.has("managesDescendants");
   // Lists leave their rows out of view unplaced (GTK4) or invisible (Qt).
   if (object.toolkit === "gtk4" && !bounds?.width && !bounds?.height) {

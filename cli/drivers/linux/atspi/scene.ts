@@ -50,6 +50,11 @@ export class Scene {
       chain.push(above);
       [above] = await Promise.all([above.parent(), above.states(), above.role(), above.extents()]);
     }
+    // A GTK3 widget that was destroyed answers for as long as its app holds on to it.
+    if (!above && object.toolkit === "gtk3" && !(await chain.at(-1)?.states())?.has("visible"))
+      return undefined;
+    if (object.toolkit === "chromium" && (await Promise.all(chain.map(isLeftPage))).includes(true))
+      return undefined;
     let placed: Promise<Placed | undefined> = (above && this.placed.get(above)) ?? Promise.resolve(this.root);
     for (const link of chain.reverse()) {
       placed = placed.then((parent) => parent && place(link, parent));
@@ -57,4 +62,9 @@ export class Scene {
     }
     return placed;
   }
+}
+
+/** A page that is kept for the Back button still answers, names its old parent and says that it shows. */
+async function isLeftPage(object: Accessible): Promise<boolean> {
+  return (await object.role()) === "document web" && (await object.index()) < 0;
 }

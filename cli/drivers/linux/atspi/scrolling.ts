@@ -7,6 +7,7 @@ import { isGrid, rowOf } from "./grid.ts";
 import { hasArea, type Placed } from "./place.ts";
 import { gridOf } from "./refs.ts";
 import { fewChildren } from "./search.ts";
+import { isSheet } from "./sheet.ts";
 import { sight } from "./sighting.ts";
 import { visibleRun } from "./visible-run.ts";
 
@@ -31,6 +32,9 @@ export async function scrollIntoView(target: Placed, look: () => Promise<Placed 
   if (target.web || object.toolkit === "chromium") {
     return async () => void (await object.change("Component", "ScrollTo", "u", SCROLL_ANYWHERE));
   }
+  // A sheet's scroll bars reach no further than its data, but its view follows the cell cursor.
+  if (target.parent && isSheet(target.parent))
+    return async () => void (await object.change("Component", "GrabFocus"));
   const bars: { area: Accessible; bar: Accessible; axis: Axis }[] = [];
   for (let area = target.parent; area; area = area.parent) {
     for (const [axis, bar] of await scrollBarsOf(area)) bars.unshift({ area: area.object, bar, axis });
@@ -79,7 +83,7 @@ async function moveBar(bar: Accessible, miss: () => Promise<Miss>): Promise<void
 
 async function missOf(target: Placed, areaObject: Accessible, axis: Axis): Promise<Miss> {
   const chain: Placed[] = [];
-  for (let link: Placed | undefined = target; link && link.object !== areaObject; link = link.parent)
+  for (let link: Placed | undefined = target; link && link.object.ref !== areaObject.ref; link = link.parent)
     chain.push(link);
   const view = chain.at(-1)?.parent?.bounds;
   // An area further in will bring the target into its own view; this one has to show that area.

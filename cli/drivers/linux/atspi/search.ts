@@ -7,7 +7,9 @@ const MAX_OBJECTS = 3_000;
 export async function isShowing(object: Accessible): Promise<boolean> {
   if (object.toolkit === "gtk4") return hasArea(await object.extents());
   const states = await object.states();
-  return isAlive(states) && states.has("showing");
+  if (!isAlive(states)) return false;
+  // A GTK3 viewport stops showing once it is scrolled, while its content goes on.
+  return states.has("showing") || (states.has("visible") && (await object.role()) === "viewport");
 }
 
 /** The children of anything but a long list. */

@@ -5,7 +5,7 @@ import type { Accessible } from "./accessible.ts";
 import { offScreen, onScreen } from "./frame.ts";
 import { span } from "./grid.ts";
 import { hasArea, type Placed } from "./place.ts";
-import { type Children, NO_CHILDREN, type Subject } from "./subject.ts";
+import { type Children, NO_CHILDREN, type Scope, type Subject } from "./subject.ts";
 import { range } from "./visible-run.ts";
 
 /** A sheet's cell objects last only seconds, so a ref names the sheet and a position in it. */
@@ -14,6 +14,7 @@ export const SHEET_MARK = /^#R(\d+)(?:C(\d+))?$/;
 /** More rows or columns than this between two corners means that most of them are hidden. */
 const DENSE_SPAN = 300;
 const PROBE_POINTS = 5;
+const ADDRESS = /^[A-Z]{1,3}[1-9]\d{0,6}$/;
 
 interface Position {
   row: number;
@@ -46,9 +47,15 @@ export class Sheet {
 
   constructor(private readonly table: Placed) {}
 
-  async rows(): Promise<Children> {
+  async rows({ seeking }: Scope): Promise<Children> {
+    if (seeking !== undefined) return this.cellNamed(seeking.trim().toUpperCase());
     const { rows } = await this.linesInView();
     return { count: rows.length, at: (index) => this.row(rows[index] ?? 0, true), clipped: true };
+  }
+
+  private async cellNamed(name: string): Promise<Children> {
+    const position = ADDRESS.test(name) ? positionOf(name) : undefined;
+    return position ? { count: 1, at: () => this.cellSubject(position) } : NO_CHILDREN;
   }
 
   async row(row: number, onlyIfShowing = false): Promise<Subject | undefined> {

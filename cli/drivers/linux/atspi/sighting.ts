@@ -1,11 +1,14 @@
 import type { Accessible } from "./accessible.ts";
 import { onScreen } from "./frame.ts";
-import { hasArea, type Placed } from "./place.ts";
+import { extentsIn, hasArea, type Placed } from "./place.ts";
 import type { Sighting } from "./visible-run.ts";
 
 /** Where a child of `parent` stands, above, in or below the view, by asking as little as will tell. */
 export async function sight(child: Accessible | undefined, parent: Placed): Promise<Sighting> {
-  const [extents, states] = await Promise.all([child?.extents(), parent.web ? child?.states() : undefined]);
+  const [extents, states] = await Promise.all([
+    child && extentsIn(child, parent),
+    parent.web ? child?.states() : undefined,
+  ]);
   if (!hasArea(extents)) return { side: "unknown" };
   const { y, height } = onScreen(extents, parent.frame);
   if (states?.has("showing")) return { side: "within", at: y };

@@ -4,6 +4,7 @@ import type { Detail } from "./node.ts";
 export interface Scope {
   reach: Visibility;
   detail: Detail;
+  seeking?: string;
 }
 
 /** Something that is one node of a tree: an object of the app's, or a row that is made up. */

@@ -1,6 +1,7 @@
 import type { TextRange } from "../../../protocol/results.ts";
 import type { TextContent } from "../../driver.ts";
 import type { Accessible } from "./accessible.ts";
+import type { Peer } from "./peer.ts";
 
 export const EMBEDDED_OBJECT = "\ufffc";
 
@@ -25,24 +26,53 @@ export async function isPassword(object: Accessible): Promise<boolean> {
 export async function readText(object: Accessible, maxLength: number): Promise<TextContent | null> {
   const [secret, hasText] = await Promise.all([isPassword(object), object.implements("Text")]);
   if (secret || !hasText) return null;
-  const [whole, offsets] = await Promise.all([startOfText(object, maxLength + 1), selectionOf(object)]);
+  const [whole, marks] = await Promise.all([startOfText(object, maxLength + 1), marksOf(object)]);
   if (whole === undefined) return null;
   const cut = whole.length > maxLength;
   const text = cut ? whole.slice(0, maxLength).replace(/[\ud800-\udbff]$/, "") : whole;
-  const [start, end] = offsets?.map((offset) => unitsAt(object, text, offset)) ?? [];
+  const [start, end] = selectionOf(object, text, marks).map((offset) => unitsAt(object, text, offset));
   const selection =
     start === undefined || end === undefined ? undefined : { location: start, length: end - start };
   return { text, ...(selection && { selection }), ...(cut && { cut }) };
 }
 
-async function selectionOf(object: Accessible): Promise<number[] | undefined> {
+interface Marks {
+  caret: number;
+  ends?: [number, number];
+}
+
+async function marksOf(object: Accessible): Promise<Marks> {
   const [count, caret = -1] = await Promise.all([
     object.ask<number>("Text", "GetNSelections"),
     object.get<number>("Text", "CaretOffset"),
   ]);
   const ends = count ? await object.askAll<[number, number]>("Text", "GetSelection", "i", 0) : undefined;
-  if (ends && ends[0] !== ends[1]) return ends.toSorted((a, b) => a - b);
-  return caret < 0 ? undefined : [caret, caret];
+  return { caret, ends };
+}
+
+function selectionOf(object: Accessible, text: string, { caret, ends }: Marks): number[] {
+  if (!ends) return caret < 0 ? [] : [caret, caret];
+  let [start, end] = [Math.min(...ends), Math.max(...ends)];
+  // Chromium converts a selection to code points twice, which shows where its caret lies past the end.
+  if (object.toolkit === "chromium" && caret > end && caret <= unitsAt(object, text, end + 1) - 1)
+    [start, end] = [undoConversion(object, text, start, caret), caret];
+  if (start !== end) return [start, end];
+  return caret < 0 ? [] : [caret, caret];
+}
+
+/** The selection that was last asked of each app, in code points. */
+const asked = new WeakMap<Peer, { path: string; start: number; end: number }>();
+
+export function noteSelection({ peer, path }: Accessible, start: number, end: number): void {
+  asked.set(peer, { path, start, end });
+}
+
+/** Both halves of a surrogate pair convert to one offset, so two starts may fit. One that we asked for wins. */
+function undoConversion(object: Accessible, text: string, start: number, end: number): number {
+  const [first, next] = [unitsAt(object, text, start), unitsAt(object, text, start + 1)];
+  const last = asked.get(object.peer);
+  const fits = last?.path === object.path && last.end === end && last.start >= first && last.start < next;
+  return fits ? last.start : first;
 }
 
 /** Qt counts UTF-16 units, as we do. The others count code points. */

@@ -25,7 +25,10 @@ interface Task {
   path: number[];
 }
 
-export type WalkQuery = Pick<TreeQuery, "reach" | "detail" | "maxNodes" | "maxDepth" | "budgetMs">;
+export type WalkQuery = Pick<
+  TreeQuery,
+  "reach" | "detail" | "seeking" | "maxNodes" | "maxDepth" | "budgetMs"
+>;
 
 export async function walk(root: Subject, query: WalkQuery): Promise<Tree> {
   const deadline = performance.now() + query.budgetMs;
