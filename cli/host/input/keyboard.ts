@@ -1,5 +1,6 @@
 import type { InputEvent, Node } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
+import { labelOf } from "../../tree/items.ts";
 import { quote } from "../../tree/spelling.ts";
 import { type Action, ifSupported } from "../actions/action.ts";
 import { windowsIfRunning } from "../actions/effects.ts";
@@ -13,6 +14,9 @@ import { pointerInput } from "./pointer.ts";
 const FOCUS_MS = 500;
 /** The focus is checked again after this many characters. */
 const CHARACTERS_PER_CHECK = 100;
+
+/** The control that an action found focused, until its first keys go out. */
+const meantFor = new WeakMap<Action, Node>();
 
 export async function hasKeys(stage: Stage): Promise<boolean> {
   const state = await stage.driver.inputState({ app: stage.app });
@@ -38,7 +42,7 @@ export async function sendKeys(
   for (const [index, event] of events.entries()) {
     if (index > 0 && pauseMs > 0) await Bun.sleep(pauseMs);
     // An earlier key may have opened a dialog, which the later ones are then meant for.
-    const holds = index === 0 ? await hasKeys(stage) : await appHasKeys(stage);
+    const holds = index === 0 ? await isReadyForKeys(action, stage) : await appHasKeys(stage);
     if (!holds) throw changed(`The window lost the focus after ${index} of ${events.length} inputs`);
     await action.send(() => {
       onSent?.();
@@ -51,6 +55,20 @@ export async function sendKeys(
     ({ id, onScreen }) => id === stage.window.id && onScreen,
   );
   if (isStillThere) throw changed("The window lost the focus as the keys were sent");
+}
+
+/** The last check. Saving the clipboard or waiting for its lock may have taken long since the one before. */
+async function isReadyForKeys(action: Action, stage: Stage): Promise<boolean> {
+  const control = meantFor.get(action);
+  meantFor.delete(action);
+  const [holds, [now]] = await Promise.all([
+    hasKeys(stage),
+    control ? stage.driver.describe({ ...stage.where, refs: [control.ref] }) : [],
+  ]);
+  if (!holds || !control) return holds;
+  if (!now?.focused) throw changed("The focus is on another control");
+  if (labelOf(now) !== labelOf(control)) throw changed("The focused control has another label");
+  return true;
 }
 
 async function appHasKeys({ driver, app }: Stage): Promise<boolean> {
@@ -69,14 +87,19 @@ export function textEvents(text: string, charactersEach = CHARACTERS_PER_CHECK):
 export async function focusedControl(action: Action, stage: Stage): Promise<Node | undefined> {
   const look = async (): Promise<Node | undefined> =>
     (await stage.driver.focusedNode(stage.where)) ?? undefined;
-  return action.context.job.poll(action.report.took_focus ? FOCUS_MS : 0, look);
+  const node = await action.context.job.poll(action.report.took_focus ? FOCUS_MS : 0, look);
+  if (node?.focused) meantFor.set(action, node);
+  return node;
 }
 
 /** Gives the target the keyboard focus of its window, which is in front. */
 export async function focusControl(action: Action, target: Target): Promise<void> {
   const { stage, item, node } = target;
-  const isFocused = async (): Promise<boolean> =>
-    Boolean((await stage.driver.describe({ ...stage.where, refs: [node.ref] }))[0]?.focused);
+  const isFocused = async (): Promise<boolean> => {
+    const [now] = await stage.driver.describe({ ...stage.where, refs: [node.ref] });
+    if (now?.focused) meantFor.set(action, now);
+    return Boolean(now?.focused);
+  };
   const { job } = action.context;
   if (await isFocused()) return;
   const asked = await ifSupported(action.prepare(() => stage.driver.focusNode(stage.on(node.ref))));

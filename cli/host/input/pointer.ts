@@ -2,14 +2,15 @@ import type { InputEvent, Owner } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Place } from "../../protocol/requests.ts";
 import type { Point } from "../../protocol/results.ts";
-import { pointIn, samePosition, sameSize } from "../../tree/geometry.ts";
+import { contains, pointIn, samePosition, sameSize } from "../../tree/geometry.ts";
+import type { Item } from "../../tree/items.ts";
 import type { Action } from "../actions/action.ts";
 import { windowsIfRunning } from "../actions/effects.ts";
 import type { Held } from "../snapshots.ts";
 import { type Stage, spellWindow } from "../stage.ts";
 import { type Aim, reveal, targetAt } from "../targets/aim.ts";
-import { namesPoint, pointOf } from "../targets/in-snapshot.ts";
-import { changed, spellItem, visibleArea } from "../targets/recheck.ts";
+import { controlAt, namesPoint, pointOf } from "../targets/in-snapshot.ts";
+import { assertUnblocked, changed, recheck, reread, spellItem, visibleArea } from "../targets/recheck.ts";
 import { bringForward, withInput } from "./foreground.ts";
 
 /** How long a window that was just raised may take to be on top. */
@@ -22,7 +23,11 @@ export interface Spot {
 
 /** The point of the aim's element, freshly checked, or the point that `place` names. */
 export async function pointAt(action: Action, aim: Aim, place: Place, held?: Held): Promise<Point> {
-  if (namesPoint(place)) return pointOf(aim.stage, place, held);
+  if (namesPoint(place)) {
+    const at = pointOf(aim.stage, place, held);
+    await recheckPoint({ stage: aim.stage, at }, held);
+    return at;
+  }
   const { stage, item, node } = await targetAt(action, aim);
   const area =
     (await visibleArea(stage, item, node)) ??
@@ -30,6 +35,14 @@ export async function pointAt(action: Action, aim: Aim, place: Place, held?: Hel
   if (area) return pointIn(area);
   const message = `The ${spellItem(item)} has no part in view for the pointer to reach.`;
   throw new DesktopError("TARGET_OBSCURED", message, "Scroll to it, or make its window larger.");
+}
+
+/** The control that the snapshot showed at a point must still be there. */
+async function recheckPoint({ stage, at }: Spot, held?: Held): Promise<void> {
+  const item = held && controlAt(held, stage, at);
+  if (!item) return;
+  const { bounds } = await reread(stage, item);
+  if (!bounds || !contains(bounds, at)) throw changed(`The ${spellItem(item)} has moved from that point`);
 }
 
 function owns({ app, window }: Stage, under?: Owner): boolean {
@@ -48,19 +61,37 @@ export function obscured({ stage, at }: Spot): DesktopError {
 
 /** Brings the window forward, and gives the point once the window is proved to be on top there. */
 export async function reach(action: Action, aim: Aim, place: Place): Promise<Spot> {
+  const aimIn = async (stage: Stage): Promise<Spot> => ({
+    stage,
+    at: await pointAt(action, { ...aim, stage }, place, action.snapshot),
+  });
   // What can be refused without the focus is refused before taking it.
-  let spot: Spot = { stage: aim.stage, at: await pointAt(action, aim, place, action.snapshot) };
+  let spot = await aimIn(aim.stage);
   const look = async (stage: Stage): Promise<boolean> => {
-    if (stage !== spot.stage)
-      spot = { stage, at: await pointAt(action, { ...aim, stage }, place, action.snapshot) };
-    return isOnTop(spot);
+    if (stage !== spot.stage) spot = await aimIn(stage);
+    return holds(spot, namesPoint(place) ? undefined : aim.item, action.snapshot);
   };
   const forward = await bringForward(action, aim.stage);
   if (await look(forward)) return spot;
   const raised = await bringForward(action, forward, { raise: true });
   const onTop = await action.context.job.poll(RAISE_MS, async () => look((await raised.again()) ?? raised));
-  if (!onTop) throw obscured(spot);
-  return spot;
+  if (onTop) return spot;
+  throw (await isOnTop(spot)) ? changed("The target keeps moving") : obscured(spot);
+}
+
+/** The last check. Its reads go out together, so that none of them is older than the others at the input. */
+async function holds(spot: Spot, item: Item | undefined, held?: Held): Promise<boolean> {
+  const { stage, at } = spot;
+  const [now, onTop, node] = await Promise.all([
+    stage.again(),
+    isOnTop(spot),
+    item ? recheck(stage, item) : recheckPoint(spot, held),
+  ]);
+  if (!now) throw changed("The window has closed");
+  assertUnblocked(now);
+  const [seen, bounds] = [stage.window.bounds, now.window.bounds];
+  const isInPlace = !node || Boolean(node.bounds && contains(node.bounds, at));
+  return onTop && isInPlace && samePosition(seen, bounds) && sameSize(seen, bounds);
 }
 
 /** Sends pointer input to the aim, and throws if the window moved or was covered as it went. */

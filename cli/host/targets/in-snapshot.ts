@@ -82,3 +82,14 @@ export function pointOf(stage: Stage, { point, at, pixel }: Place, held?: Held):
   }
   return pointIn(bounds, { x: (given.x - frame.x) / frame.width, y: (given.y - frame.y) / frame.height });
 }
+
+/** The smallest control, or part of a row, that the snapshot showed at what is now this screen point. */
+export function controlAt({ items, window }: Held, stage: Stage, at: Point): Item | undefined {
+  const now = stage.window.bounds;
+  const then = { x: at.x - now.x + window.bounds.x, y: at.y - now.y + window.bounds.y };
+  const sizeOf = ({ node: { bounds } }: Item): number => (bounds ? bounds.width * bounds.height : 0);
+  return items
+    .filter(({ node }) => node.visibility === "showing" && node.bounds && contains(node.bounds, then))
+    .filter(({ node, parent, row }) => parent && (row || isInteractive(node)))
+    .sort((a, b) => sizeOf(a) - sizeOf(b))[0];
+}

@@ -16,6 +16,10 @@ export async function inputState(desktop) {
   return JSON.parse(await output(desktop, "python3", join(import.meta.dir, "input-state.py")));
 }
 
+export function switchGroup(desktop, group) {
+  return output(desktop, "python3", join(import.meta.dir, "input-state.py"), group);
+}
+
 /** The symbols of every key. */
 export async function keymap(desktop) {
   const dump = await output(desktop, "xkbcomp", "-xkb", desktop.env.DISPLAY, "-");

@@ -1,11 +1,17 @@
-"""Prints what is held and locked on the display, as Xlib sees it."""
+"""Prints what is held and locked on the display, as Xlib sees it. With GROUP, it first switches to that layout.
+
+Usage: input-state.py [GROUP]
+"""
 
 import ctypes
 import json
+import sys
 
 xlib = ctypes.CDLL("libX11.so.6")
 xlib.XOpenDisplay.restype = ctypes.c_void_p
 display = ctypes.c_void_p(xlib.XOpenDisplay(None))
+if sys.argv[1:]:
+    xlib.XkbLockGroup(display, 0x100, int(sys.argv[1]))
 
 keys = (ctypes.c_ubyte * 32)()
 xlib.XQueryKeymap(display, keys)

@@ -1,13 +1,12 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "bun:test";
 import { FIXTURE_IDS, startFixture, TOOLKITS } from "../../fixtures/fixture.ts";
 import { until, useDesktop } from "../../support/desktop.ts";
-import { AT_REST, inApp, inputState, keymap, output, setLayout } from "./display.ts";
+import { AT_REST, inApp, inputState, keymap, output, setLayout, switchGroup } from "./display.ts";
 
 const ASCII = String.fromCharCode(...Array.from({ length: 95 }, (_, index) => 32 + index));
 const MIXED = "ÀÉÑ ß ø 你好 👩‍💻";
 /** More different characters than there are spare keycodes to carry at once. */
 const MANY = String.fromCharCode(...Array.from({ length: 50 }, (_, index) => 0x4e00 + 7 * index));
-const ALT_SHIFT = "64+50";
 
 const desktop = useDesktop({ allow: Object.values(FIXTURE_IDS) });
 
@@ -21,7 +20,7 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
   afterAll(() => app.stop());
   afterEach(async () => {
     const { group, lockedModifiers } = await inputState(desktop);
-    if (group) await output(desktop, "xdotool", "key", ALT_SHIFT);
+    if (group) await switchGroup(desktop, 0);
     if (lockedModifiers) await output(desktop, "xdotool", "key", "66");
   });
 
@@ -45,7 +44,7 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
 
   test("so it does in the second group, which stays the user's", async () => {
     await setLayout(desktop, "us,ru");
-    await output(desktop, "xdotool", "key", ALT_SHIFT);
+    await switchGroup(desktop, 1);
     await typesExactly(`${ASCII} Привет`, { ...AT_REST, group: 1 });
   });
 

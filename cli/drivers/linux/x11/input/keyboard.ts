@@ -22,9 +22,15 @@ export async function pressKeys(
   onSend: () => void,
 ): Promise<void> {
   const { x } = devices;
+  let firstReceiver: number | undefined;
   try {
     for (let done = 0; done < chords.length; ) {
-      const [keymap, { lockedGroup }] = await Promise.all([devices.keymap(), devices.keyboardState()]);
+      const [keymap, { lockedGroup }, receiver] = await Promise.all([
+        devices.keymap(),
+        devices.keyboardState(),
+        focusedClient(x),
+      ]);
+      firstReceiver ??= receiver;
       const keys = new Map([...keymap.keys, ...(undo.current.lent ?? [])]);
       const layout = new Layout({ ...keymap, keys }, lockedGroup);
       const { presses, lent } = planBurst(layout, chords.slice(done, done + KEYS_PER_BURST));
@@ -32,7 +38,7 @@ export async function pressKeys(
       if (lent.size > 0) lend(devices, undo, layout, lent);
       // Chromium would read the first key by the old keymap.
       await caughtUp(x, reader);
-      await sendBurst(devices, undo, layout, presses, onSend);
+      await sendBurst(devices, undo, layout, presses, firstReceiver, onSend);
       // An app looks a keycode up when it reads the event, so a lent one keeps its meaning until then.
       await caughtUp(x, reader);
       done += presses.length;
@@ -45,6 +51,11 @@ export async function pressKeys(
     }
   }
   await x.sync();
+}
+
+async function focusedClient(x: Connection): Promise<number> {
+  const { focus } = await x.ask<{ focus: number }>((client, done) => client.GetInputFocus(done));
+  return x.clientOf(focus);
 }
 
 function lend(devices: Devices, undo: UndoRecord, layout: Layout, lent: Map<number, Key>): void {
@@ -71,13 +82,23 @@ async function sendBurst(
   undo: UndoRecord,
   layout: Layout,
   presses: Press[],
+  receiver: number,
   onSend: () => void,
 ): Promise<void> {
   const { client } = devices.x;
-  const [{ lockedMods, lockedGroup, latchedMods }, held] = await Promise.all([
+  const [{ lockedMods, lockedGroup, latchedMods }, held, focused] = await Promise.all([
     devices.keyboardState(),
     devices.keysDown(),
+    focusedClient(devices.x),
   ]);
+  // Lending keycodes and waiting for the app take long enough for another app to come forward.
+  if (focused !== receiver) {
+    throw new DesktopError(
+      "TARGET_CHANGED",
+      "The window lost the focus.",
+      "Observe the app to see what it shows now.",
+    );
+  }
   const togglesLock = presses.some(({ key }) => LOCK_KEYS.includes(key));
   const unlocked = togglesLock ? 0 : lockedMods & ~layout.numLockMask;
 
