@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { handlerEntry } from "../../../catalog/handlers.ts";
 import { appOf, entryAt, installedApps } from "../../../catalog/installed.ts";
@@ -31,7 +32,7 @@ export const launching: Pick<Driver, "installedApps" | "installedAppAt" | "handl
     const command = commandLine(entry, item);
     try {
       Bun.spawn(command, {
-        cwd: entry.workingFolder ?? homedir(),
+        cwd: entry.workingFolder ?? (existsSync(homedir()) ? homedir() : "/"),
         env: appEnvironment(),
         stdio: ["ignore", "ignore", "ignore"],
         detached: true,
