@@ -1,14 +1,8 @@
-import { createConnection, type DBusConnection, type Message } from "dbus-native";
 import { LIMITS } from "../../../protocol/limits.ts";
+import { Link } from "./link.ts";
+import { type Call, encode, type Message } from "./messages.ts";
 
-export interface Call {
-  destination?: string;
-  path: string;
-  interface: string;
-  member: string;
-  signature?: string;
-  body?: unknown[];
-}
+export type { Call };
 
 /** The peer answered with a D-Bus error. */
 export class Declined extends Error {
@@ -33,9 +27,8 @@ export class Unanswered extends Error {
 /** Calls sent by this process, for benchmarks and tests. */
 export const traffic = { calls: 0 };
 
-const METHOD_RETURN = 2;
-const ERROR = 3;
-const SIGNAL = 4;
+/** While a peer has this many calls in hand, further ones wait to go in one write. */
+const ENOUGH_IN_HAND = 16;
 
 interface Waiter {
   resolve(body: unknown[]): void;
@@ -49,12 +42,15 @@ export function socketOf(addresses: string): string | undefined {
   return value && (kind === "abstract" ? "\0" : "") + decodeURIComponent(value);
 }
 
-/** One pipelined D-Bus connection. Nothing else touches the library. */
+/** One pipelined D-Bus connection. */
 export class Connection {
   /** Resolves when it has closed, from either end. */
   readonly closed: Promise<void>;
   onSignal?: (member: string, body: unknown[]) => void;
-  private readonly link: DBusConnection;
+  private readonly link: Link;
+  private readonly ending = Promise.withResolvers<void>();
+  private unsent: Buffer[] = [];
+  private isFlushDue = false;
   private readonly waiters = new Map<number, Waiter>();
   private serial = 0;
   private failure?: Unanswered;
@@ -66,16 +62,13 @@ export class Connection {
     socket: string,
     private readonly silenceMs: number = LIMITS.silenceMs,
   ) {
-    this.link = createConnection({
-      socket,
-      fdTransport: false,
-      authMethods: ["EXTERNAL"],
-      plainValues: true,
+    this.closed = this.ending.promise;
+    this.link = new Link(socket, {
+      ready: () => this.flush(),
+      message: (message) => this.receive(message),
+      caughtUp: () => this.flushSoon(),
+      closed: (why) => this.close(why),
     });
-    this.link.on("message", (message) => this.receive(message));
-    this.link.on("error", (error) => this.close(error.message));
-    this.link.on("end", () => this.close());
-    this.closed = new Promise((resolve) => this.link.on("close", () => resolve(this.close())));
   }
 
   /** A connection to a bus, as opposed to one straight to an app. */
@@ -97,9 +90,10 @@ export class Connection {
     return new Promise((resolve, reject) => {
       const serial = (this.serial % 0xffff_ffff) + 1;
       this.serial = serial;
-      this.link.message({ ...call, serial });
+      this.unsent.push(encode(call, serial));
       this.waiters.set(serial, { resolve: resolve as Waiter["resolve"], reject, patient });
-      if (patient) return;
+      if (patient) return this.flush();
+      this.flushSoon();
       if (this.impatient++ === 0) this.quietSince = performance.now();
       if (!this.watchdog) this.watch();
     });
@@ -123,18 +117,34 @@ export class Connection {
     clearTimeout(this.watchdog);
     for (const waiter of this.waiters.values()) waiter.reject(this.failure);
     this.waiters.clear();
-    this.link.stream.destroy();
+    this.unsent = [];
+    this.link.close();
+    this.ending.resolve();
   }
 
-  private receive({ type, replySerial = 0, errorName = "", member = "", body = [] }: Message): void {
-    if (type === SIGNAL) this.onSignal?.(member, body);
-    if (type !== METHOD_RETURN && type !== ERROR) return;
+  /** Once the replies that are here have led to all their further calls. */
+  private flushSoon(): void {
+    if (this.isFlushDue || this.unsent.length === 0) return;
+    this.isFlushDue = true;
+    setImmediate(() => {
+      this.isFlushDue = false;
+      if (this.impatient - this.unsent.length < ENOUGH_IN_HAND) this.flush();
+    });
+  }
+
+  private flush(): void {
+    if (this.link.isReady && this.unsent.length > 0) this.link.write(Buffer.concat(this.unsent.splice(0)));
+  }
+
+  private receive({ kind, replySerial, name, body }: Message): void {
+    if (kind === "signal") this.onSignal?.(name, body);
+    if (kind !== "return" && kind !== "error") return;
     this.quietSince = performance.now();
     const waiter = this.waiters.get(replySerial);
     if (!waiter) return;
     this.waiters.delete(replySerial);
     if (!waiter.patient) this.impatient--;
-    if (type === ERROR) waiter.reject(new Declined(errorName, body[0]));
+    if (kind === "error") waiter.reject(new Declined(name, body[0]));
     else waiter.resolve(body);
   }
 
@@ -154,5 +164,6 @@ export class Connection {
       waiter.reject(silence);
     }
     this.impatient = 0;
+    this.flush();
   }
 }

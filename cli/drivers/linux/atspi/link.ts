@@ -1,0 +1,85 @@
+import type { Socket } from "bun";
+import { SocketWriter } from "../../../socket-writer.ts";
+import { decode, lengthAt, type Message } from "./messages.ts";
+
+/** The D-Bus specification's limit. */
+const MESSAGE_BYTES = 2 ** 27;
+
+export interface LinkEvents {
+  ready(): void;
+  message(message: Message): void;
+  /** After the messages that arrived together. */
+  caughtUp(): void;
+  closed(why?: string): void;
+}
+
+/** A Unix socket that signs in to D-Bus as our user, and then carries messages. */
+export class Link {
+  isReady = false;
+  private socket?: Socket;
+  private writer?: SocketWriter;
+  private isClosed = false;
+  private partial: Buffer[] = [];
+  private missing = 0;
+
+  constructor(
+    path: string,
+    private readonly events: LinkEvents,
+  ) {
+    Bun.connect({
+      unix: path,
+      socket: {
+        open: (socket) => this.signIn(socket),
+        data: (_, chunk) => this.receive(chunk),
+        drain: () => this.writer?.flush(),
+        error: (_, error) => events.closed(error.message),
+        close: () => events.closed(),
+      },
+    }).catch((error: Error & { code?: string }) => events.closed(`connect ${error.code} ${path}`));
+  }
+
+  write(bytes: Buffer): void {
+    this.writer?.write(bytes);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.socket?.terminate();
+  }
+
+  private signIn(socket: Socket): void {
+    this.socket = socket;
+    this.writer = new SocketWriter(socket);
+    if (this.isClosed) this.close();
+    else this.writer.write(`\0AUTH EXTERNAL ${Buffer.from(String(process.getuid?.())).toString("hex")}\r\n`);
+  }
+
+  private receive(chunk: Buffer): void {
+    this.partial.push(chunk);
+    this.missing -= chunk.length;
+    if (this.missing > 0) return;
+    const bytes = this.partial.length === 1 ? chunk : Buffer.concat(this.partial);
+    if (!this.isReady) {
+      if (bytes.includes("\n")) this.begin(bytes.toString("latin1"));
+      return;
+    }
+    let start = 0;
+    let length = lengthAt(bytes, start);
+    for (; start + length <= bytes.length; length = lengthAt(bytes, start)) {
+      this.events.message(decode(bytes, start, length));
+      start += length;
+    }
+    if (length > MESSAGE_BYTES) throw new Error("it sent a message larger than D-Bus allows");
+    this.partial = start < bytes.length ? [bytes.subarray(start)] : [];
+    this.missing = start + length - bytes.length;
+    this.events.caughtUp();
+  }
+
+  private begin(answer: string): void {
+    if (!answer.startsWith("OK ")) throw new Error("it does not admit this user");
+    this.partial = [];
+    this.writer?.write("BEGIN\r\n");
+    this.isReady = true;
+    this.events.ready();
+  }
+}
