@@ -5,6 +5,11 @@ const MiB = 1024 * KiB;
 export const LIMITS = {
   /** One request line: room for a 10 MiB clipboard image in base64. */
   requestBytes: 14 * MiB,
+  /** JSON values in one request line. Millions of small ones would take seconds and a gigabyte to parse. */
+  requestValues: 20_000,
+  /** Of the unfinished request lines of all connections together. */
+  unfinishedBytes: 32 * MiB,
+  rpcLineBytes: 1 * MiB,
   connections: 128,
   requestsPerConnection: 64,
   deadlineMs: 30_000,

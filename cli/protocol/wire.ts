@@ -31,9 +31,14 @@ export class LineSplitter {
   constructor(
     private readonly onLine: (line: string) => void,
     private readonly maxBytes = Infinity,
+    private readonly maxValues = Infinity,
   ) {}
 
-  /** Returns false once a line is over the limit, after which the stream is of no more use. */
+  get unfinishedBytes(): number {
+    return this.partialBytes;
+  }
+
+  /** Returns false once a line is over a limit, after which the stream is of no more use. */
   push(chunk: Uint8Array): boolean {
     for (let start = 0; start < chunk.length; ) {
       const newline = chunk.indexOf(NEWLINE, start);
@@ -46,8 +51,22 @@ export class LineSplitter {
       const line = this.partial;
       this.partial = "";
       this.partialBytes = 0;
+      if (line.length > this.maxValues && valuesIn(line) > this.maxValues) return false;
       if (line.trim()) this.onLine(line);
     }
     return true;
   }
+}
+
+/** About how many values a line of JSON has: each follows a bracket or a comma that is in no string. */
+function valuesIn(line: string): number {
+  let count = 0;
+  let inString = false;
+  for (let index = 0; index < line.length; index++) {
+    const character = line[index];
+    if (character === "\\") index++;
+    else if (character === '"') inString = !inString;
+    else if (!inString && (character === "," || character === "[" || character === "{")) count++;
+  }
+  return count;
 }

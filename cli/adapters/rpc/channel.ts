@@ -17,6 +17,7 @@ export interface Channel {
 }
 
 const NEWLINE = Uint8Array.of(10);
+const TOO_LARGE = `A line can have at most ${LIMITS.rpcLineBytes} bytes and ${LIMITS.requestValues} values.`;
 const STREAM_EVENTS = ["readable", "end", "close", "error"];
 
 export const errorLine = (code: RpcCode, message: string): string =>
@@ -25,13 +26,13 @@ export const errorLine = (code: RpcCode, message: string): string =>
 /** Answers in order until the input ends. Gives false if an oversized line ended it. */
 export async function serveChannel(helper: Helper, { input, write, signal }: Channel): Promise<boolean> {
   const lines: string[] = [];
-  const splitter = new LineSplitter((line) => lines.push(line), LIMITS.requestBytes);
+  const splitter = new LineSplitter((line) => lines.push(line), LIMITS.rpcLineBytes, LIMITS.requestValues);
   const take = async (chunk: Uint8Array): Promise<boolean> => {
     const fits = splitter.push(chunk);
     for (const line of lines.splice(0)) {
       if (!signal.aborted) await write(await answer(line, helper, signal));
     }
-    if (!fits) await write(errorLine("bad_request", `A line can have at most ${LIMITS.requestBytes} bytes.`));
+    if (!fits) await write(errorLine("bad_request", TOO_LARGE));
     return fits;
   };
   for (let chunk = await nextChunk(input, signal); chunk; chunk = await nextChunk(input, signal)) {
@@ -63,7 +64,7 @@ async function answer(line: string, helper: Helper, signal: AbortSignal): Promis
   let id: string | undefined;
   try {
     frame = JSON.parse(line);
-    if (isRecord(frame)) id = JSON.stringify(frame.id);
+    if (isRecord(frame)) id = spelledId(frame.id, line);
   } catch {
     return errorLine("bad_request", "The line is not JSON.");
   }
@@ -72,6 +73,14 @@ async function answer(line: string, helper: Helper, signal: AbortSignal): Promis
   }
   const body = await run(frame.method, new Exchange(new Params(frame.params), helper, signal));
   return `{"id":${id},${JSON.stringify(body).slice(1)}\n`;
+}
+
+/** A 64-bit id, such as a time in nanoseconds, is echoed as it came: a double would round it. */
+function spelledId(id: unknown, line: string): string | undefined {
+  if (typeof id !== "number" || Number.isSafeInteger(id)) return JSON.stringify(id);
+  const keepSource = (key: string, value: unknown, context?: { source?: string }): unknown =>
+    key === "id" ? context?.source : value;
+  return JSON.parse(line, keepSource).id;
 }
 
 async function run(name: string, exchange: Exchange): Promise<object> {

@@ -75,15 +75,30 @@ export class SocketServer {
       // A caller that does not read its replies is not read from either.
       if (writer.isBackedUp) caller.pause();
     });
-    const lines = new LineSplitter((line) => channel.receive(line), LIMITS.requestBytes);
+    const lines = new LineSplitter(
+      (line) => channel.receive(line),
+      LIMITS.requestBytes,
+      LIMITS.requestValues,
+    );
     caller.data = { writer, channel, lines };
     this.callers.add(caller);
   }
 
   private read(caller: Caller, chunk: Uint8Array): void {
-    if (!caller.data || caller.data.lines.push(chunk)) return;
-    this.forget(caller);
-    reject(caller, "bad_request", `A request can have at most ${LIMITS.requestBytes} bytes.`);
+    const lines = caller.data?.lines;
+    if (!lines) return;
+    if (!lines.push(chunk)) {
+      this.forget(caller);
+      const limits = `${LIMITS.requestBytes} bytes and ${LIMITS.requestValues} values`;
+      reject(caller, "bad_request", `A request can have at most ${limits}.`);
+    } else if (lines.unfinishedBytes > 0 && this.unfinishedBytes() > LIMITS.unfinishedBytes) {
+      this.forget(caller);
+      reject(caller, "busy", `The host is receiving ${LIMITS.unfinishedBytes} bytes, which is its limit.`);
+    }
+  }
+
+  private unfinishedBytes(): number {
+    return [...this.callers].reduce((sum, { data }) => sum + (data?.lines.unfinishedBytes ?? 0), 0);
   }
 
   private forget(caller: Caller): void {

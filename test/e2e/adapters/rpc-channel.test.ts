@@ -43,6 +43,13 @@ test("stdio answers each line in order, survives bad ones and exits at the end",
   expect(code).toBe(0);
 });
 
+test("an id too large for a double comes back unchanged", async () => {
+  const { stdout } = await desktop.run(["rpc"], {
+    stdin: '{"id":1798230457123456789,"method":"ping","params":{"id":2}}',
+  });
+  expect(stdout).toBe('{"id":1798230457123456789,"result":{"pong":true}}\n');
+});
+
 test("an endless line gets an error and ends the channel", async () => {
   const { stdout } = await desktop.shell(
     `(echo '${PING}'; cat /dev/zero) | desktop rpc || echo "\${PIPESTATUS[1]}"`,
@@ -143,7 +150,7 @@ describe("the socket", () => {
     slow.write(`${PING}\n{"id":2,"method":"wait","params":{"duration_ms":30000}}\n`);
     await once(slow, "data");
     expect(await talk(socket, `oops\n${PING}`)).toEqual([failure(null, "bad_request"), PONG]);
-    expect(await talk(socket, "x".repeat(LIMITS.requestBytes + 1))).toEqual([failure(null, "bad_request")]);
+    expect(await talk(socket, "x".repeat(LIMITS.rpcLineBytes + 1))).toEqual([failure(null, "bad_request")]);
     expect(await talk(socket, `${PING}\n`.repeat(5_000))).toHaveLength(5_000);
     server.kill("SIGTERM");
     expect(await server.exited).toBe(0);

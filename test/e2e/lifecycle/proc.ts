@@ -35,3 +35,7 @@ export function descriptorsOf(pid) {
 export function residentMiBOf(pid) {
   return Number(/VmRSS:\s*(\d+)/.exec(read(pid, "status"))[1]) / 1024;
 }
+
+export function peakMiBOf(pid) {
+  return Number(/VmHWM:\s*(\d+)/.exec(read(pid, "status"))[1]) / 1024;
+}

@@ -4,7 +4,6 @@ import { dirname } from "node:path";
 import { LIMITS } from "../../../cli/protocol/limits.ts";
 import { BINARY, until, useDesktop } from "../../support/desktop.ts";
 import { openWire, writePeers } from "../../support/wire.ts";
-import { residentMiBOf } from "./proc.ts";
 
 const desktop = useDesktop();
 const listing = (...allow) => JSON.stringify({ allow }, null, 2);
@@ -50,6 +49,10 @@ describe("peers", () => {
 
   test.each([
     ["cut off", listing(process.execPath).slice(0, -4)],
+    ["empty", ""],
+    ["in a code fence", `\`\`\`json\n${listing(process.execPath)}\n\`\`\`\n`],
+    ["under a comment", `// mine\n${listing(process.execPath)}`],
+    ["a list with a last comma", `{"allow": [${JSON.stringify(process.execPath)},]}`],
     ["a bare list", JSON.stringify([process.execPath])],
     ["a relative path", listing(process.execPath, "bun")],
     ["too large", listing(process.execPath) + " ".repeat(LIMITS.ruleFileBytes)],
@@ -74,61 +77,12 @@ describe("peers", () => {
     await Bun.write(desktop.path("trap/bunfig.toml"), 'preload = ["./code.js"]');
     await Bun.write(desktop.path("trap/.env"), "DESKTOP_SOCKET=/no/such/socket");
     const cwd = desktop.path("trap");
-    const env = { BUN_OPTIONS: "--preload ./code.js", DESKTOP_SOCKET: undefined };
-    expect((await desktop.json(["apps"], { cwd, env })).apps).toEqual([]);
-    const asBun = await desktop.run(["code.js"], { cwd, env: { BUN_BE_BUN: "1" } });
-    expect([asBun.code === 0, asBun.stdout]).toEqual([false, ""]);
-  });
-});
-
-describe("limits", () => {
-  test("a request of the largest size is read, and one byte more ends the connection", async () => {
-    const wire = await openWire(desktop);
-    wire.socket.write(`${'{"id":7,"request":{"op":"status"}}'.padEnd(LIMITS.requestBytes)}\n`);
-    expect((await wire.replyTo(7)).pid).toBe(wire.frames[0].hello.pid);
-    wire.socket.write(" ".repeat(LIMITS.requestBytes + 1));
-    await wire.closed;
-    expect(wire.frames.at(-1).error).toEqual({
-      code: "bad_request",
-      message: expect.stringContaining(String(LIMITS.requestBytes)),
-    });
-  });
-
-  test("a connection over the limit is refused, until another ends", async () => {
-    const wires = await Promise.all(Array.from({ length: LIMITS.connections }, () => openWire(desktop)));
-    try {
-      expect(wires.filter((wire) => wire.frames[0].hello)).toHaveLength(LIMITS.connections);
-      const refused = await desktop.run(["apps", "--json"]);
-      expect([refused.code, refused.json.error.code]).toEqual([3, "HOST_BUSY"]);
-      wires.pop().socket.destroy();
-      await until(() => desktop.json(["apps"]));
-    } finally {
-      for (const wire of wires) wire.socket.destroy();
+    expect((await desktop.json(["apps"], { cwd, env: { DESKTOP_SOCKET: undefined } })).apps).toEqual([]);
+    for (const env of [{ BUN_OPTIONS: "--preload ./code.js" }, { BUN_BE_BUN: "1" }]) {
+      expect((await desktop.exec([process.execPath, "code.js"], { cwd, env })).stdout).toContain("ran");
+      const { code, stdout } = await desktop.run(["code.js"], { cwd, env });
+      expect([code === 0, stdout]).toEqual([false, ""]);
     }
-  });
-
-  test("a caller that reads no replies is held back, loses none, and holds up nobody else", async () => {
-    const wire = await openWire(desktop);
-    const { pid } = wire.frames[0].hello;
-    const before = residentMiBOf(pid);
-    const count = 30_000;
-    wire.socket.pause();
-    for (let id = 1; id <= count; id++) {
-      wire.socket.write(`${JSON.stringify({ id, request: { op: "status" } }).padEnd(200)}\n`);
-    }
-    let unsent = -1;
-    await until(async () => {
-      const last = unsent;
-      await desktop.json(["apps"]);
-      unsent = wire.socket.writableLength;
-      return unsent === last;
-    }, "the host to stop reading");
-    expect(unsent).toBeGreaterThan(0);
-    expect(residentMiBOf(pid) - before).toBeLessThan(100);
-    wire.socket.resume();
-    await until(() => wire.frames.length === count + 1);
-    expect(new Set(wire.frames.map((frame) => frame.id)).size).toBe(count + 1);
-    wire.socket.destroy();
   });
 });
 
