@@ -41,6 +41,7 @@ export function namedSocket(): string | undefined {
 /** Some may be left over from hosts that were killed. */
 export function knownSockets(): string[] {
   const folder = socketFolder(process.env);
+  checkFolder(join(folder, "any.sock"));
   const names = existsSync(folder) ? readdirSync(folder) : [];
   return names.filter((name) => SOCKET_NAME.test(name)).map((name) => join(folder, name));
 }

@@ -13,9 +13,10 @@ export function readGroupText(file: string): string {
 }
 
 export function parseGroup(text: string): Document {
-  const document = parseDocument(text, { merge: true, logLevel: "error" });
+  // YAML ends a line at a lone CR and this parser does not: a comment would swallow the rules after it.
+  const document = parseDocument(text.replace(/\r\n?/g, "\n"), { merge: true, logLevel: "error" });
   const [error] = document.errors;
-  if (error) throw new Error(error.message.split("\n")[0]?.replace(/:$/, ""));
+  if (error) throw new Error(`it is not valid YAML (${error.message.split("\n")[0]?.replace(/:$/, "")})`);
   return document;
 }
 

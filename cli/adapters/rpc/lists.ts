@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { helperFolder } from "../../paths.ts";
-import { readGroupText } from "../../policy/group-file.ts";
+import { readListFile } from "../../policy/list-file.ts";
 
 /** One of computer-helper's files of the form `{"allow": […]}`. It is never written. */
 export class AllowList {
@@ -19,17 +19,13 @@ export class AllowList {
 
   reload(): void {
     try {
-      const allow: unknown = JSON.parse(readGroupText(this.path))?.allow;
-      if (!Array.isArray(allow) || allow.some((entry) => typeof entry !== "string")) throw new SyntaxError();
-      this.entries = allow.filter(Boolean);
+      this.entries = readListFile(this.path).filter(Boolean);
       this.fault = undefined;
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
       if (code === "ENOENT" && this.optional) return;
-      const cause =
-        error instanceof SyntaxError ? 'it is not of the form {"allow": ["…"]}' : (code ?? message);
       this.entries = [];
-      this.fault = `Cannot read ${this.path} (${cause}), so it allows nothing.`;
+      this.fault = `Cannot read ${this.path} (${code ?? message}), so it allows nothing.`;
     }
     this.optional = false;
   }

@@ -38,7 +38,8 @@ export function parseSnapshotText(content: string, source: string, acts: boolean
   if (/^(snapshot )?s_[0-9a-f]*$/.test(text)) return fail("it is cut off");
   if (!/^[{["]/.test(text)) return fail("it is not the output of observe, find or an action with --observe");
 
-  const { values, done, error } = Bun.JSONL.parseChunk(text);
+  // Without the space, a fault in the last bracket would pass for JSON that is not over yet.
+  const { values, done, error } = Bun.JSONL.parseChunk(/[\]}]$/.test(text) ? `${text} ` : text);
   const [value, second] = values.flat() as unknown[];
   if (error) return fail("it is not valid JSON");
   if (!done) return fail("its JSON is cut off");

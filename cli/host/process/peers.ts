@@ -35,7 +35,7 @@ export function reasonToDeny(peer: Peer | undefined): string | undefined {
   try {
     if (listedPeers(file).includes(peer.executable)) return undefined;
   } catch (error) {
-    return `${file} admits nobody: ${(error as Error).message}`;
+    return `${file} admits nobody: ${(error as Error).message}.`;
   }
   return `${peer.executable} may not use the host, which runs ${process.execPath}. List it in ${file}, or if it is another copy of desktop, run: desktop host stop`;
 }

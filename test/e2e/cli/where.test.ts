@@ -37,6 +37,8 @@ describe("one press arrives from", () => {
       "a file with a BOM and CRLF",
       `{ printf '\\xef\\xbb\\xbf'; ${FIND} | jq . | sed 's/$/\\r/'; } > s.json; desktop click --snap s.json`,
     ],
+    ["jq, with old Mac line ends", `${FIND} | jq . | tr '\\n' '\\r' | desktop click`],
+    ["jq, in ASCII", `${FIND} | jq -a . | desktop click`],
     ["a file in UTF-16", `${FIND} | iconv -t UTF-16 > s.json; desktop click --snap s.json`],
     ["an outline in UTF-16", `${FIND} --text | iconv -t UTF-16 | desktop click`],
   ])("%s", async (_, script) => {
@@ -58,6 +60,8 @@ describe("nothing is sent, and the message says why, for input that", () => {
     ["is cut off", `${FIND} > s.json; head -c 150 s.json`, "cut off"],
     ["is an outline cut off in its id", `${FIND} --text > s.txt; head -c 20 s.txt`, "cut off"],
     ["is damaged", `${FIND} | tr : =`, "not valid JSON"],
+    ["is in a code fence", `echo '\`\`\`json'; ${FIND}; echo '\`\`\`'`, "not the output of observe"],
+    ["has a comma after a last item", `${FIND} | sed 's/}$/,}/'`, "not valid JSON"],
     ["holds two snapshots", `${FIND}; ${FIND}`, "several"],
     ["holds two outlines", `${FIND} --text; ${FIND} --text`, "several"],
     ["lost its id in jq", `${FIND} | jq .ui_elements`, "no snapshot_id"],
