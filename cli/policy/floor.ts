@@ -1,6 +1,8 @@
 /** What asks for passwords or grants permissions. No rule allows these, under either id or executable. */
 export const HARD_FLOOR: readonly RegExp[] = [
   /^com\.apple\.(tccd|securityagent|systempreferences)$/,
+  /^com\.apple\.(loginwindow|usernotificationcenter|accessibility\.universalaccessauthwarn)$/,
+  /^com\.apple\.(localauthentication|coreservices)\.uiagent$/,
   /^(dev\.desktop-cli\.desktop|desktopruntime)$/,
   /polkit|policykit/,
   /^(gcr-prompter|org\.gnome\.keyring\.systemprompter|gnome-keyring-prompt.*|(org\.kde\.)?(kwalletd\d*|ksecretd))$/,
