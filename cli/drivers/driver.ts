@@ -96,6 +96,8 @@ export interface Node {
   expanded?: boolean;
   editable?: boolean;
   secure?: boolean;
+  /** It is part of a page that is still loading, so more may come. */
+  loading?: boolean;
   /** A menu item's key equivalent, as a chord. */
   shortcut?: string;
   /** The Apple menu or the Services menu. */

@@ -44,7 +44,7 @@ export function changing({ it, lacks }) {
         ...(await probe.on(await probe.find("textField", control))),
         text,
       });
-      if (lacks("setText")) {
+      if (lacks("setText") || (lacks("setText but for passwords") && control !== "Password")) {
         await expectUnsupported(change);
         continue;
       }

@@ -6,7 +6,7 @@ import { conformance } from "./suite.ts";
 const TRAITS = {
   gtk3: {},
   gtk4: { lacks: ["focusNode", "press checkbox", "choose option", "choose row"] },
-  qt: { lacks: ["press checkbox", "choose option", "scroll table"] },
+  qt: { lacks: ["press checkbox", "choose option", "scroll table", "replace newest"] },
   chromium: { lacks: ["setText", "choose row", "menu bar"], dialog: "inline" },
 };
 

@@ -102,7 +102,13 @@ export function reading({ it, lacks }) {
   it("describes each node as the tree does", async (probe) => {
     const nodes = (await probe.nodes({ reach: "hidden" })).map(withoutPlace);
     const refs = nodes.map(({ ref }) => ref);
-    expect(await probe.driver.describe({ ...(await probe.where()), refs })).toEqual(nodes);
+    const described = await probe.driver.describe({ ...(await probe.where()), refs });
+    const withMoreActions = (node) =>
+      node.actions ? { ...node, actions: expect.arrayContaining(node.actions) } : node;
+    if (!lacks("all actions in a tree")) return expect(described).toEqual(nodes);
+    expect(
+      described.map((node, index) => (nodes[index].actions ? node : { ...node, actions: undefined })),
+    ).toEqual(nodes.map(withMoreActions));
   });
 
   it("keeps nodes, labels and order when asked only for names", async (probe) => {

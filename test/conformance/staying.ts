@@ -4,7 +4,7 @@ import { until } from "../support/until.ts";
 import { ancestors, labelOf, textsBelow } from "./probe.ts";
 
 /** A ref keeps to its control, and nothing that can change is remembered. */
-export function staying({ it }) {
+export function staying({ it, lacks }) {
   it("sees a control change", async (probe) => {
     const button = await probe.find("button", "Other");
     await probe.fixture.command("relabel", { control: "Other", label: "Changed" });
@@ -13,7 +13,7 @@ export function staying({ it }) {
   });
 
   it("does not take a new control for the one that it replaced", async (probe) => {
-    for (let round = 0; round < 3; round++) {
+    for (let round = 0; round < (lacks("replace newest") ? 1 : 3); round++) {
       const old = await probe.find("button", "Press me");
       await probe.fixture.command("swap", { control: "Press me" });
       await until(async () => (await probe.find("button", "Press me")).ref !== old.ref, "a new ref", 10_000);

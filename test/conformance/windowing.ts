@@ -50,7 +50,8 @@ export function windowing({ it, lacks, dialog }) {
 
   it("lists an open menu and its submenu as popups, the submenu first", async (probe) => {
     await probe.activate();
-    await probe.click(await probe.find("menu", "File"));
+    const root = await probe.driver.menuBar(await probe.where());
+    await probe.click(await probe.find("menu", "File", { root }));
     const menu = await probe.window("popup");
     await probe.click(await probe.find(undefined, "Recent", { window: menu }));
     const submenu = await until(async () => {

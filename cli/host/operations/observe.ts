@@ -106,7 +106,7 @@ export async function draftMatches(
   if (items.length === 0) throw nothingFound(found);
   const cut =
     matches.length > max
-      ? `Only the first ${max} of ${matches.length} matches are shown; raise --max.`
+      ? `Only the first ${max} of ${found.cut ? "at least " : ""}${matches.length} matches are shown; raise --max.`
       : cutHint(found.cut);
   return {
     stage,

@@ -18,14 +18,19 @@ import { cutHint } from "../views.ts";
 const EMBEDDED_OBJECT = "\ufffc";
 /** These read as what `set` takes. */
 const SWITCHES = ["checkbox", "radioButton", "switch"];
+/** On a page that is loading, these may hold only their start. */
+const GROWING = ["document", "group", "table", "list", "tree"];
+const LOADING = "The page is still loading. Wait longer with --timeout.";
 const PARTIAL = "The app offers only the part around its view. Scroll, and read again.";
 
 export async function read(context: Context, request: Request<"read">): Promise<Result<"read">> {
   if (request.snapshot === undefined) {
-    return patiently(context.job, request.timeout_ms ?? LIMITS.defaultWaitMs, async () => {
+    const waitMs = request.timeout_ms ?? LIMITS.defaultWaitMs;
+    const end = performance.now() + waitMs;
+    return patiently(context.job, waitMs, async () => {
       const { stage, item } = await locate(context, request, request, { blockedToo: false });
       if (!item) throw noTarget(itemsOf((await stage.tree()).nodes));
-      return readItem(context, stage, item);
+      return readItem(context, stage, item, end - performance.now());
     });
   }
   const held = context.snapshots.get(request.snapshot);
@@ -39,8 +44,19 @@ export async function read(context: Context, request: Request<"read">): Promise<
   }
 }
 
-async function readItem({ ids }: Context, stage: Stage, item: Item): Promise<Result<"read">> {
-  const node = await current(stage, item);
+async function readItem(
+  { ids, job }: Context,
+  stage: Stage,
+  item: Item,
+  waitMs = 0,
+): Promise<Result<"read">> {
+  let node = await current(stage, item);
+  if (node.loading && GROWING.includes(node.role)) {
+    await job.poll(waitMs, async () => {
+      node = await current(stage, item);
+      return !node.loading;
+    });
+  }
   if (node.secure)
     throw new DesktopError("SECURE_FIELD", "A password field is never read.", "Read another element.");
   const label = labelOf(node);
@@ -71,7 +87,8 @@ async function contentOf(stage: Stage, node: Node): Promise<Omit<Result<"read">,
   const tree = await stage.tree({ root: node.ref, reach: "scrolled" });
   const root = branchesOf(await Promise.all(tree.nodes.map((each) => withWholeText(stage, each))));
   const isPartial = tree.nodes.some(({ clipped }) => clipped);
-  const truncation_hint = cutHint(tree.cut) ?? (isPartial ? PARTIAL : undefined);
+  const isLoading = tree.nodes.some(({ loading, role }) => loading && GROWING.includes(role));
+  const truncation_hint = cutHint(tree.cut) ?? (isLoading ? LOADING : isPartial ? PARTIAL : undefined);
   const ending = { truncated: truncation_hint !== undefined, truncation_hint };
   if (!root) return { text: node.value ?? fullLabelOf(node), ...ending };
   if (!["table", "list", "tree"].includes(node.role)) return { text: piecesOf(root).join("\n"), ...ending };

@@ -67,7 +67,7 @@ function retype(action: Action, target: Target, text: string): Promise<Done["del
     if (old?.text === "" && text === "") return "none";
     if (old?.text !== "") {
       await sendChord(action, stage, "mod+a");
-      if (old?.selection) await textComesTo(stage, node, (now) => Boolean(now.selection?.length));
+      if (old?.selection) await textComesTo(stage, node, (now) => now.selection?.length !== 0);
     }
     if (text !== "") return (await enterText(action, stage, node, { text })).delivery;
     await sendChord(action, stage, "backspace");

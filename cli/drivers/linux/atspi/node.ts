@@ -43,6 +43,7 @@ export async function nodeOf(placed: Placed, identity: Identity, detail: Detail)
   else if (SELECTABLE.has(role) && (states.has("selectable") || states.has("selected")))
     node.selected = states.has("selected");
   if (isCheckable(placed, role)) node.checked = states.has("checked") || states.has("pressed");
+  if (placed.loading) node.loading = true;
   if (states.has("expandable")) node.expanded = states.has("expanded");
   const isEditable = states.has("editable") && !states.has("readOnly") && EDITABLE.has(role);
   // All that lies in a rich text field is editable, but only the field itself takes the focus.

@@ -19,6 +19,8 @@ export interface Placed {
   frame: Frame;
   /** It is a web page or part of one. */
   web: boolean;
+  /** Its page is still loading. */
+  loading?: boolean;
   /** It is or lies in an area that scrolls. */
   scrolls: boolean;
   /** The frame to go back to, below the part of a LibreOffice window that misplaces itself. */
@@ -81,6 +83,7 @@ export async function place(
     frame,
     trueFrame,
     web: parent.web || role === "document web",
+    loading: parent.loading || (role === "document web" && states.has("busy")),
     scrolls: parent.scrolls || SCROLLERS.has(role),
   };
   const isPopover = object.toolkit === "gtk4" && (await isGtk4Popover(object));
@@ -96,6 +99,8 @@ export async function place(
  */
 export async function extentsIn(object: Accessible, parent: Placed): Promise<Rect | undefined> {
   const extents = await object.extents();
+  if (!extents && parent.role === "scroll pane" && (await object.role()) === "viewport")
+    return parent.object.extents();
   if (object.toolkit !== "gtk4" || !hasArea(extents) || parent.visibility === "hidden") return extents;
   const isSuspect =
     parent.role === "list" || !hasArea(parent.bounds) || (await object.parent()) !== parent.object;

@@ -51,12 +51,8 @@ async function marksOf(object: Accessible): Promise<Marks> {
 }
 
 function selectionOf(object: Accessible, text: string, { caret, ends }: Marks): number[] {
-  if (!ends) return caret < 0 ? [] : [caret, caret];
-  let [start, end] = [Math.min(...ends), Math.max(...ends)];
-  // Chromium converts a selection to code points twice, which shows where its caret lies past the end.
-  if (object.toolkit === "chromium" && caret > end && caret <= unitsAt(object, text, end + 1) - 1)
-    [start, end] = [undoConversion(object, text, start, caret), caret];
-  if (start !== end) return [start, end];
+  if (ends && object.toolkit === "chromium") return chromiumSelection(object, text, caret, ends);
+  if (ends && ends[0] !== ends[1]) return ends.toSorted((a, b) => a - b);
   return caret < 0 ? [] : [caret, caret];
 }
 
@@ -67,12 +63,18 @@ export function noteSelection({ peer, path }: Accessible, start: number, end: nu
   asked.set(peer, { path, start, end });
 }
 
-/** Both halves of a surrogate pair convert to one offset, so two starts may fit. One that we asked for wins. */
-function undoConversion(object: Accessible, text: string, start: number, end: number): number {
-  const [first, next] = [unitsAt(object, text, start), unitsAt(object, text, start + 1)];
-  const last = asked.get(object.peer);
-  const fits = last?.path === object.path && last.end === end && last.start >= first && last.start < next;
-  return fits ? last.start : first;
+/**
+ * Chromium converts a selection to code points twice, and its caret once. Where that splits a surrogate pair
+ * it gives 0 to 0, and the selection is known only if the caret is at the end of the one that we asked for.
+ */
+function chromiumSelection(object: Accessible, text: string, caret: number, ends: number[]): number[] {
+  const [start = 0, end = 0] = ends.toSorted((a, b) => a - b);
+  if (end === 0) {
+    const last = asked.get(object.peer);
+    return last?.path === object.path && last.end === caret ? [last.start, last.end] : [];
+  }
+  const undone = [start, end].map((offset) => unitsAt(object, text, offset));
+  return caret !== end && undone.includes(caret) ? undone : [start, end];
 }
 
 /** Qt counts UTF-16 units, as we do. The others count code points. */

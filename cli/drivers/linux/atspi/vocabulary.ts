@@ -95,7 +95,7 @@ export const roleSet = (...roles: Role[]): ReadonlySet<Role> => new Set(roles);
 /** The bits of AtspiStateType that are used here. */
 // biome-ignore format: a table
 const STATE_BITS = {
-  active: 1, checked: 4, defunct: 6, editable: 7, enabled: 8, expandable: 9, expanded: 10, focusable: 11,
+  active: 1, busy: 3, checked: 4, defunct: 6, editable: 7, enabled: 8, expandable: 9, expanded: 10, focusable: 11,
   focused: 12, horizontal: 14, iconified: 15, modal: 16, multiLine: 17, multiselectable: 18, pressed: 20,
   selectable: 22, selected: 23, sensitive: 24, showing: 25, transient: 28, vertical: 29, visible: 30,
   managesDescendants: 31, checkable: 41, readOnly: 43,
