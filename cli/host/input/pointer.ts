@@ -65,13 +65,16 @@ export async function reach(action: Action, aim: Aim, place: Place): Promise<Spo
     stage,
     at: await pointAt(action, { ...aim, stage }, place, action.snapshot),
   });
+  // The window may have moved during the wait for the pointer.
+  const start = await aim.stage.again();
+  if (!start) throw changed("The window has closed");
   // What can be refused without the focus is refused before taking it.
-  let spot = await aimIn(aim.stage);
+  let spot = await aimIn(start);
   const look = async (stage: Stage): Promise<boolean> => {
     if (stage !== spot.stage) spot = await aimIn(stage);
     return holds(spot, namesPoint(place) ? undefined : aim.item, action.snapshot);
   };
-  const forward = await bringForward(action, aim.stage);
+  const forward = await bringForward(action, start);
   if (await look(forward)) return spot;
   const raised = await bringForward(action, forward, { raise: true });
   const onTop = await action.context.job.poll(RAISE_MS, async () => look((await raised.again()) ?? raised));
