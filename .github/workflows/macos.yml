@@ -39,6 +39,12 @@ jobs:
               "INSERT OR REPLACE INTO access (service, client, client_type, auth_value, auth_reason, auth_version, csreq, flags)
                VALUES ('kTCCService$service', '$id', 0, 2, 4, 1, X'$blob', 0)"
           done
+          # The alert that follows an app's first capture would take the focus.
+          approvals="$HOME/Library/Group Containers/group.com.apple.replayd/ScreenCaptureApprovals.plist"
+          mkdir -p "$(dirname "$approvals")"
+          defaults write "$approvals" "$id" -dict \
+            kScreenCaptureApprovalLastAlerted -date "3024-01-01 00:00:00 +0000" \
+            kScreenCaptureApprovalLastUsed -date "3024-01-01 00:00:00 +0000"
 
       - name: Drive TextEdit
         run: |
@@ -51,9 +57,10 @@ jobs:
           dist/desktop allow com.apple.TextEdit
           dist/desktop open "$RUNNER_TEMP/seen.txt" --app com.apple.TextEdit
           dist/desktop wait textField --app TextEdit
-          dist/desktop observe TextEdit --screenshot "$RUNNER_TEMP/seen.png" >"$RUNNER_TEMP/snap.json"
+          dist/desktop observe TextEdit >"$RUNNER_TEMP/snap.json"
           grep -q "Seen by desktop" "$RUNNER_TEMP/snap.json"
           dist/desktop click --snap "$RUNNER_TEMP/snap.json"
+          dist/desktop screenshot TextEdit -o "$RUNNER_TEMP/seen.png"
           sips --getProperty pixelWidth "$RUNNER_TEMP/seen.png"
 
       - name: Show the app's log

@@ -69,14 +69,19 @@ export async function launchApp(): Promise<void> {
   const bundle = appBundle();
   const home = process.env.DESKTOP_HOME;
   const options = ["--socket", appSocket(), ...(home ? ["--home", resolve(home)] : [])];
+  const since = Date.now();
   const open = Bun.spawn(["/usr/bin/open", "-n", "-g", "-a", bundle, "--args", ...options], {
     stdio: ["ignore", "ignore", "pipe"],
   });
-  if ((await open.exited) === 0) return;
-  throw new DesktopError(
-    "HOST_UNAVAILABLE",
-    `macOS did not start ${bundle}: ${(await new Response(open.stderr).text()).trim()}`,
-    "The app needs macOS 15 or later, and you must be logged in at the Mac's screen.",
+  // `open` can also fail for an app that ends at once, as it does when another copy has the socket.
+  if ((await open.exited) === 0 || runningApp()) return;
+  throw (
+    startFailure(since) ??
+    new DesktopError(
+      "HOST_UNAVAILABLE",
+      `macOS did not start ${bundle}: ${(await new Response(open.stderr).text()).trim()}`,
+      "The app needs macOS 15 or later, and you must be logged in at the Mac's screen.",
+    )
   );
 }
 

@@ -1,6 +1,7 @@
 import type { Driver, OnNode } from "../driver.ts";
 import { nativeActions } from "./actions.ts";
 import { beforeSending, ifOffered, inTurn, readAttributes, refOf, unsupported } from "./attributes.ts";
+import { isSecure } from "./roles.ts";
 import { cellsOf } from "./rows.ts";
 import type { Call, NativeValue } from "./runtime.ts";
 import { walk } from "./walk.ts";
@@ -33,7 +34,7 @@ const real = ({ app, ref }: Target): Target => ({ app, ref: cellsOf(ref)?.[0] ??
 export function changing(call: Call): Changing {
   return {
     perform: (on) => performAction(call, real(on), ...nativeActions(on.action)),
-    setText: (on) => setAttribute(call, real(on), "AXValue", { text: { is: on.text } }),
+    setText: (on) => setText(call, real(on), on.text),
     setNumber: (on) => setAttribute(call, real(on), "AXValue", { number: { is: on.value } }),
     setSelection: (on) => setAttribute(call, real(on), "AXSelectedTextRange", { range: on.range }),
     focusNode: (on) => setAttribute(call, real(on), "AXFocused", YES),
@@ -43,6 +44,17 @@ export function changing(call: Call): Changing {
         await moveScrollBars(call, real(on));
     },
   };
+}
+
+/**
+ * A value that is set reads back, yet the app may never hear of it: a document stays unedited, a bound field
+ * keeps its old value. So text is left to the keyboard, but for a password field, which blocks synthetic keys.
+ */
+async function setText(call: Call, field: Target, text: string): Promise<void> {
+  const attributes = await beforeSending(readAttributes(call, field, "AXRole", "AXSubrole"));
+  if (attributes.AXRole && !isSecure(attributes))
+    throw unsupported("The app may not notice text that is not typed.");
+  await setAttribute(call, field, "AXValue", { text: { is: text } });
 }
 
 async function choose(call: Call, holder: Target, item: Target): Promise<void> {

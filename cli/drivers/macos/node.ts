@@ -60,7 +60,11 @@ export function translateNode(native: NativeNode, parent?: Attributes): Node {
     visibility: VISIBILITIES[native.visibility] ?? "hidden",
     // AppKit calls text and containers disabled for no reason that a person could see.
     enabled: attributes.AXEnabled !== 0 || !(isControl(role) || SELECTABLE.includes(role)),
-    ...statesOf(role, attributes),
+    // A table selects rows, and their cells may not say so.
+    ...statesOf(
+      role,
+      role === "cell" && parent?.AXSelected === 1 ? { ...attributes, AXSelected: 1 } : attributes,
+    ),
     editable: native.editable,
     secure: isSecure(attributes) || undefined,
     shortcut: nativeRole === "AXMenuItem" ? shortcutOf(attributes) : undefined,

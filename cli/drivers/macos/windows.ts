@@ -5,8 +5,19 @@ import type { Attributes, Call, NativeWindows } from "./runtime.ts";
 
 type NativeWindow = NativeWindows["windows"][number];
 
+const WIDEST_MARGIN = 100;
+/** The window server counts from 1 at each login, and never gets here. */
+const MADE_UP_IDS = 2 ** 31;
+
 export function isSamePlace(a: Rect, b: Rect): boolean {
   return (["x", "y", "width", "height"] as const).every((side) => Math.abs(a[side] - b[side]) <= 2);
+}
+
+/** The window of a SwiftUI alert has a transparent margin around the sheet. */
+function surrounds(outer: Rect, inner: Rect): boolean {
+  const [dx, dy] = [(outer.width - inner.width) / 2, (outer.height - inner.height) / 2];
+  const centred = { ...inner, x: outer.x + dx, y: outer.y + dy };
+  return [dx, dy].every((margin) => margin >= -1 && margin <= WIDEST_MARGIN) && isSamePlace(centred, inner);
 }
 
 /** Undefined for what is no window, such as Finder's desktop or a tooltip. */
@@ -31,21 +42,26 @@ export function translateWindows(native: NativeWindows): Listing<Window> {
   const taken = new Set(native.windows.map(({ id }) => id));
   const found = new Map<string, Window>();
   // The runtime lists a window before its sheets, unless the app itself lists them.
-  for (const each of native.windows.toSorted(
-    (a, b) => Number(Boolean(a.parent)) - Number(Boolean(b.parent)),
-  )) {
-    const [kind, bounds] = [kindOf(each.attributes, native.app), each.attributes.frame];
-    if (!kind || !bounds) continue;
-    const id =
-      each.id ??
-      [...onScreen, ...offScreen].find((it) => !taken.has(it.id) && isSamePlace(it.frame, bounds))?.id;
-    if (id === undefined)
+  const rank = ({ attributes, parent }: NativeWindow): number =>
+    Number(attributes.AXRole === "AXSheet") + Number(Boolean(parent));
+  for (const each of native.windows.toSorted((a, b) => rank(a) - rank(b))) {
+    const [kind, frame] = [kindOf(each.attributes, native.app), each.attributes.frame];
+    if (!kind || !frame) continue;
+    const isSheet = kind === "sheet";
+    // A sheet may give the id of the window under it.
+    const ownId = isSheet && [...found.values()].some(({ id }) => id === each.id) ? undefined : each.id;
+    const fits = isSheet ? surrounds : isSamePlace;
+    const server = [...onScreen, ...offScreen].find((it) =>
+      ownId === undefined ? !taken.has(it.id) && fits(it.frame, frame) : it.id === ownId,
+    );
+    // Left out, a sheet would seem not to block its window, and could not be answered.
+    const id = ownId ?? server?.id ?? (isSheet ? MADE_UP_IDS + Number(each.ref) : undefined);
+    if (id === undefined) {
       warnings.push("One of its windows is unknown to the window server, and is left out.");
-    else
-      found.set(
-        each.ref,
-        translate(native, each, { id, kind, bounds: rectOf(bounds) }, found.get(each.parent ?? "")),
-      );
+      continue;
+    }
+    const bounds = rectOf(isSheet && server ? server.frame : frame);
+    found.set(each.ref, translate(native, each, { id, kind, bounds }, found.get(each.parent ?? "")));
     taken.add(id);
   }
   const items = frontToBack([...found.values()], native);

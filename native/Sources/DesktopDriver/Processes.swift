@@ -36,12 +36,15 @@ func isPanelService(pid: pid_t) -> Bool {
 /// The apps that grant permissions, and this one. The host refuses them too, but it is a script runtime
 /// whose signature does not prove what code it runs.
 enum HardFloor {
-  private static let bundleIds = Set(
-    ["com.apple.tccd", "com.apple.SecurityAgent", "com.apple.systempreferences", Bundle.main.bundleIdentifier]
-      .compactMap { $0?.lowercased() })
+  private static let granters = [
+    "com.apple.tccd", "com.apple.SecurityAgent", "com.apple.systempreferences", "com.apple.loginwindow",
+    "com.apple.UserNotificationCenter", "com.apple.accessibility.universalAccessAuthWarn",
+    "com.apple.LocalAuthentication.UIAgent", "com.apple.coreservices.uiagent",
+  ]
+  private static let bundleIds = Set((granters + [Bundle.main.bundleIdentifier ?? ""]).map { $0.lowercased() })
 
   static func check(bundleId: String?) throws {
-    if let bundleId, bundleIds.contains(bundleId.lowercased()) { throw excluded(bundleId) }
+    if let bundleId, !bundleId.isEmpty, bundleIds.contains(bundleId.lowercased()) { throw excluded(bundleId) }
   }
 
   static func check(pid: pid_t) throws {

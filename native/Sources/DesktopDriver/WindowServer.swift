@@ -6,6 +6,7 @@ struct ServerWindow {
   let pid: pid_t
   let layer: Int
   let frame: CGRect
+  let alpha: Double
   /// Always false without the Screen Recording permission.
   let hasTitle: Bool
 
@@ -21,7 +22,15 @@ struct ServerWindow {
     // AppKit counts from the bottom of the primary display.
     let flipped = CGPoint(x: point.x, y: CGDisplayBounds(CGMainDisplayID()).height - point.y)
     let number = try onMainThread { NSWindow.windowNumber(at: flipped, belowWindowWithWindowNumber: 0) }
-    return onScreen().first { Int($0.id) == number }
+    let windows = onScreen()
+    // In some sessions AppKit names no window of another app.
+    return windows.first { Int($0.id) == number } ?? windows.first { $0.frame.contains(point) && $0.mayTakeClicks }
+  }
+
+  /// From layer 500 up are dragged images and the pointer. The Dock has a window over the whole screen.
+  private var mayTakeClicks: Bool {
+    let coversScreen = frame.width > 500 && frame.height > 500
+    return alpha > 0 && layer < 500 && !(coversScreen && bundleId(ofPid: pid) == "com.apple.dock")
   }
 
   var json: [String: Any] {
@@ -39,7 +48,7 @@ struct ServerWindow {
       else { return nil }
       return ServerWindow(
         id: CGWindowID(truncatingIfNeeded: id), pid: pid_t(truncatingIfNeeded: pid), layer: layer,
-        frame: CGRect(x: x, y: y, width: width, height: height),
+        frame: CGRect(x: x, y: y, width: width, height: height), alpha: row[kCGWindowAlpha as String] as? Double ?? 1,
         hasTitle: (row[kCGWindowName as String] as? String)?.isEmpty == false)
     }
   }

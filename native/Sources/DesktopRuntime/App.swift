@@ -23,7 +23,10 @@ enum App {
         }
         library.start(socket: instance.socket, client: "\(bundleIdentifier(in: contents)).client")
         exitIfOver(library)
-        withExtendedLifetime(signals) { application.run() }
+        // App Nap would slow an app that has no windows.
+        let awake = ProcessInfo.processInfo.beginActivity(
+            options: .userInitiatedAllowingIdleSystemSleep, reason: "Serving desktop commands")
+        withExtendedLifetime((signals, awake)) { application.run() }
     }
 
     private static func contentsFolder() -> URL {

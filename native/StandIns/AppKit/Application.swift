@@ -17,7 +17,9 @@ public final class NSWindow {
   public class func windowNumber(at point: NSPoint, belowWindowWithWindowNumber windowNumber: Int) -> Int {
     precondition(Thread.isMainThread)
     let flipped = CGPoint(x: point.x, y: CGDisplayBounds(CGMainDisplayID()).height - point.y)
-    return Simulation.use { Int($0.window(at: flipped)?.number("windowId") ?? 0) }
+    return Simulation.use { simulation in
+      simulation.desktop.flag("hitTestFails") ? 0 : Int(simulation.window(at: flipped)?.number("windowId") ?? 0)
+    }
   }
 }
 
@@ -30,4 +32,16 @@ public final class NSBitmapImageRep {
   public init(cgImage: CGImage) { image = cgImage }
 
   public func representation(using storageType: FileType, properties: [PropertyKey: Any]) -> Data? { image.png }
+}
+
+/// In Foundation on macOS.
+extension ProcessInfo {
+  public struct ActivityOptions: OptionSet {
+    public let rawValue: UInt64
+    public init(rawValue: UInt64) { self.rawValue = rawValue }
+
+    public static let userInitiatedAllowingIdleSystemSleep = ActivityOptions(rawValue: 0x00EF_FFFF)
+  }
+
+  public func beginActivity(options: ActivityOptions, reason: String) -> NSObjectProtocol { NSObject() }
 }

@@ -177,12 +177,13 @@ public func AXUIElementSetAttributeValue(_ element: AXUIElement, _ attribute: CF
 }
 
 /// Shadows the C library's, which would not see a private function inside a library loaded locally.
-public func dlsym(_ handle: UnsafeMutableRawPointer!, _ name: UnsafePointer<CChar>!) -> UnsafeMutableRawPointer! {
-  guard String(cString: name) == "_AXUIElementGetWindow" else { return Glibc.dlsym(handle, name) }
+/// Taking a `String` is what makes the compiler prefer it.
+public func dlsym(_ handle: UnsafeMutableRawPointer!, _ name: String) -> UnsafeMutableRawPointer! {
+  guard name == "_AXUIElementGetWindow" else { return Glibc.dlsym(handle, name) }
   let getWindow: @convention(c) (UnsafeMutableRawPointer, UnsafeMutablePointer<UInt32>) -> Int32 = { element, id in
     message("GetWindow", Unmanaged<AXUIElement>.fromOpaque(element).takeUnretainedValue()) { _, thing in
       guard let window = thing.window, !window.flag("hidesWindowId") else { return .illegalArgument }
-      id.pointee = UInt32(window.number("windowId")!)
+      id.pointee = UInt32(window.number("claimedWindowId") ?? window.number("windowId")!)
       return .success
     }.rawValue
   }

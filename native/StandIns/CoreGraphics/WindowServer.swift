@@ -18,6 +18,7 @@ public let kCGWindowNumber: CFString = "kCGWindowNumber"
 public let kCGWindowOwnerPID: CFString = "kCGWindowOwnerPID"
 public let kCGWindowLayer: CFString = "kCGWindowLayer"
 public let kCGWindowBounds: CFString = "kCGWindowBounds"
+public let kCGWindowAlpha: CFString = "kCGWindowAlpha"
 public let kCGWindowName: CFString = "kCGWindowName"
 
 public func CGWindowListCopyWindowInfo(_ option: CGWindowListOption, _ relativeToWindow: CGWindowID) -> CFArray? {
@@ -26,11 +27,12 @@ public func CGWindowListCopyWindowInfo(_ option: CGWindowListOption, _ relativeT
     let givesTitles = simulation.isGranted("screenRecording")
     return NSArray(
       array: windows.map { window -> [String: Any] in
-        let frame = window.frame ?? .zero
+        let frame = window.serverFrame
         let bounds = ["X": frame.minX, "Y": frame.minY, "Width": frame.width, "Height": frame.height]
         var row: [String: Any] = [
           "kCGWindowNumber": Int(window.number("windowId")!), "kCGWindowOwnerPID": Int(window.windowOwner),
           "kCGWindowLayer": window.layer, "kCGWindowBounds": bounds.mapValues { Double($0) },
+          "kCGWindowAlpha": window.number("alpha") ?? 1,
         ]
         if givesTitles { row["kCGWindowName"] = window.text("AXTitle") }
         return row

@@ -14,7 +14,7 @@ public final class SCWindow {
 
   fileprivate init(_ window: Thing) {
     windowID = CGWindowID(window.number("windowId")!)
-    frame = window.frame ?? .zero
+    frame = window.serverFrame
     owningApplication = SCRunningApplication(processID: window.windowOwner)
   }
 }

@@ -30,6 +30,10 @@ extension Simulation {
     fields["text"] = text
     log("key", fields)
     guard down, let field, field.texts("settable").contains("AXSelectedTextRange") else { return }
+    if code == 51 { return deleteBackward(in: field) }
+    if modifiers == ["command"] && keyMap("command")[code] == "a" {
+      return field["AXSelectedTextRange"] = [0, (field.text("AXValue") ?? "").utf16.count]
+    }
     let pasted = modifiers == ["command"] && keyMap("command")[code] == "v" ? pasteboardText : nil
     let typed = modifiers.allSatisfy { $0 == "shift" } ? text ?? [36: "\n", 48: "\t", 49: " "][code] : nil
     let plain = modifiers.isEmpty ? keyMap("plain")[code] : nil
@@ -50,12 +54,21 @@ extension Simulation {
     return data.map { String(decoding: $0, as: UTF8.self) }
   }
 
+  private func deleteBackward(in field: Thing) {
+    if let range = field["AXSelectedTextRange"] as? [Int], range[0] > 0, range[1] == 0 {
+      field["AXSelectedTextRange"] = [range[0] - 1, 1]
+    }
+    insert("", into: field)
+  }
+
   private func insert(_ text: String, into field: Thing) {
     var units = Array((field.text("AXValue") ?? "").utf16)
     let range = field["AXSelectedTextRange"] as? [Int] ?? [units.count, 0]
     let start = min(range[0], units.count)
     units.replaceSubrange(start..<min(start + range[1], units.count), with: text.utf16)
     field["AXSelectedTextRange"] = [start + text.utf16.count, 0]
-    assign("AXValue", String(decoding: units, as: UTF16.self), to: field)
+    let value = String(decoding: units, as: UTF16.self)
+    assign("AXValue", value, to: field)
+    log("edit", ["id": field.id, "value": value])
   }
 }

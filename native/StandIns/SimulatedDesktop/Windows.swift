@@ -25,7 +25,8 @@ extension Simulation {
   }
 
   public func mainWindow(of app: Thing) -> Thing? {
-    ordered(app.children).first { $0.role == "AXWindow" && !$0.flag("AXMinimized") && !$0.flag("closed") }
+    let open = ordered(app.children).filter { $0.role == "AXWindow" && !$0.flag("AXMinimized") && !$0.flag("closed") }
+    return open.first { $0.flag("AXModal") } ?? open.first
   }
 
   public func keyWindow(of app: Thing) -> Thing? {
@@ -51,6 +52,12 @@ extension Thing {
 
   public var isOnScreen: Bool {
     !lineage.contains { $0.flag("AXMinimized") || $0.flag("AXHidden") || $0.flag("otherSpace") || $0.flag("closed") }
+  }
+
+  /// What the window server has for it, which can be more than Accessibility says.
+  public var serverFrame: CGRect {
+    let margin = CGFloat(number("margin") ?? 0)
+    return (frame ?? .zero).insetBy(dx: -margin, dy: -margin)
   }
 
   /// The process that draws its window, which for a Save panel is not the app's.

@@ -95,30 +95,32 @@ test("what is gone, unsupported or of an earlier process is refused unsent", asy
   expect(mac.events()).toEqual([]);
 });
 
-test.each(["com.apple.systempreferences", "com.apple.SecurityAgent", "COM.APPLE.TCCD"])(
-  "the runtime itself refuses %s",
-  async (bundleId) => {
-    const { driver, mac } = open({ apps: [{ ...systemSettings(), bundleId }] });
-    const [app] = (await driver.apps()).items;
-    const window = { id: 501, ref: "app", onScreen: true };
-    const installed = await driver.installedAppAt(mac.get("System Settings").path);
-    const attempts = [
-      driver.windows(app),
-      driver.menuBar({ app, window }),
-      driver.capture({ app, window }),
-      driver.perform({ app, window, ref: "app", action: "press" }),
-      driver.commandWindow({ app, window, verb: "focus" }),
-      driver.quit(app),
-      driver.launch({ app: installed, activate: true }),
-      driver.post([key]),
-    ];
-    expect(await Promise.all(attempts.map(failureOf))).toMatchObject(
-      attempts.map(() => ({ code: "TARGET_EXCLUDED" })),
-    );
-    expect(await failureOf(driver.post([clickAt(1110, 210)]))).toMatchObject({ code: "TARGET_EXCLUDED" });
-    expect(mac.events().filter(({ event }) => event !== "move")).toEqual([]);
-  },
-);
+test.each([
+  "com.apple.systempreferences",
+  "com.apple.SecurityAgent",
+  "COM.APPLE.TCCD",
+  "com.apple.UserNotificationCenter",
+])("the runtime itself refuses %s", async (bundleId) => {
+  const { driver, mac } = open({ apps: [{ ...systemSettings(), bundleId }] });
+  const [app] = (await driver.apps()).items;
+  const window = { id: 501, ref: "app", onScreen: true };
+  const installed = await driver.installedAppAt(mac.get("System Settings").path);
+  const attempts = [
+    driver.windows(app),
+    driver.menuBar({ app, window }),
+    driver.capture({ app, window }),
+    driver.perform({ app, window, ref: "app", action: "press" }),
+    driver.commandWindow({ app, window, verb: "focus" }),
+    driver.quit(app),
+    driver.launch({ app: installed, activate: true }),
+    driver.post([key]),
+  ];
+  expect(await Promise.all(attempts.map(failureOf))).toMatchObject(
+    attempts.map(() => ({ code: "TARGET_EXCLUDED" })),
+  );
+  expect(await failureOf(driver.post([clickAt(1110, 210)]))).toMatchObject({ code: "TARGET_EXCLUDED" });
+  expect(mac.events().filter(({ event }) => event !== "move")).toEqual([]);
+});
 
 test("the runtime refuses its own process", async () => {
   const { driver, mac, pid } = open({ apps: [safari()] });

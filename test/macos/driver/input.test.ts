@@ -68,18 +68,28 @@ test("clicks count up, and the wheel turns the way that macOS means it", async (
   ]);
 });
 
-test("the window under a point is the one that a click would reach", async () => {
-  const overlay = appWindow("Overlay", 900, [0, 0, 1440, 900], [], { layer: 20, clickThrough: true });
-  const { driver } = open({
-    apps: [textEdit(), safari(), application("Dock", "com.apple.dock", 5_000_900, [overlay])],
-  });
-  const under = async (x, y) => (await driver.inputState({ at: { x, y } })).under?.windowId;
-  expect([await under(500, 220), await under(150, 70), await under(1400, 880)]).toEqual([
-    201,
-    101,
-    undefined,
-  ]);
-});
+test.each([false, true])(
+  "a point's window is the one that a click would reach (AppKit fails: %p)",
+  async (hitTestFails) => {
+    const faded = appWindow("Faded", 901, [0, 0, 1440, 900], [], { layer: 3, alpha: 0, clickThrough: true });
+    const overlay = appWindow("Overlay", 900, [0, 0, 1440, 900], [], { layer: 20, clickThrough: true });
+    const { driver } = open({
+      apps: [
+        textEdit(),
+        safari(),
+        application("Dock", "com.apple.dock", 5_000_900, [overlay]),
+        application("Dimmer", "org.example.dimmer", 5_000_901, [faded]),
+      ],
+      hitTestFails,
+    });
+    const under = async (x, y) => (await driver.inputState({ at: { x, y } })).under?.windowId;
+    expect([await under(500, 220), await under(150, 70), await under(1400, 880)]).toEqual([
+      201,
+      101,
+      undefined,
+    ]);
+  },
+);
 
 test("when the host dies, the held button is let go and the typing stops with no key down", async () => {
   const { driver, mac, hangUp } = open({ apps: [textEdit()] });

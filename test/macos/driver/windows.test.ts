@@ -47,6 +47,26 @@ test.each([false, true])(
   },
 );
 
+test.each([
+  [{ claimedWindowId: 201 }, { id: 203, bounds: { x: 500, width: 300 } }],
+  [
+    { hidesWindowId: true, margin: 40 },
+    { id: 203, bounds: { x: 460, width: 380 } },
+  ],
+  [{ hidesWindowId: true, margin: 150 }, { bounds: { x: 500, width: 300 } }],
+])("a sheet with %j still blocks its window, and can be answered", async (quirk, expected) => {
+  const { view, driver, mac } = open({ apps: [textEdit()] });
+  mac.change("close-sheet", { absent: false, ...quirk });
+  const sheet = await view("TextEdit");
+  const { items } = await driver.windows(sheet.app);
+  expect(items).toMatchObject([{ ...expected, kind: "sheet", blocks: 201 }, { id: 201 }]);
+  expect(items[0].id).toBe(sheet.window.id);
+  if (expected.id) expect((await driver.capture(sheet)).bounds).toEqual(sheet.window.bounds);
+  else expect(await failureOf(driver.capture(sheet))).toMatchObject({ code: "WINDOW_NOT_FOUND" });
+  await driver.perform({ ...(await sheet.on("Cancel")), action: "press" });
+  expect((await driver.windows(sheet.app)).items).toMatchObject([{ id: 201 }]);
+});
+
 test("a Save panel is found behind other apps, and is not theirs", async () => {
   const { view, driver, mac } = withPanel();
   const [editor, browser] = [await view("TextEdit"), await view("Safari")];

@@ -32,9 +32,7 @@ test("a Save panel in another process counts as its app's", async () => {
     desktop type --app TextEdit 'textField "Save As"' 'żółć 📝.txt'
     desktop click --app TextEdit 'button "Save"'`);
   expect(result).toMatchObject({ code: 0 });
-  expect(mac.events({ event: "set", id: "save-name", attribute: "AXValue" })).toMatchObject([
-    { value: "żółć 📝.txt" },
-  ]);
+  expect(mac.events({ event: "edit", id: "save-name" })).toMatchObject([{ value: "żółć 📝.txt" }]);
   expect(mac.presses()).toEqual(["menu-save", "save"]);
 });
 

@@ -62,7 +62,7 @@ test("--self-test drives TextEdit under an allow list of its own, and leaves not
   // The simulated TextEdit has no files, so this plays that part of it.
   const file = fileURLToPath((await mac.saw({ event: "launch", id: "TextEdit" })).urls[0]);
   mac.change("document-window", { AXTitle: basename(file) });
-  const { value } = await mac.saw({ event: "set", id: "document", attribute: "AXValue" });
+  const { value } = await mac.saw({ event: "edit", id: "document" });
   await mac.saw({ event: "key", code: 1, down: true, modifiers: ["command"] });
   writeFileSync(file, value);
 

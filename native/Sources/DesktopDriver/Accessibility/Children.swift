@@ -8,7 +8,7 @@ struct Children {
   var clipped = false
 
   /// Below this, reading every row is no dearer than searching for the ones in view.
-  private static let longList = 64
+  private static let longList = 16
 
   /// `view` is nil when those out of view are wanted too.
   static func of(_ element: Element, _ attributes: Attributes, within view: Viewport?) throws -> Children {
@@ -51,7 +51,8 @@ struct Children {
     }
     guard let view, view.scrolls, rows.count > longList,
       let first = try frame(0), let last = try frame(rows.count - 1), first.minX == last.minX, first.minY < last.minY,
-      let start = try firstIndex(where: { !view.isAbove($0) }), let end = try firstIndex(where: view.isBelow),
+      let start = try view.isAbove(first) ? firstIndex(where: { !view.isAbove($0) }) : 0,
+      let end = try view.isBelow(last) ? firstIndex(where: view.isBelow) : rows.count,
       start <= end
     else { return Children(elements: children) }
     // The first row may be a header that stays in view.

@@ -51,7 +51,8 @@ struct TreeWalk {
     var lineage = Lineage()
     return try request.roots.map { ref in
       var walk = TreeWalk(request: request, link: link, deadline: deadline, names: names)
-      if let root = ref == "front" ? link.frontWindow : link.element(for: ref) { try walk.run(from: root, lineage: &lineage) }
+      let root = ref == "front" ? link.frontWindow : link.element(for: ref)
+      if let root { try walk.run(from: root, lineage: &lineage) }
       var tree: [String: Any] = ["nodes": walk.nodes, "ancestors": walk.ancestors]
       if let cut = walk.cut { tree["cut"] = cut }
       return tree

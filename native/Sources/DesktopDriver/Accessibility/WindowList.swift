@@ -102,7 +102,9 @@ struct WindowList {
         || attributes.text("AXSubrole") == "AXStandardWindow"
     }
     for window in onScreen {
-      if let entry = candidates.first(where: { $0.id == window.id }) { return entry.element }
+      guard let entry = candidates.first(where: { $0.id == window.id }) else { continue }
+      // A sheet does not always give its id.
+      return entries.first(where: { $0.parent == entry.element })?.element ?? entry.element
     }
     return nil
   }
