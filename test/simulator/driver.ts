@@ -18,12 +18,14 @@ export function openSimulatedDriver({ silence = 5, ...desktop } = {}) {
     stderr: "inherit",
   });
   const waiting = new Map();
+  /** The methods of each round trip: calls share one unless an answer to one of them came in between. */
   const roundTrips = [];
-  let lastCall = 0;
+  let [lastCall, isAnswered] = [0, true];
   createInterface({ input: Readable.fromWeb(child.stdout) }).on("line", (line) => {
     const { call, result, error } = JSON.parse(line);
     const { resolve, reject } = waiting.get(call);
     waiting.delete(call);
+    isAnswered = true;
     if (error) reject(new (error.notSent ? NotSent : DesktopError)(error.code, error.message, error.hint));
     else resolve(result);
   });
@@ -34,7 +36,9 @@ export function openSimulatedDriver({ silence = 5, ...desktop } = {}) {
   function call(method, params) {
     const answer = Promise.withResolvers();
     waiting.set(++lastCall, answer);
-    roundTrips.push(method);
+    if (isAnswered) roundTrips.push([]);
+    roundTrips.at(-1).push(method);
+    isAnswered = false;
     child.stdin.write(`${JSON.stringify({ call: lastCall, method, params })}\n`);
     child.stdin.flush();
     return answer.promise;

@@ -55,6 +55,8 @@ export const shortcut = (AXMenuItemCmdChar, AXMenuItemCmdModifiers = 0) => ({
 });
 
 let lastMenuWindow = 9000;
+/** The pid that owns the menu bar's window. */
+const WINDOW_SERVER = 5_000_000;
 
 /** Closed until its owner is pressed; `x` and `y` are where it then opens. */
 export function menu([x, y], items, more = {}) {
@@ -87,7 +89,8 @@ export function menuBar(app, menus = {}) {
     AXRole: "AXMenuBarItem",
     frame: [70 * index, 0, 70, 24],
   }));
-  return element("AXMenuBar", [0, 0, 1440, 24], { children });
+  const serverWindow = { windowId: ++lastMenuWindow, windowOwner: WINDOW_SERVER, layer: 24 };
+  return element("AXMenuBar", [0, 0, 1440, 24], { children, ...serverWindow });
 }
 
 export const application = (AXTitle, bundleId, pid, children, more = {}) => ({

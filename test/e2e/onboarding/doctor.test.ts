@@ -57,7 +57,7 @@ test("a Wayland session is a note that says what cannot work", async () => {
 test("with no display no host can start, and it says why", async () => {
   const { code, failing, names } = await doctor({
     DISPLAY: undefined,
-    DESKTOP_SOCKET: desktop.path("none.sock"),
+    DESKTOP_SOCKET: desktop.path("none/host.sock"),
   });
   expect([code, failing]).toMatchObject([1, [{ name: "display", fix: expect.stringContaining("DISPLAY") }]]);
   expect(names).toContain("allow list");

@@ -44,7 +44,10 @@ test("granted: accessibility is switched on, and the ticked app is allowed and o
 });
 
 test("with no desktop it says so, and asks nothing", async () => {
-  await using terminal = await runSetup({ DISPLAY: undefined, DESKTOP_SOCKET: desktop.path("none.sock") });
+  await using terminal = await runSetup({
+    DISPLAY: undefined,
+    DESKTOP_SOCKET: desktop.path("none/host.sock"),
+  });
   expect(await terminal.exitCode()).toBe(1);
   expect(await terminal.screen()).toContain("DISPLAY is not set");
 });

@@ -53,7 +53,7 @@ test("other apps are not switched to the enhanced interface, and an empty area i
   await tree();
   roundTrips.length = 0;
   await tree();
-  expect(roundTrips).toEqual(["walk"]);
+  expect(roundTrips).toEqual([["walk"]]);
   expect(mac.events()).toEqual([]);
 });
 

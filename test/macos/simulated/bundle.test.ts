@@ -1,9 +1,9 @@
 // What scripts/build-macos makes.
 import { expect, test } from "bun:test";
-import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { join } from "node:path";
-import { exec, ROOT } from "../../support/processes.ts";
-import { BUILD, ID } from "../support/mac.ts";
+import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { exec, ROOT, succeed } from "../../support/processes.ts";
+import { BUILD, ID, openMac } from "../support/mac.ts";
 
 const contents = join(BUILD, "Desktop.app/Contents");
 
@@ -34,6 +34,23 @@ test("the app has its id and no Dock icon, and the link and licences are there",
   expect(realpathSync(join(BUILD, "desktop"))).toBe(join(contents, "MacOS/desktop"));
   expect(readdirSync(join(BUILD, "Licenses")).join()).toContain("yaml@");
   expect(existsSync(join(contents, "Resources/man/desktop.1"))).toBe(true);
+});
+
+test("with no identity, a universal build is signed ad hoc and runs the main line", async () => {
+  await using mac = await openMac();
+  // Both slices are for this machine, so that no other Bun is fetched.
+  const bun = `#!/bin/bash\nexec ${process.execPath} "\${@/--target=bun-darwin-*/--target=bun}"\n`;
+  writeFileSync(mac.path("bun"), bun, { mode: 0o755 });
+  const env = { ...process.env, BUN: mac.path("bun"), PATH: `${ROOT}/test/macos/tools:${process.env.PATH}` };
+  const build = [join(ROOT, "scripts/build-macos"), "--out", dirname(mac.app), "--universal"];
+  expect((await succeed(build, { env })).stderr).toContain("signed ad hoc");
+  // The hardened runtime would refuse to load a library that has no team.
+  const signature = JSON.parse(
+    readFileSync(join(mac.app, "Contents/MacOS/DesktopRuntime.signature"), "utf8"),
+  );
+  expect([signature.identity, signature.options]).toEqual(["-", undefined]);
+  await mac.shell("desktop observe Safari > snap.json && desktop click --snap snap.json");
+  expect(mac.presses()).toEqual(["sign-up"]);
 });
 
 test("no product code is behind #if, or names the simulation", async () => {

@@ -1,10 +1,7 @@
-import { setDefaultTimeout } from "bun:test";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { safari, simulate } from "../../simulator/index.ts";
 import { exec, start, succeed } from "../../support/processes.ts";
-
-setDefaultTimeout(60_000);
 
 /** What scripts/build-macos made for test/macos/with-bundle. */
 export const BUILD = process.env.DESKTOP_MAC_BUILD;
