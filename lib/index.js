@@ -52,6 +52,9 @@ var init_limits = __esm(() => {
   MiB = 1024 * KiB;
   LIMITS = {
     requestBytes: 14 * MiB,
+    requestValues: 20000,
+    unfinishedBytes: 32 * MiB,
+    rpcLineBytes: 1 * MiB,
     connections: 128,
     requestsPerConnection: 64,
     deadlineMs: 30000,
@@ -256,7 +259,6 @@ var init_vocabulary = __esm(() => {
   PERMISSIONS = ["accessibility", "screenRecording", "eventSynthesizing"];
   CONTROL_ROLES = [
     "button",
-    "toggleButton",
     "checkbox",
     "radioButton",
     "switch",
@@ -1001,12 +1003,17 @@ var NEWLINE = 10;
 class LineSplitter {
   onLine;
   maxBytes;
+  maxValues;
   decoder = new TextDecoder;
   partial = "";
   partialBytes = 0;
-  constructor(onLine, maxBytes = Infinity) {
+  constructor(onLine, maxBytes = Infinity, maxValues = Infinity) {
     this.onLine = onLine;
     this.maxBytes = maxBytes;
+    this.maxValues = maxValues;
+  }
+  get unfinishedBytes() {
+    return this.partialBytes;
   }
   push(chunk) {
     for (let start = 0;start < chunk.length; ) {
@@ -1022,11 +1029,27 @@ class LineSplitter {
       const line = this.partial;
       this.partial = "";
       this.partialBytes = 0;
+      if (line.length > this.maxValues && valuesIn(line) > this.maxValues)
+        return false;
       if (line.trim())
         this.onLine(line);
     }
     return true;
   }
+}
+function valuesIn(line) {
+  let count = 0;
+  let inString = false;
+  for (let index = 0;index < line.length; index++) {
+    const character = line[index];
+    if (character === "\\")
+      index++;
+    else if (character === '"')
+      inString = !inString;
+    else if (!inString && (character === "," || character === "[" || character === "{"))
+      count++;
+  }
+  return count;
 }
 
 // cli/client/session.ts
@@ -1147,9 +1170,9 @@ async function failure(op, error, outcome) {
 }
 
 // cli/client/library/installed.ts
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 
 // cli/client/library/relay.ts
 init_errors();
@@ -1233,18 +1256,27 @@ function causeIn(stderr, hint) {
 // cli/client/library/installed.ts
 function installedTransport(socket) {
   return withBoundedInspections(relayTransport(() => ({
-    file: ownLauncher() ?? "desktop",
+    file: installedDesktop(),
     args: ["relay"],
     env: socket === undefined ? undefined : { DESKTOP_SOCKET: socket },
     hint: "Check the installation with: desktop doctor"
   })));
+}
+function installedDesktop() {
+  const own = ownLauncher();
+  const onPath = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute).map((folder) => join(folder, "desktop"));
+  return onPath.find((file) => isExecutable(file) && realpathSync(file) !== own) ?? own ?? "desktop";
+}
+function isExecutable(file) {
+  const status = existsSync(file) ? statSync(file) : undefined;
+  return !!status?.isFile() && (status.mode & 73) !== 0;
 }
 function ownLauncher() {
   try {
     const require2 = createRequire(import.meta.url);
     const manifest = require2.resolve("desktop-cli/package.json");
     const launcher = join(dirname(manifest), require2(manifest).bin.desktop);
-    return existsSync(launcher) ? launcher : undefined;
+    return existsSync(launcher) ? realpathSync(launcher) : undefined;
   } catch {
     return;
   }

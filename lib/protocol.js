@@ -75,6 +75,9 @@ var KiB = 1024;
 var MiB = 1024 * KiB;
 var LIMITS = {
   requestBytes: 14 * MiB,
+  requestValues: 20000,
+  unfinishedBytes: 32 * MiB,
+  rpcLineBytes: 1 * MiB,
   connections: 128,
   requestsPerConnection: 64,
   deadlineMs: 30000,
@@ -209,7 +212,6 @@ var CLIPBOARD_FORMATS = ["text", "image", "files"];
 var PERMISSIONS = ["accessibility", "screenRecording", "eventSynthesizing"];
 var CONTROL_ROLES = [
   "button",
-  "toggleButton",
   "checkbox",
   "radioButton",
   "switch",

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, setDefaultTimeout, test } from "
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
-import { exec, ROOT, succeed } from "../support/processes.ts";
+import { BINARY, exec, ROOT, succeed } from "../support/processes.ts";
 
 setDefaultTimeout(240_000);
 const scratch = mkdtempSync("/tmp/install-test-");
@@ -80,9 +80,16 @@ describe.each([
     const strict = ["--strict", "--module", "nodenext", "--target", "es2022"];
     await succeed([join(ROOT, "node_modules/.bin/tsc"), ...strict, "use.ts"], options);
     for (const runtime of ["node", process.execPath]) {
-      const { stdout } = await succeed([desktop, "sandbox", runtime, "use.js"], options);
+      const withNoOtherDesktop = ["env", `PATH=${bare.PATH}`, runtime, "use.js"];
+      const { stdout } = await succeed([desktop, "sandbox", ...withNoOtherDesktop], options);
       expect(stdout).toMatch(/^enter .*"apps":\[\]/);
     }
+  });
+
+  test("the library reaches the host of another installed desktop, also under npm run", async () => {
+    const script = 'PATH="$PWD/node_modules/.bin:$PATH" node use.js';
+    const { stdout } = await succeed([BINARY, "sandbox", "sh", "-c", script], options);
+    expect(stdout).toMatch(/^enter .*"apps":\[\]/);
   });
 
   test("the host admits neither Node nor the Bun that compiled it", async () => {

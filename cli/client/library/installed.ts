@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { IMAGE_BOUNDS } from "./bounds.ts";
 import { relayTransport } from "./relay.ts";
 import type { Transport } from "./runtime.ts";
@@ -9,12 +9,30 @@ import type { Transport } from "./runtime.ts";
 export function installedTransport(socket?: string): Transport {
   return withBoundedInspections(
     relayTransport(() => ({
-      file: ownLauncher() ?? "desktop",
+      file: installedDesktop(),
       args: ["relay"],
       env: socket === undefined ? undefined : { DESKTOP_SOCKET: socket },
       hint: "Check the installation with: desktop doctor",
     })),
   );
+}
+
+/**
+ * A host admits one executable, so the program must use the one that the user's shell does. `npm run`
+ * puts the package's own first on the PATH, and that one comes last here.
+ */
+function installedDesktop(): string {
+  const own = ownLauncher();
+  const onPath = (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter(isAbsolute)
+    .map((folder) => join(folder, "desktop"));
+  return onPath.find((file) => isExecutable(file) && realpathSync(file) !== own) ?? own ?? "desktop";
+}
+
+function isExecutable(file: string): boolean {
+  const status = existsSync(file) ? statSync(file) : undefined;
+  return !!status?.isFile() && (status.mode & 0o111) !== 0;
 }
 
 /** Undefined where this code was bundled into another program. */
@@ -23,7 +41,7 @@ function ownLauncher(): string | undefined {
     const require = createRequire(import.meta.url);
     const manifest = require.resolve("desktop-cli/package.json");
     const launcher = join(dirname(manifest), require(manifest).bin.desktop);
-    return existsSync(launcher) ? launcher : undefined;
+    return existsSync(launcher) ? realpathSync(launcher) : undefined;
   } catch {
     return undefined;
   }

@@ -37,5 +37,5 @@ export function reasonToDeny(peer: Peer | undefined): string | undefined {
   } catch (error) {
     return `${file} admits nobody: ${(error as Error).message}.`;
   }
-  return `${peer.executable} may not use the host, which runs ${process.execPath}. List it in ${file}, or if it is another copy of desktop, run: desktop host stop`;
+  return `${peer.executable} may not use the host, which runs ${process.execPath}. If it is another copy of desktop, "desktop host stop" makes way for it. Or list it in ${file}.`;
 }

@@ -7,10 +7,10 @@ export declare const DESKTOP_KEYS: readonly ["enter", "tab", "escape", "backspac
 export declare const CLIPBOARD_FORMATS: readonly ["text", "image", "files"];
 export declare const PERMISSIONS: readonly ["accessibility", "screenRecording", "eventSynthesizing"];
 /** Roles that a person operates. */
-export declare const CONTROL_ROLES: readonly ["button", "toggleButton", "checkbox", "radioButton", "switch", "link", "textField", "comboBox", "slider", "spinButton", "scrollBar", "menu", "menuItem", "tab"];
+export declare const CONTROL_ROLES: readonly ["button", "checkbox", "radioButton", "switch", "link", "textField", "comboBox", "slider", "spinButton", "scrollBar", "menu", "menuItem", "tab"];
 /** Roles of the entries in a collection, which can be chosen but often just hold controls. */
 export declare const ITEM_ROLES: readonly ["row", "cell", "columnHeader", "rowHeader", "listItem", "treeItem"];
-export declare const ROLES: readonly ["button", "toggleButton", "checkbox", "radioButton", "switch", "link", "textField", "comboBox", "slider", "spinButton", "scrollBar", "menu", "menuItem", "tab", "row", "cell", "columnHeader", "rowHeader", "listItem", "treeItem", "window", "dialog", "alert", "document", "group", "scrollArea", "toolbar", "menuBar", "statusBar", "tabList", "table", "list", "tree", "heading", "staticText", "image", "progressBar", "separator", "tooltip", "terminal", "canvas", "other"];
+export declare const ROLES: readonly ["button", "checkbox", "radioButton", "switch", "link", "textField", "comboBox", "slider", "spinButton", "scrollBar", "menu", "menuItem", "tab", "row", "cell", "columnHeader", "rowHeader", "listItem", "treeItem", "window", "dialog", "alert", "document", "group", "scrollArea", "toolbar", "menuBar", "statusBar", "tabList", "table", "list", "tree", "heading", "staticText", "image", "progressBar", "separator", "tooltip", "terminal", "canvas", "other"];
 export type Role = (typeof ROLES)[number];
 export type Permission = (typeof PERMISSIONS)[number];
 export type Modifier = (typeof DESKTOP_MODIFIERS)[number];
