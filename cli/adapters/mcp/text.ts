@@ -33,12 +33,21 @@ export function actionText(result: ActionResult): string {
 }
 
 export function errorText({ code, message, hint, candidates = [] }: ErrorBody): string {
-  return [`${code}: ${message}`, ...candidates.map((line) => `  ${line}`), hint].filter(Boolean).join("\n");
+  return [`${code}: ${message}`, ...candidates.map((line) => `  ${line}`), hint && inFieldNames(hint)]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** The host's advice names flags, and a model has fields. */
+function inFieldNames(advice: string): string {
+  return advice.replace(/--(secure|prefix|suffix|max|depth|within|app|screenshot|timeout)\b/g, (_, name) =>
+    name === "timeout" ? "timeout_ms" : name,
+  );
 }
 
 function changesOrOutline(snapshot: Snapshot): string[] {
-  const { changes } = snapshot;
-  if (!changes) return [outline(snapshot)];
+  const { changes, truncation_hint = "" } = snapshot;
+  if (!changes) return [outline({ ...snapshot, truncation_hint: inFieldNames(truncation_hint) })];
   const lines = changes.length > 0 ? changes.map((change) => changeLine(change)) : ["No change seen yet."];
   return [outlineHeader(snapshot), ...lines];
 }

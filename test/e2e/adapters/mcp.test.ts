@@ -114,6 +114,12 @@ test("a spent snapshot and a stray field are refused, and once replays", async (
   expect(fixture.events({ event: "press" })).toHaveLength(1);
 });
 
+test("advice names fields, not flags", async () => {
+  expect((await use("type", { app, selector: "Password", text: "x" })).text).toContain("Pass secure to");
+  expect((await use("observe", { app, max: 3 })).text).toContain("raise max.");
+  expect((await use("wait", { app, selector: "Absent", timeout_ms: 0 })).text).toContain("with timeout_ms");
+});
+
 test("a cancelled click that was waiting is never sent", async () => {
   const abort = new AbortController();
   const input = { app, selector: "Disabled", timeout_ms: 60_000, once: "cancelled" };
