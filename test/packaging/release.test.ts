@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, setDefaultTimeout, test } from "bun:test";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { dependencies, version } from "../../package.json";
+import { codeBlock } from "../support/markdown.ts";
 import { exec, ROOT, succeed } from "../support/processes.ts";
 
 setDefaultTimeout(240_000);
@@ -43,12 +44,14 @@ function expectDownload({ url: [url], sha256: [sha256] }, ending) {
   expect(sha256).toBe(Bun.SHA256.hash(readFileSync(join(out, name)), "hex"));
 }
 
-test("the demo runs from the Linux archive, with neither Bun nor Node", async () => {
-  const bare = { PATH: "/usr/bin:/bin", HOME: scratch };
-  const { stdout } = await succeed([join(unpacked(process.arch), "bin/desktop"), "demo"], {
-    env: bare,
-    cwd: "/",
-  });
+test("installed as the manual says, the Linux archive runs the demo with neither Bun nor Node", async () => {
+  const HOME = mkdtempSync(join(scratch, "home-"));
+  const options = { env: { PATH: `${HOME}/.local/bin:/usr/bin:/bin`, HOME }, cwd: HOME };
+  for (const file of ["SHA256SUMS", `desktop-${version}-linux-${process.arch}.tar.gz`]) {
+    cpSync(join(out, file), join(HOME, file));
+  }
+  const script = `${codeBlock("docs/install.md", "sha256sum")}desktop demo`;
+  const { stdout } = await succeed(["sh", "-ec", script], options);
   expect(stdout).toContain("7 × 6 = 42");
 });
 

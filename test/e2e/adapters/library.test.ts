@@ -5,6 +5,7 @@ import jpeg from "jpeg-js";
 import { startFixture } from "../../fixtures/fixture.ts";
 import { launchMousepad } from "../../support/apps.ts";
 import { BINARY, isAlive, ROOT, until, useDesktop } from "../../support/desktop.ts";
+import { codeBlock } from "../../support/markdown.ts";
 import { installLibrary } from "./package.ts";
 
 const sandbox = useDesktop({ allow: ["fixture-gtk3", "mousepad", "galculator"] });
@@ -128,6 +129,15 @@ test("text, keys and a menu save a file in Mousepad, which then moves and quits"
   expect(quit).toMatchObject({ outcome: "completed", data: { application: null } });
   expect(quit.data.windows).toBeUndefined();
   expect(isAlive(pid)).toBe(false);
+});
+
+test("the manual's example types into Mousepad", async () => {
+  const editor = await launchMousepad(sandbox);
+  await sandbox.json(["wait", "textField", "--app", "Mousepad"]);
+  await Bun.write(sandbox.path("example.mjs"), codeBlock("docs/library.md", "createDesktop()"));
+  expect(await sandbox.exec(["node", "example.mjs"])).toMatchObject({ code: 0, stderr: "" });
+  expect((await sandbox.run(["read", "textField", "--app", "Mousepad"])).stdout).toBe("Dear Ada,");
+  await editor.stop();
 });
 
 test("launch lists the app's windows", async () => {

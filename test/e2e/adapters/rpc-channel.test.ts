@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { LIMITS } from "../../../cli/protocol/limits.ts";
 import { startFixture } from "../../fixtures/fixture.ts";
 import { BINARY, until, useDesktop } from "../../support/desktop.ts";
+import { codeBlock } from "../../support/markdown.ts";
 import { reload, startRpc } from "./rpc-client.ts";
 
 const desktop = useDesktop({ allow: ["fixture-gtk3"] });
@@ -41,6 +42,11 @@ test("stdio answers each line in order, survives bad ones and exits at the end",
     PONG,
   ]);
   expect(code).toBe(0);
+});
+
+test("the manual's example prints what it shows", async () => {
+  const [line, output] = codeBlock("docs/protocols.md", "desktop rpc").split(/\n(.*)/s);
+  expect((await desktop.shell(line.replace("$ ", ""))).stdout).toBe(output);
 });
 
 test("an id too large for a double comes back unchanged", async () => {
