@@ -58,7 +58,8 @@ async function effectOn(
     if (now) noteState(action, now);
     const opened = await noteOpened(action, stage);
     if (opened || !node || now === undefined) return opened;
-    const isGone = now === null || now.visibility === "hidden";
+    // An item of a closed menu was hidden all along, which shows nothing.
+    const isGone = now === null || (now.visibility === "hidden" && node.visibility !== "hidden");
     return isGone ? !promisesWindow : stateOf(now) !== stateOf(node);
   });
   return seen === true;

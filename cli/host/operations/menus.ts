@@ -17,7 +17,7 @@ import { defaultWindow, Stage } from "../stage.ts";
 import { assertUnblocked, changed } from "../targets/recheck.ts";
 import { patiently } from "../targets/search.ts";
 import { cutHint } from "../views.ts";
-import { assertScreenUnlocked } from "./app-control.ts";
+import { assertScreenUnlocked, unlessWayland } from "./app-control.ts";
 
 /** On macOS an app has its menu bar even with no window. */
 // biome-ignore format: a table
@@ -124,13 +124,13 @@ async function enabledItem(action: Action, stage: Stage, { branch }: MenuEntry):
     return node;
   };
   let node = await look();
-  // A Mac app disables what needs a key window while it is in the background.
-  if (!node.enabled && stage.driver.platform === "macos" && stage.window !== NO_WINDOW)
-    node = await inForeground(action, stage, look);
+  // An app in the background disables what needs the focus. On Linux it notes the focus late, and the wait looks again.
+  if (!node.enabled && stage.window !== NO_WINDOW && !action.report.took_focus)
+    node = await inForeground(action, stage, look).catch((error: unknown) => unlessWayland(error) ?? node);
   if (node.enabled) return node;
   throw new DesktopError(
     "ELEMENT_DISABLED",
     `The menu item ${action.entry.target} is disabled.`,
-    "Do first what enables it.",
+    "Do first what enables it. Some apps enable an item only as its menu opens: click the menu, then the item.",
   );
 }

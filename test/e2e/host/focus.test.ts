@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { until, useDesktop } from "../../support/desktop.ts";
-import { ALL_FIXTURES, useFixture } from "./fixtures.ts";
+import { ALL_FIXTURES, expectRefusal, useFixture } from "./fixtures.ts";
 
 const desktop = useDesktop({ allow: ALL_FIXTURES });
 const x = async (...args) => (await desktop.exec(["xdotool", ...args])).stdout;
@@ -35,13 +35,29 @@ describe.each([
     await app.act("click", "Press me");
     await app.saw({ event: "press", control: "Press me" });
     if (toolkit !== "chromium") {
-      await app.act("type", 'textField "Name"', "quiet");
-      expect((await app.state()).Name).toBe("quiet");
+      for (const control of ["Name", "Notes"]) {
+        await app.act("type", `textField "${control}"`, "quiet");
+        expect((await app.state())[control]).toBe("quiet");
+        expect((await app.act("read", `textField "${control}"`)).text).toBe("quiet");
+      }
     }
     expect(await x("getactivewindow", "getmouselocation")).toBe(before);
     await cover.state();
     expect(cover.events({ event: "window-focus", focused: false })).toEqual([]);
   });
+
+  if (toolkit === "chromium") {
+    test("a toolbar button works in the background, and a closed menu's item is refused", async () => {
+      await coverIt();
+      expectRefusal(await app.attempt("click", "Blue", "--timeout", "0s"), "ELEMENT_NOT_FOUND");
+      expect((await app.state()).Colour).toBe("Red");
+      expect((await app.act("click", 'button "Reload"')).took_focus).toBeFalsy();
+      await app.saw({ event: "ready" });
+      await app.act("wait", "Person 1");
+      await cover.state();
+      expect(cover.events({ event: "window-focus", focused: false })).toEqual([]);
+    });
+  }
 
   test("a key reaches the app, and the window that covered it gets nothing", async () => {
     await app.act("perform", 'textField "Name"', "focus");

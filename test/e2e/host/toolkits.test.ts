@@ -128,6 +128,25 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
     ]);
   });
 
+  test("a click reaches a cell that is scrolled out of view", async () => {
+    for (const person of ["Person 37", "Person 1"]) {
+      app.clear();
+      await app.act("click", `cell "${person}"`, "--kind", toolkit === "chromium" ? "double" : "single");
+      if (toolkit !== "chromium") await app.saw({ event: "value", control: "People", value: person });
+      expect((await app.snap()).named(person)).toBeDefined();
+    }
+  });
+
+  test("a page that is no longer chosen is out of the outline and out of reach", async () => {
+    const before = await app.snap();
+    await app.act("set", toolkit === "chromium" ? "document > tabList" : "tabList", "Advanced");
+    await app.act("wait", "Tucked away");
+    expect((await app.snap()).named("Shown")).toBeUndefined();
+    expectRefusal(await clickIn(before, before.named("Shown").id), "SNAPSHOT_STALE");
+    await app.act("click", 'tab "General"');
+    expect(await app.pressesSoFar()).toEqual([]);
+  });
+
   test("each kind of click arrives as its button", async () => {
     const downs = () => app.events({ event: "pointer", down: true }).map(({ button }) => button);
     for (const [kind, buttons] of [
@@ -185,8 +204,10 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
     expect(menus).toContainEqual(
       expect.objectContaining({ path: ["File", "Recent", "Second"], kind: "item" }),
     );
-    await desktop.json(["menu", app.name, "file", "Recent", "Second"]);
+    const chosen = await desktop.json(["menu", app.name, "file", "Recent", "Second"]);
     await app.saw({ event: "menu", control: "Second" });
+    // Nothing in the app shows that this item ran.
+    expect(chosen.verified).toBe(false);
     const disabled = await desktop.run([
       "menu",
       app.name,

@@ -32,6 +32,10 @@ export class Objects {
 
   constructor(private readonly bus: Bus) {}
 
+  anew(): Objects {
+    return new Objects(this.bus);
+  }
+
   async byRef(ref: Ref): Promise<Accessible> {
     const pathStart = ref.indexOf("/");
     return this.of(await this.bus.peer(ref.slice(0, pathStart)), ref.slice(pathStart));
@@ -74,6 +78,11 @@ export class Accessible {
   /** The same object with nothing remembered, to see what a change did. */
   afresh(): Accessible {
     return new Accessible(this.objects, this.peer, this.path, this.ref);
+  }
+
+  /** As `afresh`, and nothing is remembered of the objects that it leads to either. */
+  inNewRequest(): Accessible {
+    return this.objects.anew().of(this.peer, this.path);
   }
 
   ask<T>(face: Interface, member: string, signature?: string, ...body: unknown[]): Promise<T | undefined> {

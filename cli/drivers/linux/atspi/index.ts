@@ -8,7 +8,7 @@ import type { Bus } from "./bus.ts";
 import * as changes from "./changes.ts";
 import { Declined, Unanswered } from "./connection.ts";
 import { FocusFinder } from "./focus.ts";
-import type { Placed } from "./place.ts";
+import { hasArea, type Placed } from "./place.ts";
 import { isMadeUpRow, objectAt, subjectAt } from "./refs.ts";
 import { Scene } from "./scene.ts";
 import { scrollIntoView } from "./scrolling.ts";
@@ -80,7 +80,11 @@ export function accessibility(bus: Bus, x11: X11): Pick<Driver, Reads | Changes>
 
     menuBar: (request) =>
       inScene(request, null, async ({ root }) => {
-        const bar = await findShowing([root.object], async (object) => (await object.role()) === "menu bar");
+        // LibreOffice keeps a second menu bar, of no height, whose items leave the keyboard grabbed.
+        const bar = await findShowing(
+          [root.object],
+          async (object) => (await object.role()) === "menu bar" && hasArea(await object.extents()),
+        );
         return bar?.ref ?? null;
       }),
 

@@ -11,6 +11,7 @@ import { sight } from "./sighting.ts";
 import { type Children, isWithin, NO_CHILDREN, type Scope, type Subject } from "./subject.ts";
 import { range, visibleRun } from "./visible-run.ts";
 import { commonRoleOf } from "./vocabulary.ts";
+import { wake } from "./wake.ts";
 
 /** From this many children on, only those in view are looked at, and they are fetched one by one. */
 const LONG_LIST = 64;
@@ -53,7 +54,9 @@ export class ObjectSubject implements Subject {
     const count = await object.childCount();
     if (count <= 0) return NO_CHILDREN;
     if (count >= LONG_LIST) return this.longList(count, scope);
-    const children = await object.children();
+    let children = await object.children();
+    if (children.length === 0 && object.toolkit === "chromium" && !placed.parent)
+      children = await wake(object);
     // A GTK3 grid lists the last child first, and gives no position for those that are out of view.
     const isGtkGrid =
       placed.role === "panel" && (placed.states.has("horizontal") || placed.states.has("vertical"));

@@ -32,9 +32,8 @@ export async function scrollIntoView(target: Placed, look: () => Promise<Placed 
   if (target.web || object.toolkit === "chromium") {
     return async () => void (await object.change("Component", "ScrollTo", "u", SCROLL_ANYWHERE));
   }
-  // A sheet's scroll bars reach no further than its data, but its view follows the cell cursor.
-  if (target.parent && isSheet(target.parent))
-    return async () => void (await object.change("Component", "GrabFocus"));
+  // A sheet's scroll bars reach no further than its data.
+  if (target.parent && isSheet(target.parent)) throw unsupported("scroll that cell into view");
   const bars: { area: Accessible; bar: Accessible; axis: Axis }[] = [];
   for (let area = target.parent; area; area = area.parent) {
     for (const [axis, bar] of await scrollBarsOf(area)) bars.unshift({ area: area.object, bar, axis });
