@@ -14,7 +14,7 @@ const TIMEOUT_MS = 180_000;
 export function job(title, app, body) {
   for (let round = 1; round <= REPEATS; round++) {
     const once = async () => {
-      const desktop = await new TestDesktop().open({ allow: [app], size: "1600x1000" });
+      const desktop = await new TestDesktop().open({ allow: app ? [app] : [], size: "1600x1000" });
       const run = async (script, ...args) => {
         const { code, stdout, stderr } = await desktop.exec([join(JOBS, script), ...args]);
         expect(code, stdout + stderr).toBe(0);

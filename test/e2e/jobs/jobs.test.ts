@@ -98,3 +98,12 @@ job("GTK4's widget factory takes three values", "org.gtk.WidgetFactory4", async 
   const { stdout, stderr } = await desktop.exec(["/usr/bin/python3", "-c", FACTORY_STATE]);
   expect(stdout, stderr).toBe("[1, 0] [1, 1]\nGrüße 你好\n");
 });
+
+job("a snapshot taken as Mousepad starts has its text to click", "org.xfce.mousepad", async (desktop) => {
+  const { code, stdout, stderr } = await desktop.shell(`
+    mousepad > /dev/null 2>&1 &
+    until desktop observe Mousepad > snap.json; do :; done
+    desktop click --snap snap.json --json`);
+  expect(code, stdout + stderr).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({ chosen_by: "focus", element: { role: "textField" } });
+});

@@ -1,0 +1,55 @@
+import { expect, test } from "bun:test";
+import { join } from "node:path";
+import { startFixture } from "../../fixtures/fixture.ts";
+import { ROOT, until, useDesktop } from "../../support/desktop.ts";
+
+// A walk that did not end would run into the host's deadline, and fail as APP_UNRESPONSIVE.
+const desktop = useDesktop({ allow: ["fixture-endless", "chromium"] });
+
+async function observeEndless(...flags) {
+  const app = await desktop.launch([join(ROOT, "test/fixtures/fixture-endless"), ...flags]);
+  try {
+    return await desktop.json(["observe", String(app.pid), "--timeout", "20s"]);
+  } finally {
+    await app.stop();
+  }
+}
+
+test("a tree with a cycle gives each element once, and so is whole", async () => {
+  const { ui_elements, truncated } = await observeEndless();
+  expect([ui_elements.map(({ label }) => label), truncated]).toEqual([["Loop", "Inside"], false]);
+});
+
+test.each(["--deep", "--wide"])("a tree that never ends (%s) is cut, and says so", async (shape) => {
+  const { ui_elements, truncated, truncation_hint } = await observeEndless(shape);
+  expect(ui_elements.map(({ label }) => label)).toEqual(expect.arrayContaining(["Inside", "Level 0"]));
+  expect([truncated, truncation_hint]).toEqual([true, expect.stringContaining("--within")]);
+});
+
+test("a page of 20,000 rows shows what is in view, and flags a search that is cut", async () => {
+  const page = await startFixture("chromium", { env: desktop.env, path: "/table?rows=20000" });
+  const inPage = ["--app", String(page.pid), "--timeout", "60s"];
+  try {
+    const waited = await desktop.run(["wait", 'cell "Item 1"', ...inPage]);
+    const clicked = await desktop.run(["click", "tab [selected]", "--json", ...inPage]);
+    expect([waited.code, clicked.code]).toEqual([0, 0]);
+    expect(waited.stdout.length + clicked.stdout.length).toBeLessThan(3_000);
+
+    const { ui_elements, truncated } = await desktop.json(["observe", String(page.pid)]);
+    const rows = ui_elements.filter(({ role }) => role === "row").length;
+    expect([rows > 10, rows < 40, truncated]).toEqual([true, true, false]);
+
+    const table = await until(
+      async () => {
+        const read = await desktop.json(["read", "table", ...inPage]);
+        return !read.truncation_hint?.includes("loading") && read;
+      },
+      "the page to load",
+      120_000,
+    );
+    expect(table.rows[1]).toEqual(["Item 1", "7", "Open"]);
+    expect([table.truncated, table.truncation_hint]).toEqual([true, expect.stringContaining("Narrow it")]);
+  } finally {
+    await page.stop();
+  }
+}, 240_000);
