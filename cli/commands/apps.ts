@@ -35,6 +35,7 @@ export const apps = defineCommand({
         `${app.pid}`,
         app.excluded ? "never" : app.allowed ? "yes" : "no",
       ]),
+      ["NAME", "ID"],
     );
     if (result.apps.length === 0) note(query ? "No running app fits." : "No apps are running.");
     for (const warning of result.inventory_warnings) note(inert(warning));

@@ -41,7 +41,8 @@ export const log = defineCommand({
   async run({ app, since, limit, json }) {
     const result = await ask({ op: "log", app, since_ms: since, limit });
     if (json) return printJson(result);
-    printTable(["TIME", "OUTCOME", "ACTION", "APP", "TARGET", "ERROR", "ONCE"], result.entries.map(cellsOf));
+    const header = ["TIME", "OUTCOME", "ACTION", "APP", "TARGET", "ERROR", "ONCE"];
+    printTable(header, result.entries.map(cellsOf), ["APP", "TARGET", "ONCE"]);
     if (result.entries.length === 0) note(app || since ? "No action fits." : "The journal is empty.");
     if (result.truncated && !limit) note("There are older entries. Raise --limit to see them.");
   },

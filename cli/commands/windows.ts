@@ -14,7 +14,7 @@ export const windows = defineCommand({
   async run({ app, json }) {
     const result = await ask({ op: "windows", app });
     if (json) return printJson(result);
-    printTable(["ID", "TITLE", "KIND", "AT", "SIZE", "STATE"], result.windows.map(cellsOf));
+    printTable(["ID", "TITLE", "KIND", "AT", "SIZE", "STATE"], result.windows.map(cellsOf), ["TITLE"]);
     if (result.windows.length === 0) note(`${inert(result.application_name)} has no windows.`);
     for (const warning of result.inventory_warnings) note(inert(warning));
   },

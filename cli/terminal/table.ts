@@ -10,8 +10,15 @@ export function tsv(rows: readonly (readonly string[])[]): string[] {
   return rows.map((row) => row.map((cell) => inert(cell.replaceAll("\\", "\\\\"))).join("\t"));
 }
 
-/** Aligned under a header at a terminal, and TSV with no header for anything else. */
-export function printTable(header: readonly string[], rows: readonly (readonly string[])[]): void {
+/**
+ * Aligned under a header at a terminal, and TSV with no header for anything else. Only the `cuttable`
+ * columns lose their ends to make room: an id or a code is of no use unless whole.
+ */
+export function printTable(
+  header: readonly string[],
+  rows: readonly (readonly string[])[],
+  cuttable: readonly string[] = [],
+): void {
   if (rows.length === 0) return;
   if (!isTerminal(STDOUT)) {
     print(tsv(rows));
@@ -19,12 +26,21 @@ export function printTable(header: readonly string[], rows: readonly (readonly s
   }
   const used = header.map((_, column) => rows.some((row) => row[column]));
   const shown = [header, ...rows].map((row) => row.filter((_, column) => used[column]));
-  const [top = "", ...lines] = aligned(shown, columnsOf(STDOUT));
+  const width = cuttable.length > 0 ? columnsOf(STDOUT) : Infinity;
+  const [top = "", ...lines] = aligned(
+    shown,
+    width,
+    shown[0]?.map((name) => !cuttable.includes(name)),
+  );
   print([coloursFor(STDOUT).dim(top), ...lines]);
 }
 
-/** The widest columns give way first, and then the last are left out. */
-export function aligned(rows: readonly (readonly string[])[], columns: number): string[] {
+/** The widest columns give way first, but for those marked `whole`, and then the last are left out. */
+export function aligned(
+  rows: readonly (readonly string[])[],
+  columns: number,
+  whole: boolean[] = [],
+): string[] {
   const cells = rows.map((row) => row.map((cell) => clip(inert(cell), columns)));
   const widths: number[] = [];
   for (const row of cells) {
@@ -33,11 +49,12 @@ export function aligned(rows: readonly (readonly string[])[], columns: number): 
   }
   const total = (each: number[]): number =>
     each.reduce((sum, width) => sum + width + GAP.length, -GAP.length);
-  while (widths.length > 1 && total(widths.map((width) => Math.min(width, NARROWEST))) > columns)
-    widths.pop();
+  const least = widths.map((width, column) => (whole[column] ? width : Math.min(width, NARROWEST)));
+  while (widths.length > 1 && total(least.slice(0, widths.length)) > columns) widths.pop();
   while (total(widths) > columns) {
-    const widest = Math.max(...widths);
-    widths[widths.indexOf(widest)] = widest - 1;
+    const spare = widths.map((width, column) => width - (least[column] ?? 0));
+    const roomiest = spare.indexOf(Math.max(...spare));
+    widths[roomiest] = (widths[roomiest] ?? 0) - 1;
   }
   return cells.map((row) =>
     widths

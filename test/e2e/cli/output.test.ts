@@ -113,5 +113,6 @@ describe("at a terminal", () => {
       const lines = (await terminal.screen("-J")).split("\n");
       expect(lines.filter((shown) => Bun.stringWidth(shown.trimEnd()) > 40)).toEqual([]);
     }
+    expect((await terminal.run("desktop log")).shown).toMatch(/^\d\d-\d\d \d\d:\d\d:\d\d +completed/m);
   });
 });
