@@ -100,10 +100,17 @@ function parseValue(subject: string, kind: Value, word: string, seeHelp: string)
   );
 }
 
+// biome-ignore format: a table
+const OTHER_TOOLS_WORDS = new Map([
+  ["list", "apps"], ["ls", "apps"], ["snapshot", "observe"], ["inspect", "observe"], ["describe", "observe"],
+  ["press", "key"], ["fill", "type"], ["focus", "window focus"], ["close", "window close"],
+  ["move", "window move"], ["resize", "window resize"], ["status", "host status"],
+]);
+
 export function unknownCommand(name: string, names: string[]): Error {
   const seeHelp = "See: desktop --help";
   if (looksLikeFlag(name)) return usageError(`A command comes first, not ${shown(name)}.`, seeHelp);
-  const meant = closest(name, names);
+  const meant = OTHER_TOOLS_WORDS.get(name) ?? closest(name, names);
   return usageError(`There is no command ${shown(name)}.`, meant ? `Did you mean ${meant}?` : seeHelp);
 }
 

@@ -1,5 +1,5 @@
 /** What asks for passwords or grants permissions. No rule allows these, under either id or executable. */
-export const HARD_FLOOR: readonly RegExp[] = [
+const HARD_FLOOR: readonly RegExp[] = [
   /^com\.apple\.(tccd|securityagent|systempreferences)$/,
   /^com\.apple\.(loginwindow|usernotificationcenter|accessibility\.universalaccessauthwarn)$/,
   /^com\.apple\.(localauthentication|coreservices)\.uiagent$/,

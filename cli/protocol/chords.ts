@@ -50,6 +50,10 @@ export function parseChord(text: string, platform: Platform): Chord {
   const name = written.length > 2 ? written.toLowerCase().replace(/[_-]/g, "") : written.toLowerCase();
   const key = KEY_ALIASES.get(name) ?? name;
   if (!NAMED_KEYS.includes(key) && !/^\P{C}$/u.test(key)) {
+    const joined = text.replace(/(?<=\w)[- ](?=.)/g, "+");
+    const [first = "", second] = joined.toLowerCase().split("+");
+    if (second && joined !== text && MODIFIER_NAMES.has(first))
+      fail("is not joined by +", `Write ${joined}.`);
     fail(
       "does not end in a key",
       `A key is one character or one of: ${NAMED_KEYS.join(", ")}. For text, use insert.`,

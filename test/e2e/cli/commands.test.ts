@@ -36,7 +36,19 @@ test("a password needs --secure, and appears in no output", async () => {
   expect((await desktop.run(type, { stdin: "hunter2\n" })).code).toBe(3);
   const typed = await desktop.run([...type, "--secure"], { stdin: "hunter2\n" });
   expect(await held("Password")).toBe("hunter2");
-  expect(typed.stdout + typed.stderr + (await desktop.run(["log"])).stdout).not.toContain("hunter2");
+  expect(typed.stdout + typed.stderr).not.toContain("hunter2");
+  for (const args of [
+    ["log", "--json"],
+    ["observe", APP],
+    ["read", "window", "--app", APP],
+    ["read", "Password", "--app", APP],
+  ]) {
+    const { stdout, stderr } = await desktop.run(args);
+    expect(stdout + stderr).not.toContain("hunter2");
+  }
+  const { DESKTOP_HOME, DESKTOP_SOCKET } = desktop.env;
+  const kept = [`${DESKTOP_HOME}/.local/state/desktop`, `${DESKTOP_SOCKET}.log`];
+  expect(await desktop.exec(["grep", "-r", "hunter2", ...kept])).toMatchObject({ code: 1, stderr: "" });
 });
 
 test("select, insert and key edit a field", async () => {
@@ -46,6 +58,11 @@ test("select, insert and key edit a field", async () => {
   await inApp("select", "Name", "cat", "--cursor", "after");
   await inApp("key", "s", "shift+x");
   await app.saw({ event: "text", text: "a catsX, a dog" });
+});
+
+test("a chord joined by a dash is refused, with its right spelling", async () => {
+  const { code, stderr } = await desktop.run(["key", "ctrl-shift-n", "--app", APP]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("Write ctrl+shift+n.")]);
 });
 
 test("set takes on, a number and an option", async () => {

@@ -8,6 +8,7 @@ const ID = "s_0123456789abcdef";
 describe("a usage error exits 2 and names the cause", () => {
   test.each([
     ["clcik", "Did you mean click?"],
+    ["press enter", "Did you mean key?"],
     ["constructor", 'There is no command "constructor"'],
     ["--app x click", "A command comes first"],
     ["help selector", "Did you mean selectors?"],
