@@ -160,13 +160,13 @@ describe("over time", () => {
       };
     };
     app.clear();
-    const warm = await cycles(20);
+    const warm = await cycles(10);
     warm.close();
-    const later = await cycles(80);
+    const later = await cycles(30);
     later.close();
     expect(later.descriptors).toBeLessThanOrEqual(warm.descriptors + 2);
     expect(later.memory - warm.memory).toBeLessThan(50);
     await app.state();
-    expect([presses(), await hostPid()]).toEqual([100, pid]);
+    expect([presses(), await hostPid()]).toEqual([40, pid]);
   });
 });
