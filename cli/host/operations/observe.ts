@@ -4,7 +4,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { Failure, Inspection, Result, Snapshot } from "../../protocol/results.ts";
 import { diff } from "../../tree/diff.ts";
-import { isEntry, isInteractive } from "../../tree/items.ts";
+import { type Item, isEntry, isInteractive } from "../../tree/items.ts";
 import { parseSelector, type Selector } from "../../tree/selector.ts";
 import type { Context } from "../context.ts";
 import { Stage } from "../stage.ts";
@@ -78,12 +78,11 @@ async function draftFor(context: Context, stage: Stage, request: Request<"observ
 const withoutElements = (stage: Stage): Draft => ({ stage, items: [], shown: [], isWhole: false });
 
 function marksOf({ shown, search }: Draft): Encoding["marks"] {
+  // A label on each cell would hide the table, so of those only the check boxes get one.
+  const isWorthMarking = ({ node }: Item): boolean =>
+    node.role === "cell" ? Boolean(node.actions?.includes("press")) : isInteractive(node) || isEntry(node);
   return shown
-    .filter(
-      ({ item: { node } }) =>
-        node.visibility === "showing" &&
-        (search || isInteractive(node) || (isEntry(node) && node.role !== "cell")),
-    )
+    .filter(({ item }) => item.node.visibility === "showing" && (search || isWorthMarking(item)))
     .map(({ element: { id, bounds } }) => ({ id, bounds }));
 }
 
