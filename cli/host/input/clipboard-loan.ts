@@ -48,6 +48,8 @@ export class ClipboardLoan {
     return holding(job, this.driver.locks.paste, "clipboard", async () => {
       const loan = await this.settle();
       if (!loan) return work();
+      // The text may now go in as keys, which would end the loan.
+      this.watch();
       throw new DesktopError(
         "CLIPBOARD_RESERVED",
         `The clipboard holds a paste that ${quote(loan.app.name)} has not been seen to take.`,

@@ -4,7 +4,7 @@ import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Action, Done } from "../actions/action.ts";
 import { READ_BACK_MS } from "../actions/effects.ts";
-import { poll, within } from "../job.ts";
+import { hasCode, poll, within } from "../job.ts";
 import type { Stage } from "../stage.ts";
 import { digest } from "./clipboard-loan.ts";
 import { sendKeys, textEvents } from "./keyboard.ts";
@@ -61,7 +61,9 @@ export async function enterText(action: Action, stage: Stage, node: Node, entry:
   const isField = node.editable && !node.secure && node.role !== "cell" && node.role !== "terminal";
   const before = isField ? await textOf(stage, node) : null;
   if (before && entry.method !== "keys") {
-    const pasted = await paste(action, stage, node, before, entry);
+    const pasted = await paste(action, stage, node, before, entry).catch((error: unknown) => {
+      if (!hasCode(error, "CLIPBOARD_RESERVED") || needsPaste(entry)) throw error;
+    });
     if (pasted) return pasted;
   }
   Object.assign(action.report, {
@@ -79,6 +81,9 @@ export async function enterText(action: Action, stage: Stage, node: Node, entry:
   return { delivery: "keyboard", verified };
 }
 
+/** As keys, Enter and Tab would submit or leave the field. */
+const needsPaste = ({ text, method }: Entry): boolean => method === "paste" || /[\r\n\t]/.test(text);
+
 /** Undefined where the clipboard cannot be saved, and keys can do as well. */
 function paste(
   action: Action,
@@ -93,7 +98,7 @@ function paste(
     try {
       saved = await stage.driver.readClipboard("saved");
     } catch (error) {
-      if (method === "paste" || /[\r\n\t]/.test(text)) throw error;
+      if (needsPaste({ text, method })) throw error;
       return undefined;
     }
     const terms = { ...stage.on(node.ref), before: digest(before.text), pasted: digest(text), saved };
