@@ -1,5 +1,6 @@
 import type { Example } from "../commands/command.ts";
 import { EXIT, EXIT_MEANINGS } from "../commands/exit.ts";
+import { ERROR_MEANINGS } from "./error-codes.ts";
 import type { Section } from "./page.ts";
 
 export const FIRST_STEPS: readonly Example[] = [
@@ -152,6 +153,16 @@ const exitCodes: Section = {
   ],
 };
 
+const errors: Section = {
+  title: "Error codes",
+  blocks: [
+    {
+      paragraph: "A code names the cause, and is stable. Whether input was sent is told by `outcome` alone.",
+    },
+    { columns: ["Code", "Cause"], terms: Object.entries(ERROR_MEANINGS) },
+  ],
+};
+
 const environment: Section = {
   title: "Environment",
   blocks: [
@@ -191,4 +202,13 @@ const files: Section = {
 };
 
 /** By the name that `desktop help` takes. */
-export const TOPICS = { syntax, where, selectors, output, "exit-codes": exitCodes, environment, files };
+export const TOPICS = {
+  syntax,
+  where,
+  selectors,
+  output,
+  "exit-codes": exitCodes,
+  errors,
+  environment,
+  files,
+};
