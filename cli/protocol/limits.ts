@@ -31,7 +31,7 @@ export const LIMITS = {
   patternLength: 256,
   /** Instructions of a compiled pattern, and instructions times characters for one search. */
   patternSize: 2_000,
-  patternWork: 100_000_000,
+  patternWork: 25_000_000,
   chords: 256,
   imageBytes: 10 * MiB,
   snapshots: 256,

@@ -65,6 +65,12 @@ test("a pattern that backtracks elsewhere is answered at once", async () => {
   expect((await refusalOf(finding("/^(a+)+$/"))).code).toBe("ELEMENT_NOT_FOUND");
 });
 
+test("a large pattern over much text is refused, with the limit", async () => {
+  for (let row = 0; row < 40; row++) await app.command("insertRow", { label: "ab ".repeat(300) });
+  const { message } = await refusalOf(finding("/a[ab]{900}[cd]/"));
+  expect(message).toContain(String(LIMITS.patternWork));
+});
+
 test("the largest request and the longest list are read", async () => {
   const wire = await open();
   const request = { op: "status", only_apps: Array(10_000).fill("app") };
