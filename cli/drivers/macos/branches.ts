@@ -18,12 +18,20 @@ export const WHOLE_ROLES = ["AXCell", "AXHeading", "AXButton", "AXRadioButton"];
 /** Content of more nodes than this is no name, and reading one element again stops just past it. */
 export const CONTENT_NODES = 40;
 
+const isLoadingPage = ({ attributes }: Pick<NativeNode, "attributes">): boolean =>
+  attributes.AXRole === "AXWebArea" && attributes.AXLoaded === 0;
+
 /** The runtime's tree in our terms and our shape. */
 export function branchOf({ nodes, ancestors }: NativeTree): Branch | undefined {
   const branches = nodes.map((native): Branch => {
     const parent = nodes[native.parent] ?? ancestors.at(-1);
     return { node: translateNode(native, parent?.attributes), children: [], clipped: native.clipped };
   });
+  const isInLoadingPage = ancestors.some(isLoadingPage);
+  for (const [index, native] of nodes.entries()) {
+    const isLoading = isInLoadingPage || isLoadingPage(native) || branches[native.parent]?.node.loading;
+    if (isLoading) (branches[index] as Branch).node.loading = true;
+  }
   // Backwards, so that a branch is finished before its parent takes it.
   for (let index = nodes.length - 1; index >= 0; index--) {
     const [native, branch] = [nodes[index] as NativeNode, branches[index] as Branch];

@@ -14,6 +14,7 @@ export const NODE_ATTRIBUTES = [
   "AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXHelp", "AXPlaceholderValue", "AXIdentifier",
   "AXDOMIdentifier", "AXValue", "AXMinValue", "AXMaxValue", "AXEnabled", "AXFocused", "AXSelected", "AXExpanded",
   "AXDisclosing", "AXMenuItemCmdChar", "AXMenuItemCmdVirtualKey", "AXMenuItemCmdModifiers", "AXMenuItemMarkChar",
+  "AXLoaded",
 ];
 
 /** Controls that have no title. */

@@ -57,6 +57,18 @@ test("other apps are not switched to the enhanced interface, and an empty area i
   expect(mac.events()).toEqual([]);
 });
 
+test("what a page holds is flagged for as long as it loads, in a tree and alone", async () => {
+  const { view, mac } = open({ apps: [safari()] });
+  const page = mac.get("viewport").children[0].id;
+  mac.change(page, { AXLoaded: false });
+  const { tree, on, describe } = await view("Safari");
+  const loading = async () => (await tree()).nodes.filter((node) => node.loading).map(({ role }) => role);
+  expect(await loading()).toEqual(["document", "heading", "staticText", "textField", "button"]);
+  expect((await describe(await on("Sign up"))).loading).toBe(true);
+  mac.change(page, { AXLoaded: true });
+  expect(await loading()).toEqual([]);
+});
+
 test("what is scrolled out of view is flagged, reachable, and can be brought in", async () => {
   const { view, driver } = open({ apps: [safari()] });
   const { tree, on, describe } = await view("Safari");

@@ -4,7 +4,7 @@ import ApplicationServices
 struct Lineage {
   typealias Line = [(element: Element, attributes: Attributes)]
 
-  static let attributes = ["AXRole", "AXSubrole", "AXTitle", "AXSelected", "AXPosition", "AXSize"]
+  static let attributes = ["AXRole", "AXSubrole", "AXTitle", "AXSelected", "AXLoaded", "AXPosition", "AXSize"]
   private static let tops: Set = ["AXWindow", "AXSheet", "AXApplication"]
   /// Parents can form a loop.
   private static let maxLength = 512
