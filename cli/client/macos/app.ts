@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, truncateSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { tryLock } from "../../file-lock.ts";
@@ -43,15 +43,13 @@ export function runningApp(): number | undefined {
   if (!existsSync(pidFile())) return undefined;
   const endTurn = takeTurn();
   const release = tryLock(pidFile());
-  // The next app holds the lock for an instant before it writes its own pid.
-  if (release) truncateSync(pidFile());
-  const pid = Number(readFileSync(pidFile(), "utf8"));
+  const pid = release ? 0 : Number(readFileSync(pidFile(), "utf8"));
   release?.();
   endTurn();
   return pid || undefined;
 }
 
-/** Commands test the app's lock in turn, or one would take another's test for the app. */
+/** Commands test the lock, and apps take it, in turn: otherwise a test could pass for a running app. */
 function takeTurn(): () => void {
   for (; ; Bun.sleepSync(1)) {
     const endTurn = tryLock(`${pidFile()}.turn`);

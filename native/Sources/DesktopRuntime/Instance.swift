@@ -17,14 +17,12 @@ struct Instance {
             at: URL(fileURLWithPath: socket).deletingLastPathComponent(), withIntermediateDirectories: true,
             attributes: [.posixPermissions: 0o700])
         let lock = open("\(socket).pid", O_RDWR | O_CREAT | O_CLOEXEC, 0o600)
-        guard lock >= 0 else { giveUp("\(socket).pid cannot be written.") }
-        // A command that tests the lock holds it for an instant.
-        var tries = 20
-        while flock(lock, LOCK_EX | LOCK_NB) != 0 {
-            tries -= 1
-            if tries == 0 { return false }
-            usleep(10_000)
-        }
+        let turn = open("\(socket).pid.turn", O_RDWR | O_CREAT | O_CLOEXEC, 0o600)
+        guard lock >= 0, turn >= 0 else { giveUp("\(socket).pid cannot be written.") }
+        // A command that tests the lock holds it for an instant, and only during its turn.
+        defer { _ = close(turn) }
+        while flock(turn, LOCK_EX) != 0 && errno == EINTR {}
+        guard flock(lock, LOCK_EX | LOCK_NB) == 0 else { return false }
         let pid = "\(getpid())\n"
         return ftruncate(lock, 0) == 0 && write(lock, pid, pid.utf8.count) > 0
     }

@@ -70,6 +70,9 @@ test("commands that start at once share one host, whose socket is private", asyn
   expect([mac.socket, dirname(mac.socket)].map((path) => statSync(path).mode & 0o777)).toEqual([
     0o600, 0o700,
   ]);
+  const copies = async () =>
+    (await exec(["pgrep", "-f", `^${mac.app}/Contents/MacOS/DesktopRuntime`])).stdout;
+  await until(async () => (await copies()) === `${mac.appPid()}\n`, "the other copies of the app to end");
 });
 
 test("the host gets none of the caller's environment", async () => {
