@@ -95,7 +95,7 @@ var LIMITS = {
   selectorSteps: 16,
   patternLength: 256,
   patternSize: 2000,
-  patternWork: 1e8,
+  patternWork: 25000000,
   chords: 256,
   imageBytes: 10 * MiB,
   snapshots: 256,
