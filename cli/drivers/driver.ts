@@ -248,6 +248,8 @@ export interface Driver {
   describe(request: InWindow & { refs: Ref[] }): Promise<(Node | null)[]>;
   /** The control that keys sent to this window would reach. */
   focusedNode(request: InWindow): Promise<Node | null>;
+  /** How many controls below it have exactly this label. Undefined where only a walk could tell. */
+  countControls?(request: OnNode & { label: string }): Promise<number | undefined>;
   menuBar(request: InWindow): Promise<Ref | null>;
   /** Null where it has no text of its own, or is a password. Embedded objects show as U+FFFC. */
   text(request: OnNode & { maxLength: number }): Promise<TextContent | null>;

@@ -105,6 +105,7 @@ function speakers(nodes: TreeNode[], labels: string[]): boolean[] {
     if (index === 0 || isControl(node) || node.focused || node.editable || CONTENT.has(node.role))
       return true;
     if (node.value || node.checked !== undefined) return true;
+    if (node.role === "listItem" && node.selected !== undefined) return true;
     if (!label) return Boolean(node.actions?.includes("press"));
     // A button's caption is often a child that says the same again.
     return label !== above || !(WRAPPERS.has(node.role) || node.role === nodes[node.parent]?.role);

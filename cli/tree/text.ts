@@ -39,6 +39,7 @@ export function piecesOf({ node, children }: Branch): string[] {
   if (node.role === "row" && children.length > 0) return [children.map(cellText).join("\t")];
   if (node.value !== undefined && (node.value || children.length === 0)) return [node.value];
   const label = fullLabelOf(node);
+  if (!label && node.checked !== undefined) return [node.checked ? "on" : "off"];
   if (label && (isControl(node) || node.role === "heading")) return [label];
   // A container's label is often its children's text run together, so theirs is the better copy.
   const inside = children.flatMap(piecesOf);

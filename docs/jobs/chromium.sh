@@ -9,7 +9,7 @@ printf 'correct horse' | desktop type Password --text-file - --secure --app chro
 desktop set Size Large --app chromium
 desktop set "Gift wrap" on --app chromium
 desktop set Quantity 7 --app chromium
-desktop click Order --app chromium
+desktop click 'button "Order"' --app chromium
 desktop wait 'heading /^Thank you/' --app chromium
 
 desktop click 'row "Item 900" > button' --app chromium

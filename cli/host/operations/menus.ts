@@ -105,7 +105,8 @@ export function menu(action: Action, request: Request<"menu">): Promise<Done> {
       }
       if (stage.window !== NO_WINDOW) await noteBefore(action, stage);
       const node = await enabledItem(action, stage, entry);
-      action.report.element = elementOf({ node, label: node.name.trim() }, "");
+      const item = { node, label: node.name.trim(), viewports: [], forbidden: false, silent: false };
+      action.report.element = elementOf(item, action.context.ids.of(stage.app)(item));
       return performOn(action, { stage, node }, "press");
     });
   };

@@ -1,7 +1,7 @@
 import type { MouseButton } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Request } from "../../protocol/requests.ts";
-import type { Item } from "../../tree/items.ts";
+import { type Item, isEntry, isInteractive } from "../../tree/items.ts";
 import { quote } from "../../tree/spelling.ts";
 import type { Action, Done } from "../actions/action.ts";
 import { inForeground } from "../input/foreground.ts";
@@ -42,7 +42,9 @@ async function focusedItem(action: Action, stage: Stage, held: Held): Promise<It
     (held.focus ? undefined : await inForeground(action, stage, (front) => focusedControl(action, front)));
   if (held.focus && node && node.ref !== held.focus) throw changed("The focus is on another control");
   const item = held.items.find((each) => each.parent && each.node.ref === (held.focus ?? node?.ref));
-  if (item) action.report.chosen_by = "focus";
+  // A page holds the focus while none of its controls does, and its middle may be any link.
+  if (!item || !(isInteractive(item.node) || isEntry(item.node))) return undefined;
+  action.report.chosen_by = "focus";
   return item;
 }
 

@@ -1,7 +1,7 @@
 import type { Tree, Visibility } from "../../drivers/driver.ts";
 import { DesktopError, type ErrorCode } from "../../protocol/errors.ts";
 import type { Query } from "../../protocol/requests.ts";
-import { ancestorsOf, type Item, itemsOf } from "../../tree/items.ts";
+import { ancestorsOf, type Item, isControl, itemsOf } from "../../tree/items.ts";
 import { matchesOf } from "../../tree/match.ts";
 import { noMatch, pickOne, preferred } from "../../tree/pick.ts";
 import { labelStep, parseSelector, type Selector } from "../../tree/selector.ts";
@@ -64,8 +64,14 @@ async function searchWindow(
   };
   if (!single) return read("scrolled");
   const showing = await read("showing");
-  const isEnough = anyMatch && showing.matches.length > 0 && !selector.steps.some(({ nth }) => nth);
-  return isEnough || isSettled(showing) ? showing : read("scrolled");
+  const counts = selector.steps.some(({ nth }) => nth);
+  if ((anyMatch && showing.matches.length > 0 && !counts) || (await isSettled(showing))) return showing;
+  const whole = await read("scrolled");
+  if (!whole.cut || counts) return whole;
+  // What is in view may lie beyond the cut.
+  const reached = new Set(whole.matches.map(({ node }) => node.ref));
+  const beyond = showing.matches.filter(({ node }) => !reached.has(node.ref));
+  return { ...whole, items: [...whole.items, ...beyond], matches: [...whole.matches, ...beyond] };
 }
 
 /** The label that every match has. A row is also matched by what it holds, and so has none. */
@@ -76,8 +82,9 @@ function soughtLabel({ steps }: Selector): string | undefined {
 /**
  * What is showing settles a search when nothing is out of view, or when it has one exact match and
  * the area that this scrolls in, if any, hides nothing: a toolbar's button needs no walk of a long page.
+ * Nor does a control that the driver finds to be the only one of its label there.
  */
-function isSettled({ nodes, matches, selector }: Search & Tree): boolean {
+async function isSettled({ stage, nodes, matches, selector }: Search & Tree): Promise<boolean> {
   const clipped = nodes.filter((node) => node.clipped);
   if (clipped.length === 0) return true;
   const [match, ...others] = preferred(matches);
@@ -88,11 +95,16 @@ function isSettled({ nodes, matches, selector }: Search & Tree): boolean {
   );
   const area = match.viewports[0] ?? match.row?.ref;
   if (!isExact || area === undefined) return isExact;
-  return !clipped.some((node) => {
+  const hidesSome = clipped.some((node) => {
     let above: typeof node | undefined = node;
     while (above && above.ref !== match.viewports[0]) above = nodes[above.parent];
     return above !== undefined || match.viewports.length === 0;
   });
+  if (!hidesSome) return true;
+  const [viewport] = match.viewports;
+  const { label } = selector.steps.at(-1) ?? {};
+  if (!viewport || label !== match.label || !isControl(match.node)) return false;
+  return (await stage.driver.countControls?.({ ...stage.on(viewport), label })) === 1;
 }
 
 export function onlyMatch(found: Search): Item {

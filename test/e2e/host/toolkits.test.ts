@@ -13,6 +13,13 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
   const clickIn = (snapshot, ...target) =>
     desktop.run(["click", ...target, "--snap", snapshot.file, "--json"]);
 
+  if (toolkit === "chromium") {
+    test("a click with no target is refused while only the page has the focus", async () => {
+      expectRefusal(await clickIn(await app.snap()), "AMBIGUOUS_TARGET");
+      expect(app.events({ event: "pointer" })).toEqual([]);
+    });
+  }
+
   test("a snapshot is spent by its one click", async () => {
     const snapshot = await app.snap("--find", 'button "Press me"');
     expect((await clickIn(snapshot)).json).toMatchObject({ outcome: "completed", delivery: "accessibility" });
@@ -105,6 +112,16 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
     await app.act("click", 'button "Open" [nth=45]');
     expect(await app.pressesSoFar()).toEqual(["Open Row 45"]);
     await app.act("hover", 'button "Open" [nth=1]');
+  });
+
+  test("a control in view is ambiguous when its twin is scrolled out of view", async () => {
+    await app.command("relabel", { control: "Open Row 1", label: "Twin" });
+    await app.act("hover", "Twin");
+    await app.command("relabel", { control: "Open Row 40", label: "Twin" });
+    await until(async () => (await desktop.json(["find", "Twin", "--app", app.name])).element_count === 2);
+    expectRefusal(await app.attempt("click", "Twin"), "AMBIGUOUS_TARGET");
+    for (const row of [1, 40]) await app.command("relabel", { control: `Open Row ${row}`, label: "Open" });
+    await app.act("wait", "Twin", "--gone");
   });
 
   test("an id from before a row was inserted does not hit its neighbour", async () => {

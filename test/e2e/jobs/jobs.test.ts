@@ -46,7 +46,10 @@ job("Chromium submits a form, opens row 900 and gives its table", "chromium", as
       });
     },
   });
-  const flags = chromiumFlags(desktop.path("profile")).map((flag) => `"${flag}"`);
+  // A user's Chromium runs without the flag that forces its tree.
+  const flags = chromiumFlags(desktop.path("profile"))
+    .filter((flag) => !flag.includes("accessibility"))
+    .map((flag) => `"${flag}"`);
   await Bun.write(
     join(desktop.env.XDG_DATA_HOME, "applications/chromium.desktop"),
     `[Desktop Entry]\nType=Application\nName=Chromium\nExec=chromium ${flags.join(" ")} %U\n`,
@@ -82,6 +85,10 @@ job("Calc adds up a column, and shows only the cells in view", "libreoffice-calc
     ui_elements.filter(({ role }) => role === "cell").map((cell) => [cell.label, cell.value]),
   );
   expect([cells.get("A5"), cells.get("J30"), cells.has("A100")]).toEqual(["42", "", false]);
+
+  // Keys still arrive after the menu, and reach a cell that is out of view.
+  await desktop.json(["type", 'cell "B500"', "=A5*2", "--app", "libreoffice-calc"]);
+  expect((await desktop.json(["read", 'cell "B500"', "--app", "libreoffice-calc"])).text).toBe("84");
 });
 
 /** The same three controls, as another AT-SPI client finds them. */

@@ -49,6 +49,14 @@ test("a page of 20,000 rows shows what is in view, and flags a search that is cu
     );
     expect(table.rows[1]).toEqual(["Item 1", "7", "Open"]);
     expect([table.truncated, table.truncation_hint]).toEqual([true, expect.stringContaining("Narrow it")]);
+
+    await desktop.json(["key", "end", ...inPage]);
+    await until(async () => {
+      const shown = await desktop.json(["observe", String(page.pid)]);
+      return shown.ui_elements.some(({ label }) => label === "Item 20000");
+    });
+    await desktop.json(["click", 'row "Item 20000" > button', ...inPage]);
+    await page.saw({ event: "press", control: "Open Item 20000" });
   } finally {
     await page.stop();
   }

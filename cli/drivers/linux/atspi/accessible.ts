@@ -8,7 +8,15 @@ import { type NativeRole, NULL_PATH, nativeRoleOf, RELATIONS, States } from "./v
 type Address = [busName: string, path: string];
 
 type Interface =
-  "Accessible" | "Action" | "Component" | "EditableText" | "Selection" | "Table" | "Text" | "Value";
+  | "Accessible"
+  | "Action"
+  | "Collection"
+  | "Component"
+  | "EditableText"
+  | "Selection"
+  | "Table"
+  | "Text"
+  | "Value";
 
 interface Properties {
   Name: string;
@@ -21,6 +29,9 @@ interface Properties {
 const PROPERTIES = "org.freedesktop.DBus.Properties";
 const SCREEN_COORDINATES = 0;
 const WINDOW_COORDINATES = 1;
+const MATCH_ALL = 1;
+const MATCH_ANY = 2;
+const IN_TREE_ORDER = 1;
 /** GTK3 places at -2³¹ whatever is not on screen. */
 const NOWHERE = -1_000_000_000;
 
@@ -83,6 +94,11 @@ export class Accessible {
   /** As `afresh`, and nothing is remembered of the objects that it leads to either. */
   inNewRequest(): Accessible {
     return this.objects.anew().of(this.peer, this.path);
+  }
+
+  /** Another object of the same app, which need not exist. */
+  sibling(path: string): Accessible {
+    return this.objects.of(this.peer, path);
   }
 
   ask<T>(face: Interface, member: string, signature?: string, ...body: unknown[]): Promise<T | undefined> {
@@ -173,6 +189,22 @@ export class Accessible {
     return this.knownChildren;
   }
 
+  /** All below it with one of these roles, found by the app in one call. */
+  async descendantsWith(roleBits: number[]): Promise<Accessible[] | undefined> {
+    const rule = [[], MATCH_ALL, {}, MATCH_ALL, roleBits, MATCH_ANY, [], MATCH_ALL, false];
+    const signature = "(aiia{ss}iaiiasib)uib";
+    const found = await this.ask<Address[]>(
+      "Collection",
+      "GetMatches",
+      signature,
+      rule,
+      IN_TREE_ORDER,
+      0,
+      true,
+    );
+    return found && this.resolveAll(found);
+  }
+
   childAt(index: number): Promise<Accessible | undefined> {
     return this.askFor("Accessible", "GetChildAtIndex", "i", index);
   }
@@ -235,6 +267,11 @@ export class Accessible {
   private resolve(address?: Address): Accessible | undefined | Promise<Accessible | undefined> {
     if (!address?.[0] || address[1] === NULL_PATH) return undefined;
     const [name, path] = address;
+    if (this.toolkit === "qt")
+      this.peer.newestNumber = Math.max(
+        this.peer.newestNumber,
+        Number(path.slice(path.lastIndexOf("/") + 1)) || 0,
+      );
     if (name === this.peer.name) return this.objects.of(this.peer, path);
     // Content embedded from another process may die without taking the window with it.
     return this.objects.byRef(name + path).catch(() => undefined);

@@ -85,8 +85,11 @@ export class Grid {
     return this.columns.map((column) => object.childAt(corner + column));
   }
 
-  async row(row: number): Promise<Subject | undefined> {
-    const cells = await Promise.all(this.columns.map((column) => this.cell(row, column)));
+  /** `first` stands for the first cell, where asking again would give a new object for it. */
+  async row(row: number, first?: Accessible): Promise<Subject | undefined> {
+    const cells = await Promise.all(
+      this.columns.map((column) => (column === 0 && first) || this.cell(row, column)),
+    );
     return cells[0] && this.madeUpRow(cells[0].ref + ROW_MARK, cells);
   }
 

@@ -5,6 +5,7 @@ import { type Driver, type InWindow, type Node, NotSent, type OnNode, type Proce
 import type { X11 } from "../x11/index.ts";
 import { Objects } from "./accessible.ts";
 import type { Bus } from "./bus.ts";
+import { countControls } from "./census.ts";
 import * as changes from "./changes.ts";
 import { Declined, Unanswered } from "./connection.ts";
 import { FocusFinder } from "./focus.ts";
@@ -18,7 +19,7 @@ import { ROOT_PATH } from "./vocabulary.ts";
 import { walk } from "./walk.ts";
 import { listWindows } from "./windows.ts";
 
-type Reads = "windows" | "tree" | "describe" | "focusedNode" | "menuBar" | "text";
+type Reads = "windows" | "tree" | "describe" | "focusedNode" | "countControls" | "menuBar" | "text";
 type Changes =
   "perform" | "setText" | "setNumber" | "setSelection" | "choose" | "focusNode" | "scrollIntoView";
 
@@ -77,6 +78,12 @@ export function accessibility(bus: Bus, x11: X11): Pick<Driver, Reads | Changes>
       ),
 
     focusedNode: (request) => inScene(request, null, (scene) => focus.find(scene)),
+
+    countControls: (request) =>
+      inScene(request, undefined, async (scene) => {
+        const area = await objectAt(scene, request.ref);
+        return area && countControls(area, request.label);
+      }),
 
     menuBar: (request) =>
       inScene(request, null, async ({ root }) => {

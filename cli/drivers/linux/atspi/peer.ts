@@ -22,6 +22,8 @@ function toolkitOf(name = "", version = ""): Toolkit {
 
 /** One app on the accessibility bus, and our connections to it. */
 export class Peer {
+  /** In Qt, the highest number that has ended the path of an object. */
+  newestNumber = 0;
   private readonly actionLines = new Set<Connection>();
   private spareLine?: Connection;
 

@@ -4,6 +4,7 @@ import type { XWindow } from "../x11/index.ts";
 import type { Accessible, Objects } from "./accessible.ts";
 import { type Frame, frameOf, onScreen, UNCHANGED } from "./frame.ts";
 import { hasArea, isGtk4Popover } from "./place.ts";
+import { findLooseMenu } from "./qt-menus.ts";
 import { fewChildren, findShowing, isShowing } from "./search.ts";
 import { frameIn, pair, toplevelsOf } from "./toplevels.ts";
 import { ROOT_PATH } from "./vocabulary.ts";
@@ -15,12 +16,12 @@ const POPOVER_SLACK = 64;
  * The object that fills a popup window, where it hangs in its owner's tree instead of being a toplevel:
  * a menu under its title, a list under its combo box, a popover under its button.
  */
-export function findPopup(popup: XWindow, owners: Accessible[], frame: Frame, taken: Set<Accessible>) {
+export async function findPopup(popup: XWindow, owners: Accessible[], frame: Frame, taken: Set<Accessible>) {
   const isInside = (extents: Rect | undefined, { toolkit }: Accessible): boolean =>
     hasArea(extents) &&
     contains(popup.bounds, pointIn(onScreen(extents, toolkit === "chromium" ? UNCHANGED : frame)));
 
-  return findShowing(owners, async (object) => {
+  const hanging = await findShowing(owners, async (object) => {
     if (taken.has(object)) return false;
     const role = await object.role();
     if (object.toolkit === "gtk4") {
@@ -40,6 +41,16 @@ export function findPopup(popup: XWindow, owners: Accessible[], frame: Frame, ta
       (await object.askFor("Selection", "GetSelectedChild", "i", 0)) ?? (await showingChild(object));
     return item !== undefined && (await isShowing(item)) && isInside(await item.extents(), object);
   });
+  const [owner] = owners;
+  if (hanging || owner?.toolkit !== "qt") return hanging;
+  return findLooseMenu(
+    owner,
+    async (object) =>
+      !taken.has(object) &&
+      (await object.role()) === "popup menu" &&
+      (await isShowing(object)) &&
+      isInside(await object.extents(), object),
+  );
 }
 
 async function showingChild(menu: Accessible): Promise<Accessible | undefined> {

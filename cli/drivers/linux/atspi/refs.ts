@@ -25,7 +25,9 @@ export async function subjectAt(scene: Scene, ref: Ref): Promise<Subject | undef
   if (mark === ROW_MARK) {
     const table = placed.parent;
     const row = table && (await rowOf(table.object, placed.object));
-    const subject = table && row !== undefined ? await (await gridOf(table)).row(row) : undefined;
+    // A Qt tree makes a new object each time that it is asked for a cell, and each follows its own content.
+    const first = placed.object.toolkit === "qt" && table?.role === "tree" ? placed.object : undefined;
+    const subject = table && row !== undefined ? await (await gridOf(table)).row(row, first) : undefined;
     return subject?.ref === ref ? subject : undefined;
   }
   const [, row, column] = SHEET_MARK.exec(mark) ?? [];

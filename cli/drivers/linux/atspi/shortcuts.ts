@@ -7,6 +7,7 @@ export async function shortcutOf(item: Accessible): Promise<string | undefined> 
   if (item.toolkit === "chromium") return undefined;
   if (item.toolkit !== "gtk4") {
     const binding = (await item.ask<string>("Action", "GetKeyBinding", "i", 0)) ?? "";
+    if (item.toolkit === "qt" && isMnemonic(binding, await item.name())) return undefined;
     // ATK gives "mnemonic;path of mnemonics;shortcut".
     return chordOf(item.toolkit === "qt" ? binding : binding.split(";").slice(2).join(";"));
   }
@@ -15,6 +16,12 @@ export async function shortcutOf(item: Accessible): Promise<string | undefined> 
   const roles = await Promise.all(children.map((child) => child.role()));
   const [, shown] = children.filter((_, index) => roles[index] === "label");
   return shown && chordOf(await shown.name());
+}
+
+/** For an item with no shortcut, Qt gives its underlined letter, which works only while its menu is open. */
+function isMnemonic(binding: string, title: string): boolean {
+  const [, letter] = /^Alt\+(.)$/.exec(binding) ?? [];
+  return letter !== undefined && title.toUpperCase().includes(letter);
 }
 
 /** From GTK's `<Primary><Shift>s` or Qt's `Ctrl+Shift+S`. Undefined if it is no chord that we can send. */

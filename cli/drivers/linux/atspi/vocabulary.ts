@@ -90,6 +90,15 @@ export function commonRoleOf(native: NativeRole): Role {
   return ROLES.get(native) ?? "group";
 }
 
+/** The native roles that stand for these, as the set of bits that `Collection` takes. */
+export function roleBits(roles: readonly Role[]): number[] {
+  const words = Array.from({ length: Math.ceil(NATIVE_ROLES.length / 32) }, () => 0);
+  NATIVE_ROLES.forEach((native, bit) => {
+    if (roles.includes(commonRoleOf(native))) words[bit >> 5] = (words[bit >> 5] ?? 0) | (1 << (bit & 31));
+  });
+  return words;
+}
+
 export const roleSet = (...roles: Role[]): ReadonlySet<Role> => new Set(roles);
 
 /** The bits of AtspiStateType that are used here. */
