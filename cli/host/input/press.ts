@@ -18,7 +18,15 @@ export async function performOn(
   name: string,
 ): Promise<Done> {
   await sendAndSettle(action, stage, () => stage.driver.perform({ ...stage.on(node.ref), action: name }));
-  return { delivery: "accessibility", verified: await effectOn(action, stage, node, name === "showMenu") };
+  const verified = await effectOn(action, stage, node, name === "showMenu");
+  if (await hasComeForward(stage)) action.report.took_focus = true;
+  return { delivery: "accessibility", verified };
+}
+
+/** An app may answer a press by taking the focus, as Chromium does on Reload. */
+async function hasComeForward({ driver, app, windows }: Stage): Promise<boolean> {
+  if (driver.platform !== "linux" || windows.some(({ focused }) => focused)) return false;
+  return (await driver.inputState({}).catch(() => undefined))?.focus?.pid === app.pid;
 }
 
 /** A left click: by the action that means "press" where there is one, else by the pointer. */

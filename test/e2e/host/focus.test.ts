@@ -46,19 +46,6 @@ describe.each([
     expect(cover.events({ event: "window-focus", focused: false })).toEqual([]);
   });
 
-  if (toolkit === "chromium") {
-    test("a toolbar button works in the background, and a closed menu's item is refused", async () => {
-      await coverIt();
-      expectRefusal(await app.attempt("click", "Blue", "--timeout", "0s"), "ELEMENT_NOT_FOUND");
-      expect((await app.state()).Colour).toBe("Red");
-      expect((await app.act("click", 'button "Reload"')).took_focus).toBeFalsy();
-      await app.saw({ event: "ready" });
-      await app.act("wait", "Person 1");
-      await cover.state();
-      expect(cover.events({ event: "window-focus", focused: false })).toEqual([]);
-    });
-  }
-
   test("a key reaches the app, and the window that covered it gets nothing", async () => {
     await app.act("perform", 'textField "Name"', "focus");
     await coverIt();
@@ -67,4 +54,18 @@ describe.each([
     await cover.state();
     expect(cover.events({ event: "key" })).toEqual([]);
   });
+
+  if (toolkit === "chromium") {
+    test("a toolbar button works in the background, and a closed menu's item is refused", async () => {
+      await coverIt();
+      expectRefusal(await app.attempt("click", "Blue", "--timeout", "0s"), "ELEMENT_NOT_FOUND");
+      expect((await app.state()).Colour).toBe("Red");
+      await app.act("click", 'link "Next page"');
+      await app.act("wait", 'heading "Items"');
+      expect((await app.act("click", 'button "Back"')).took_focus).toBeFalsy();
+      await app.act("wait", "Person 1");
+      await cover.state();
+      expect(cover.events({ event: "window-focus", focused: false })).toEqual([]);
+    });
+  }
 });
