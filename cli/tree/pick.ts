@@ -40,8 +40,10 @@ export function noMatch(items: Item[], selector: Selector): DesktopError {
     : labelled.filter(({ node }) => (role ? node.role === role : isControl(node))).slice(0, NEAREST);
   const looksLikeSelector =
     /["[]/.test(selector.text) || ROLES.some((name) => selector.text.startsWith(`${name} `));
-  const hint =
-    selector.bare && looksLikeSelector
+  const meant = selector.bare && ROLES.find((name) => name.toLowerCase() === selector.text.toLowerCase());
+  const hint = meant
+    ? `It was taken as a label. The role is spelt: ${meant}`
+    : selector.bare && looksLikeSelector
       ? 'It is no selector as a whole, so it was taken as a label. A selector looks like: button "Save" [focused]'
       : "Observe the app to see what it shows.";
   return new DesktopError(

@@ -161,16 +161,20 @@ async function chooseFromPopup(action: Action, target: Target, value: string): P
   const { element } = { ...action.report };
   return inForeground(action, target.stage, async (stage) => {
     await press(action, { ...target, stage });
+    let holder: Stage | undefined;
     const list = await poll(READ_BACK_MS, async () => {
       const now = await stage.again();
       const popup = now?.windows.find(({ kind }) => kind === "popup");
-      const holder = popup && now?.beside(popup);
+      holder = popup && now?.beside(popup);
       const options = holder ? await optionsIn(holder, holder.window.ref, "scrolled") : [];
       return holder && options.length > 0 && { holder, options };
     });
-    if (!list)
-      throw new DesktopError("EFFECT_UNVERIFIED", `The ${spellItem(target.item)} opened no list of options.`);
     action.report.opened = undefined;
+    if (!list) {
+      if (holder) await sendChord(action, holder, "escape");
+      const message = `The ${spellItem(target.item)} opened no list of options that can be read.`;
+      throw new DesktopError("EFFECT_UNVERIFIED", message);
+    }
     let option: Item;
     try {
       option = optionNamed(list.options, value, target);

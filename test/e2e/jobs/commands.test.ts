@@ -68,6 +68,9 @@ test("GTK3's widget factory is outlined, set, scrolled and compared", async () =
   await act("wait", "switch");
   expect((await desktop.json(["find", "switch", "--app", String(app.pid)])).element_count).toBe(2);
 
+  const misspelt = await desktop.run(["find", "textfield", "--app", String(app.pid)]);
+  expect(misspelt.stdout + misspelt.stderr).toContain("The role is spelt: textField");
+
   const table = await observe("--within", "table", "--depth", "2");
   expect([lines(table), table.truncated]).toEqual([["table", ...Array(5).fill("row")], true]);
   expect(await observe("--max", "3")).toMatchObject({ element_count: 3, truncated: true });

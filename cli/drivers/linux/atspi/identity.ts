@@ -25,6 +25,8 @@ const GTK4_ROLES: Record<string, Role> = {
   "row header": "rowHeader",
 };
 
+/** Chromium adds this to the name of a tab, and keeps changing it. */
+const MEMORY_NOTE = / - (High m|M)emory usage - [\d.,]+ [KMG]B$/;
 const BULLET = /^[•◦▪■] /;
 const ENTRY_DEPTH = 5;
 
@@ -82,6 +84,8 @@ async function inAtk(placed: Placed, role: Role): Promise<Identity> {
   const { object, role: native, states, bounds } = placed;
   if (isFileChooserBox(placed)) return { role: "group", name: "", isLeaf: false };
   const name = await object.name();
+  if (role === "tab" && object.toolkit === "chromium")
+    return { role, name: name.replace(MEMORY_NOTE, ""), isLeaf: false };
   if (role === "cell" && !name && (await object.childCount()) > 0) return withRenderers(object);
   const isText = role === "staticText" || role === "heading" || native === "paragraph" || role === "cell";
   if (native === "paragraph" && states.has("editable")) return { role: "textField", name, isLeaf: false };
@@ -165,7 +169,7 @@ async function inGtk4({ object, role: native, parent }: Placed, common: Role): P
   ]);
   let role = GTK4_ROLES[roleName ?? ""] ?? common;
   let name = CLASS_NAME.test(given) && role !== "staticText" ? "" : given;
-  if (given === "GtkToggleButton" && isWorkedByButton(parent)) return { role: "group", name, isLeaf: true };
+  if (role === "button" && isWorkedByButton(parent)) return { role: "group", name, isLeaf: true };
   if (role === "list" && parent && commonRoleOf(parent.role) === "table")
     return { role: "group", name: "", isLeaf: false };
   if ((role === "listItem" || role === "cell") && !name) return asEntry(object, role);
