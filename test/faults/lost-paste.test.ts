@@ -20,6 +20,6 @@ test("a paste that never arrives keeps the clipboard across a restart, and holds
   expect(await insert("typed")).toMatchObject({ outcome: "completed", delivery: "keyboard" });
   await app.tell("sync");
   expect(app.arrivals.map(({ got }) => got).join("")).toBe("typed");
-  expect((await desktop.json(["clipboard", "read"])).text).toBe("the user's own");
+  await until(async () => (await desktop.json(["clipboard", "read"])).text === "the user's own");
   await app.stop();
 });

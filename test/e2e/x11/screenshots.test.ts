@@ -27,6 +27,8 @@ function difference(a, b) {
 
 describe.each(TOOLKITS)("%s", (toolkit) => {
   test("a window that is covered or partly off the screen looks as it does in the open", async () => {
+    // A control under the pointer would light up once it is uncovered.
+    await output(desktop, "xdotool", "mousemove", 0, 799);
     app = await startFixture(toolkit, { env: desktop.env });
     await desktop.json(["wait", "Press me", "--timeout", "20s", ...inApp(app)]);
     const window = await windowOf(desktop, app);
