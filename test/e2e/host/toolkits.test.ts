@@ -36,9 +36,12 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
   test("a button that was relabelled, replaced or disabled is refused", async () => {
     const snapshot = await app.snap();
     await app.command("relabel", { control: "Other", label: "Delete all" });
+    // Chromium passes a page's changes on to its tree in batches, so until then nothing can know of them.
+    if (toolkit === "chromium") await app.act("wait", "Delete all");
     expectRefusal(await clickIn(snapshot, "Other"), "SNAPSHOT_STALE");
-    await app.command("relabel", { control: "Other", label: "Other" });
     await app.command("swap", { control: "Other" });
+    await app.command("relabel", { control: "Other", label: "Other" });
+    if (toolkit === "chromium") await app.act("wait", "Other");
     expectRefusal(await clickIn(snapshot, "Other"), "SNAPSHOT_STALE");
     expectRefusal(await clickIn(snapshot, "Disabled"), "ELEMENT_DISABLED");
     expect(await app.pressesSoFar()).toEqual([]);
