@@ -218,8 +218,8 @@ export interface Driver {
   requestPermission(permission: Permission): Promise<void>;
   close(): Promise<void>;
   /**
-   * Where each call is a round trip: this driver for one observation of an app's front window, whose reads
-   * all start now. `likely` is given the apps as last listed, and picks one that may be read, if any.
+   * This driver for one observation of an app's front window, whose reads may share their answers and
+   * start now. `likely` is given the apps as last listed, and picks one that may be read, if any.
    */
   readingAhead?(likely: (apps: App[]) => App | undefined): Driver;
 

@@ -1,9 +1,10 @@
 import { identifyProcess } from "../../catalog/process.ts";
 import { errorBody } from "../../protocol/errors.ts";
 import type { Check } from "../../protocol/results.ts";
-import type { Driver } from "../driver.ts";
+import type { App, Driver, Listing } from "../driver.ts";
 import { Bus, enableAccessibility, isAccessibilityEnabled } from "./atspi/bus.ts";
-import { accessibility, isRunning } from "./atspi/index.ts";
+import { accessibility, Hints, isRunning } from "./atspi/index.ts";
+import { Look } from "./atspi/look.ts";
 import { launching } from "./launching/index.ts";
 import { openX11 } from "./x11/index.ts";
 
@@ -14,12 +15,17 @@ export async function openLinuxDriver(): Promise<Driver> {
     await x11.close();
     throw error;
   });
-  const { wayland, windowsOf, activePid, windowPids, ...windowSystem } = x11;
+  const { wayland, survey, ...windowSystem } = x11;
+  const hints = new Hints();
+  const readsOf = (lookNow: () => Look) => ({
+    ...accessibility(lookNow, hints),
+    apps: () => listApps(lookNow()),
+  });
 
-  return {
+  const driver: Driver = {
     ...windowSystem,
     ...launching,
-    ...accessibility(bus, x11),
+    ...readsOf(() => new Look(bus, x11)),
     platform: "linux",
     ended: Promise.race([x11.ended, bus.ended]),
 
@@ -32,19 +38,30 @@ export async function openLinuxDriver(): Promise<Driver> {
       await x11.close();
     },
 
-    async apps() {
-      const [members, withWindows, active] = await Promise.all([bus.members(), windowPids(), activePid()]);
-      const pids = new Set([...members.map(({ pid }) => pid), ...withWindows]);
-      const items = [...pids].flatMap((pid) => {
-        const app = identifyProcess(pid);
-        const isKnown = !wayland || withWindows.includes(pid);
-        return app ? [{ ...app, ...(isKnown && { active: pid === active }) }] : [];
-      });
-      const warnings = wayland ? ["On Wayland, a native app with no accessibility tree is not listed."] : [];
-      return { items, warnings };
+    readingAhead() {
+      const look = new Look(bus, x11);
+      return { ...driver, ...readsOf(() => look) };
     },
     isRunning: async (app) => isRunning(app),
   };
+  return driver;
+}
+
+async function listApps(look: Look): Promise<Listing<App>> {
+  const { display, wayland } = look;
+  const [members, withWindows, active] = await Promise.all([
+    look.members(),
+    display.windowPids(),
+    display.activePid(),
+  ]);
+  const pids = new Set([...members.map(({ pid }) => pid), ...withWindows]);
+  const items = [...pids].flatMap((pid) => {
+    const app = identifyProcess(pid);
+    const isKnown = !wayland || withWindows.includes(pid);
+    return app ? [{ ...app, ...(isKnown && { active: pid === active }) }] : [];
+  });
+  const warnings = wayland ? ["On Wayland, a native app with no accessibility tree is not listed."] : [];
+  return { items, warnings };
 }
 
 async function busCheck(bus: Bus): Promise<Check> {

@@ -3,6 +3,7 @@ import type { Ref } from "../../driver.ts";
 import type { Bus } from "./bus.ts";
 import type { Call } from "./connection.ts";
 import { type Peer, type Toolkit, unlessDeclined } from "./peer.ts";
+import { Questions } from "./questions.ts";
 import { type NativeRole, NULL_PATH, nativeRoleOf, RELATIONS, States } from "./vocabulary.ts";
 
 type Address = [busName: string, path: string];
@@ -39,6 +40,7 @@ const first = <T>(body: unknown[]): T => body[0] as T;
 
 /** The objects that one request has met. Each fact is asked once per request and never kept beyond it. */
 export class Objects {
+  readonly questions = new Questions();
   private readonly met = new Map<Ref, Accessible>();
 
   constructor(private readonly bus: Bus) {}
@@ -252,7 +254,7 @@ export class Accessible {
   }
 
   private send<T>(call: Call): Promise<T | undefined> {
-    return this.peer.reads.call(call).then(first<T>, unlessDeclined);
+    return this.objects.questions.ask(this.peer, call).then(first<T>, unlessDeclined);
   }
 
   private call(face: Interface, member: string, signature: string | undefined, body: unknown[]): Call {

@@ -1,15 +1,22 @@
 import { startTimeOf } from "../../../catalog/process.ts";
 import { DesktopError } from "../../../protocol/errors.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
-import { type Driver, type InWindow, type Node, NotSent, type OnNode, type Process } from "../../driver.ts";
-import type { X11 } from "../x11/index.ts";
-import { Objects } from "./accessible.ts";
-import type { Bus } from "./bus.ts";
+import {
+  type Driver,
+  type InWindow,
+  type Node,
+  NotSent,
+  type OnNode,
+  type Process,
+  type Tree,
+} from "../../driver.ts";
 import { countControls } from "./census.ts";
 import * as changes from "./changes.ts";
 import { Declined, Unanswered } from "./connection.ts";
 import { FocusFinder } from "./focus.ts";
+import type { Look } from "./look.ts";
 import { hasArea, type Placed } from "./place.ts";
+import { UsualQuestions } from "./questions.ts";
 import { isMadeUpRow, objectAt, subjectAt } from "./refs.ts";
 import { Scene } from "./scene.ts";
 import { scrollIntoView } from "./scrolling.ts";
@@ -25,10 +32,18 @@ type Changes =
 
 export const isRunning = ({ pid, started }: Process): boolean => startTimeOf(pid) === started;
 
-/** The primitives that go through AT-SPI. */
-export function accessibility(bus: Bus, x11: X11): Pick<Driver, Reads | Changes> {
-  const focus = new FocusFinder();
-  const sceneOf = (request: InWindow) => Scene.of(bus, x11, request);
+/** What outlasts a read. It says where to look first, and never what is there. */
+export class Hints {
+  readonly focus = new FocusFinder();
+  readonly usualQuestions = new UsualQuestions();
+}
+
+/** The primitives that go through AT-SPI. Each read is of the look that `lookNow` gives it. */
+export function accessibility(
+  lookNow: () => Look,
+  { focus, usualQuestions }: Hints,
+): Pick<Driver, Reads | Changes> {
+  const sceneOf = (request: InWindow) => Scene.of(lookNow(), request);
 
   function inScene<T>(request: InWindow, ifGone: T, work: (scene: Scene) => Promise<T>): Promise<T> {
     return reading(request.app, async () => {
@@ -55,18 +70,28 @@ export function accessibility(bus: Bus, x11: X11): Pick<Driver, Reads | Changes>
   return {
     windows: (app) =>
       reading(app, () => {
-        const objects = new Objects(bus);
-        const applications = bus.members().then((members) => {
+        const look = lookNow();
+        const applications = look.members().then((members) => {
           const own = members.filter(({ pid }) => pid === app.pid);
-          return Promise.all(own.map(({ name }) => objects.byRef(name + ROOT_PATH)));
+          return Promise.all(own.map(({ name }) => look.objects.byRef(name + ROOT_PATH)));
         });
-        return listWindows(applications, x11.windowsOf(app.pid), x11.wayland);
+        return listWindows(applications, look.display.windowsOf(app.pid), look.wayland);
       }),
 
     tree: (query) =>
-      inScene(query, { nodes: [] }, async (scene) => {
-        const root = await subjectAt(scene, query.root);
-        return root ? walk(root, query) : { nodes: [] };
+      reading(query.app, () => {
+        const look = lookNow();
+        const read = async (): Promise<Tree> => {
+          const scene = await Scene.of(look, query);
+          const root = scene && (await subjectAt(scene, query.root));
+          return root ? walk(root, query) : { nodes: [] };
+        };
+        if (query.root !== query.window.ref) return read();
+        return usualQuestions.during(
+          `${query.root} ${query.reach} ${query.detail}`,
+          look.objects.questions,
+          read,
+        );
       }),
 
     describe: (request) =>

@@ -1,9 +1,8 @@
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { InWindow, Ref } from "../../driver.ts";
-import type { X11 } from "../x11/index.ts";
-import { type Accessible, Objects } from "./accessible.ts";
-import type { Bus } from "./bus.ts";
+import type { Accessible, Objects } from "./accessible.ts";
 import { type Frame, frameOf, onScreen, UNCHANGED } from "./frame.ts";
+import type { Look } from "./look.ts";
 import { type Placed, place, placeRoot } from "./place.ts";
 import { popupFrame } from "./popups.ts";
 import { ROOT_PATH } from "./vocabulary.ts";
@@ -18,12 +17,11 @@ export class Scene {
   ) {}
 
   /** Undefined once the window's tree is gone. */
-  static async of(bus: Bus, x11: X11, { app, window }: InWindow): Promise<Scene | undefined> {
+  static async of({ objects, display }: Look, { app, window }: InWindow): Promise<Scene | undefined> {
     if (!window.ref) return undefined;
-    const objects = new Objects(bus);
     const object = await objects.byRef(window.ref);
     const [xWindows, extents] = await Promise.all([
-      x11.windowsOf(app.pid),
+      display.windowsOf(app.pid),
       object.extents(),
       object.states(),
       object.role(),

@@ -9,10 +9,10 @@ import { Connection } from "./connection.ts";
 import { Input } from "./input/index.ts";
 import { inputState } from "./input-state.ts";
 import { createQueue } from "./queue.ts";
-import { focusedWindow, readStack } from "./stack.ts";
+import { NO_WINDOWS, type Survey, survey } from "./survey.ts";
 import { isXWayland, needsX11, sessionIsWayland } from "./wayland.ts";
 import { askToClose, commandWindow } from "./window-commands.ts";
-import { windowsOf, type XWindow } from "./windows.ts";
+import type { XWindow } from "./windows.ts";
 
 export type { Extents, XWindow } from "./windows.ts";
 
@@ -26,10 +26,7 @@ export interface X11 extends Pick<Driver, "locks" | "ended" | "close" | Primitiv
   /** Whether apps may have windows that X11 does not know. */
   wayland: boolean;
   checks(): Promise<Check[]>;
-  windowsOf(pid: number): Promise<XWindow[]>;
-  activePid(): Promise<number | undefined>;
-  /** The processes that have a managed window. */
-  windowPids(): Promise<number[]>;
+  survey(): Survey;
 }
 
 export async function openX11(): Promise<X11> {
@@ -43,16 +40,8 @@ export async function openX11(): Promise<X11> {
   // A display that cannot take input can still be observed; `checks` and `post` say what it lacks.
   await input.prepare().catch(() => {});
 
-  async function activePid(): Promise<number | undefined> {
-    const stack = await readStack(x);
-    const window = await focusedWindow(x, stack);
-    return stack.managed.length > 0 && !stack.managed.includes(window ?? 0)
-      ? undefined
-      : window && stack.pidOf(window);
-  }
-
   async function ownWindows(app: Process, purpose: string): Promise<XWindow[]> {
-    const windows = await windowsOf(x, app.pid);
+    const windows = await survey(x).windowsOf(app.pid);
     if (startTimeOf(app.pid) !== app.started) {
       throw new NotSent("APP_NOT_FOUND", "The app is no longer running.", "See what runs with: desktop apps");
     }
@@ -79,7 +68,7 @@ export async function openX11(): Promise<X11> {
 
   /** A compositor shares the clipboard with X11 only while an X11 window has the focus. */
   async function requireClipboard(): Promise<void> {
-    if (xwayland && !(await activePid())) throw needsX11("Using the clipboard");
+    if (xwayland && !(await survey(x).activePid())) throw needsX11("Using the clipboard");
   }
 
   return {
@@ -92,12 +81,7 @@ export async function openX11(): Promise<X11> {
       await x.close();
     },
 
-    windowsOf: (pid) => windowsOf(x, pid),
-    activePid,
-    async windowPids() {
-      const { managed, pidOf } = await readStack(x);
-      return [...new Set(await Promise.all(managed.map(pidOf)))].flatMap((pid) => pid ?? []);
-    },
+    survey: () => survey(x),
 
     commandWindow: async (request) => commandWindow(x, await ownWindow(request, "Managing"), request),
     capture: (request) => oneCaptureAtATime(async () => capture(x, await ownWindow(request, "Capturing"))),
@@ -140,9 +124,7 @@ function withoutX11(): X11 {
     ended: new Promise(() => {}),
     checks: async () => [waylandCheck(false)],
     close: async () => {},
-    windowsOf: async () => [],
-    activePid: async () => undefined,
-    windowPids: async () => [],
+    survey: () => NO_WINDOWS,
     commandWindow: refuse("Managing a window"),
     capture: refuse("Capturing a window"),
     quit: refuse("Quitting an app"),

@@ -2,7 +2,7 @@ import type { Attributes, Geometry, Translation } from "x11";
 import type { Rect } from "../../../protocol/results.ts";
 import type { AtomName } from "./atoms.ts";
 import { type Connection, unlessGone } from "./connection.ts";
-import { focusedWindow, readStack, type Stack } from "./stack.ts";
+import { focusedWindow, type Stack } from "./stack.ts";
 
 const INPUT_OUTPUT = 1;
 const VIEWABLE = 2;
@@ -29,9 +29,8 @@ export interface XWindow {
   focused: boolean;
 }
 
-/** Front to back, in two round trips, and one more while a popup is open. */
-export async function windowsOf(x: Connection, pid: number): Promise<XWindow[]> {
-  const stack = await readStack(x);
+/** Front to back, in one round trip, and one more while a popup is open. */
+export async function windowsOf(x: Connection, stack: Stack, pid: number): Promise<XWindow[]> {
   const own = async (ids: number[]) => {
     const pids = await Promise.all(ids.map(stack.pidOf));
     return ids.filter((_, index) => pids[index] === pid);
