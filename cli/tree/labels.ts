@@ -3,7 +3,7 @@ import { distance } from "fastest-levenshtein";
 const COMPARED_LENGTH = 64;
 
 /** Without letter case, outer spaces, Unicode form, or a trailing ellipsis or colon. */
-export function looseLabel(label: string): string {
+function looseLabel(label: string): string {
   const folded = label.normalize("NFKC").trim().toLowerCase();
   return folded.replace(/(\.\.\.|:)$/, "").trimEnd() || folded;
 }
@@ -16,7 +16,13 @@ export function withLabel<T>(things: T[], wanted: string, labelsOf: (thing: T) =
   return things.filter((thing) => labelsOf(thing).some((label) => looseLabel(label) === loose));
 }
 
-export function nearest<T>(things: T[], wanted: string, labelOf: (thing: T) => string, count: number): T[] {
+export function nearest<T>(
+  things: T[],
+  wanted: string,
+  labelOf: (thing: T) => string,
+  count: number,
+  farthest = Number.POSITIVE_INFINITY,
+): T[] {
   const target = looseLabel(wanted).slice(0, COMPARED_LENGTH);
   const farness = (thing: T): number => {
     const label = labelOf(thing).slice(0, COMPARED_LENGTH).toLowerCase();
@@ -25,6 +31,7 @@ export function nearest<T>(things: T[], wanted: string, labelOf: (thing: T) => s
   };
   return things
     .map((thing) => ({ thing, farness: farness(thing) }))
+    .filter(({ farness }) => farness <= farthest)
     .sort((a, b) => a.farness - b.farness)
     .slice(0, count)
     .map(({ thing }) => thing);

@@ -1,13 +1,15 @@
 import { DesktopError } from "../protocol/errors.ts";
-import { ROLES } from "../protocol/vocabulary.ts";
 import { ancestorsOf, type Item, isControl, isEntry } from "./items.ts";
 import { nearest } from "./labels.ts";
 import { matchesOf } from "./match.ts";
+import { meantMatches, spellingHint } from "./misspelling.ts";
 import { labelStep, type Selector } from "./selector.ts";
 import { nameOf, quote } from "./spelling.ts";
 
 const LISTED = 20;
 const NEAREST = 5;
+/** Labels that differ in more than this share of their letters have nothing to do with each other. */
+const UNLIKE = 0.6;
 
 /** A control wins over an entry, an entry over plain text, and an entry over the entries that hold it. */
 export function preferred(matches: Item[]): Item[] {
@@ -33,25 +35,29 @@ export function pickOne(items: Item[], matches: Item[], selector: Selector): Ite
 }
 
 export function noMatch(items: Item[], selector: Selector): DesktopError {
-  const { label, role } = selector.steps.at(-1) ?? {};
-  const labelled = items.filter((item) => item.label && item.parent);
-  const near = label
-    ? nearest(labelled, label, (item) => item.label, NEAREST)
-    : labelled.filter(({ node }) => (role ? node.role === role : isControl(node))).slice(0, NEAREST);
-  const looksLikeSelector =
-    /["[]/.test(selector.text) || ROLES.some((name) => selector.text.startsWith(`${name} `));
-  const meant = selector.bare && ROLES.find((name) => name.toLowerCase() === selector.text.toLowerCase());
-  const hint = meant
-    ? `It was taken as a label. The role is spelt: ${meant}`
-    : selector.bare && looksLikeSelector
-      ? 'It is no selector as a whole, so it was taken as a label. A selector looks like: button "Save" [focused]'
-      : "Observe the app to see what it shows.";
   return new DesktopError(
     "ELEMENT_NOT_FOUND",
     `Nothing matches ${spell(selector)}.`,
-    hint,
-    candidatesOf(items, near),
+    (selector.bare && spellingHint(items, selector.text)) || "Observe the app to see what it shows.",
+    candidatesOf(items, alternativesTo(items, selector)),
   );
+}
+
+/** What was probably meant, else the labels that resemble the one asked for, else elements of its kind. */
+function alternativesTo(items: Item[], { steps, bare, text }: Selector): Item[] {
+  const meant = bare ? meantMatches(items, text) : [];
+  if (meant.length > 0) return meant.slice(0, NEAREST);
+  const { label, role } = steps.at(-1) ?? {};
+  const inside = items.filter((item) => item.parent);
+  const labelled = inside.filter((item) => item.label);
+  const alike = label ? nearest(labelled, label, (item) => item.label, NEAREST, UNLIKE) : [];
+  if (alike.length > 0) return alike;
+  // The menu bar comes first in most windows, and is rarely what was meant.
+  return inside
+    .filter(({ node, parent }) =>
+      role ? node.role === role : isControl(node) && parent?.node.role !== "menuBar",
+    )
+    .slice(0, NEAREST);
 }
 
 /** For each of the first few of `some`, a selector that picks it alone among `items`. */

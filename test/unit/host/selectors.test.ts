@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { isControl, itemsOf } from "../../../cli/tree/items.ts";
 import { matchesOf } from "../../../cli/tree/match.ts";
 import { outline } from "../../../cli/tree/outline.ts";
-import { candidatesOf, pickOne } from "../../../cli/tree/pick.ts";
+import { candidatesOf, noMatch, pickOne } from "../../../cli/tree/pick.ts";
 import { parseSelector } from "../../../cli/tree/selector.ts";
 import { selectorOf } from "../../../cli/tree/spelling.ts";
 import { anyTree, SEEDED, shownOf, tree } from "./trees.ts";
@@ -69,6 +69,29 @@ test("a part of a label matches nothing, and the nearest labels are listed", () 
     code: "ELEMENT_NOT_FOUND",
     candidates: expect.arrayContaining(['button "Save"']),
   });
+});
+
+test("labels that are nothing like the one asked for give way to controls, but not the menu bar", () => {
+  expect(refusal("checkbox Wrap").candidates).toEqual(['checkbox "Wrap"']);
+  expect(refusal("Lnk").candidates).toEqual(['link "Link"']);
+  expect(refusal('checkbox "zzz"').candidates).toEqual(['checkbox "Wrap"']);
+  const editor = itemsOf(tree(["menuBar", "", {}, [["menu", "File"]]], ["textField", ""]));
+  expect(noMatch(editor, parseSelector("zzz")).candidates).toEqual(["textField"]);
+});
+
+test.each([
+  ["textfield", "The role is spelt: textField"],
+  ["button Save", 'Did you mean: button "Save"'],
+  ["button 'Save As'", 'Did you mean: button "Save As"'],
+  ['button "Save', 'Did you mean: button "Save"'],
+  ['textfield "Name"', 'Did you mean: textField "Name"'],
+  ['  e2 textField "Name:" [focused] = "Ada"', 'Did you mean: textField "Name:" [focused]'],
+  ["checkbox [chekced]", "states are: enabled, disabled"],
+  ["button [id=ok]", "attributes are: nth, identifier"],
+  ["button Absent", "A selector looks like"],
+  ["Button /(/", "Observe the app"],
+])("the slip in %s is explained", (text, hint) => {
+  expect(refusal(text)).toMatchObject({ code: "ELEMENT_NOT_FOUND", hint: expect.stringContaining(hint) });
 });
 
 test("a near label never stands in for the exact one in another state", () => {
