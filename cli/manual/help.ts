@@ -53,7 +53,7 @@ async function helpOn(subject: string): Promise<string[][]> {
   const command = await loadCommand(subject);
   if (command) return commandHelp(subject, command);
   const topic = Object.entries(TOPICS).find(([name]) => name === subject)?.[1];
-  if (!topic) throw unknownCommand(subject, [...commandNames(), ...Object.keys(TOPICS)]);
+  if (!topic) throw unknownCommand(subject, [...commandNames(), ...Object.keys(TOPICS)], "command or topic");
   return sectionLines(topic);
 }
 

@@ -3,7 +3,11 @@ import { distance } from "fastest-levenshtein";
 const letters = (word: string): string => [...word].sort().join("");
 
 /** The word that a slip of the fingers, or an abbreviation, most likely stands for. */
-export function closest(typed: string, words: readonly string[]): string | undefined {
+export function closest(
+  typed: string,
+  words: readonly string[],
+  slips = typed.length < 6 ? 1 : 2,
+): string | undefined {
   const lower = typed.toLowerCase();
   if (!lower || lower.length > 64) return undefined;
   const editsTo = (word: string): number => {
@@ -13,7 +17,7 @@ export function closest(typed: string, words: readonly string[]): string | undef
   };
   const [nearest] = words
     .map((word) => ({ word, edits: editsTo(word.toLowerCase()) }))
-    .filter(({ edits }) => edits <= (lower.length < 6 ? 1 : 2))
+    .filter(({ edits }) => edits <= slips)
     .sort((a, b) => a.edits - b.edits);
   return nearest?.word ?? words.find((word) => word.toLowerCase().startsWith(lower));
 }

@@ -79,10 +79,26 @@ function parseArguments(name: string, command: Command, words: SortedWords, seeH
     const replaced = expected.length < Object.keys(command.args ?? {}).length ? "With these flags, " : "";
     throw usageError(
       `Too many arguments. ${replaced}${name} takes ${takes ? `only ${takes}` : "none"}.`,
-      takes ? `Put quotes around anything with spaces. ${seeHelp}` : seeHelp,
+      [forgottenFlag(command, words), quotingAdvice(expected), seeHelp].filter(Boolean).join(" "),
     );
   }
   return values;
+}
+
+/** An extra word is often the value of a flag that was left out. */
+function forgottenFlag(command: Command, words: SortedWords): string | undefined {
+  const [name, flag] =
+    Object.entries(command.flags ?? {}).find(
+      ([name, { required }]) =>
+        !hasFlag(words, name) && (required || (name === "app" && !hasFlag(words, "snap"))),
+    ) ?? [];
+  return flag && `${flag.value?.name} goes after --${name}.`;
+}
+
+function quotingAdvice(expected: [string, Argument][]): string | undefined {
+  if (expected.length === 0) return undefined;
+  const takesSelector = expected.some(([key]) => key === "target" || key === "selector");
+  return `Put quotes around anything with spaces${takesSelector ? `, as in 'button "Save"'` : ""}.`;
 }
 
 function placeholder({ name, expected, complete }: Value): string {
@@ -93,7 +109,8 @@ function parseValue(subject: string, kind: Value, word: string, seeHelp: string)
   const parsed = kind.parse(word);
   if (parsed !== undefined) return parsed;
   if (!word.trim()) throw usageError(`${subject} is empty.`, `Is a shell variable unset? ${seeHelp}`);
-  const meant = Array.isArray(kind.complete) && closest(word, kind.complete);
+  // Two slips would turn maximize into minimize.
+  const meant = Array.isArray(kind.complete) && closest(word, kind.complete, 1);
   throw usageError(
     `${subject} must be ${kind.expected}, not ${shown(word)}.`,
     meant ? `Did you mean ${meant}?` : seeHelp,
@@ -107,11 +124,11 @@ const OTHER_TOOLS_WORDS = new Map([
   ["move", "window move"], ["resize", "window resize"], ["status", "host status"],
 ]);
 
-export function unknownCommand(name: string, names: string[]): Error {
+export function unknownCommand(name: string, names: string[], kind = "command"): Error {
   const seeHelp = "See: desktop --help";
   if (looksLikeFlag(name)) return usageError(`A command comes first, not ${shown(name)}.`, seeHelp);
   const meant = OTHER_TOOLS_WORDS.get(name) ?? closest(name, names);
-  return usageError(`There is no command ${shown(name)}.`, meant ? `Did you mean ${meant}?` : seeHelp);
+  return usageError(`There is no ${kind} ${shown(name)}.`, meant ? `Did you mean ${meant}?` : seeHelp);
 }
 
 function shown(word: string): string {

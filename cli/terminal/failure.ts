@@ -39,7 +39,11 @@ function failureLines({ error, outcome }: FailureReport): string[] {
   return [
     fit(`${heading} ${inert(error.message)} ${dim(`[${inert(error.code)}]`)}`),
     ...(candidates.length > 0
-      ? [error.code === "AMBIGUOUS_TARGET" ? "  Choose from:" : "  The nearest:"]
+      ? [
+          error.code === "AMBIGUOUS_TARGET" || error.code === "ACTION_UNSUPPORTED"
+            ? "  Choose from:"
+            : "  The nearest:",
+        ]
       : []),
     ...candidates.map((candidate) => `    ${inert(candidate)}`),
     // A command to copy stays on one line.

@@ -50,7 +50,9 @@ export function menuEntryAt(bar: Branch, titles: string[]): MenuEntry {
       throw new DesktopError(
         "ELEMENT_NOT_FOUND",
         `${menu} has no ${quote(title)}.`,
-        "List the menus to see their titles.",
+        title.includes(">")
+          ? "Give each title on its own, without >."
+          : "List the menus to see their titles.",
         near,
       );
     }
