@@ -9,21 +9,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { resolve } from "node:path";
+import { fileFault } from "../../file-fault.ts";
 import { STDIN } from "../../terminal/streams.ts";
 import { usageError } from "../exit.ts";
 
-const REASONS: Record<string, string> = {
-  ENOENT: "there is no such file or folder",
-  ENOTDIR: "part of its path is not a folder",
-  EISDIR: "it is a folder",
-  EACCES: "permission is denied",
-  EROFS: "its file system is read-only",
-  ENOSPC: "the disk is full",
-};
-
 function fileError(verb: string, name: string, error: unknown): Error {
-  const { code = "", message } = error as NodeJS.ErrnoException;
-  return usageError(`Cannot ${verb} ${sourceName(name)}: ${REASONS[code] ?? message}.`, "Check the path.");
+  return usageError(`Cannot ${verb} ${sourceName(name)}: ${fileFault(error)}.`, "Check the path.");
 }
 
 export function isStdin(name: string | undefined): boolean {

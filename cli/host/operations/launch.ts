@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { InstalledApp, OpenItem } from "../../drivers/driver.ts";
+import { fileFault } from "../../file-fault.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Request } from "../../protocol/requests.ts";
 import { quote } from "../../tree/spelling.ts";
@@ -121,8 +122,8 @@ function documentOrLink(item: OpenItem): OpenItem {
   } catch (error) {
     throw new DesktopError(
       "INVALID_REQUEST",
-      `Cannot open that file: ${(error as Error).message}.`,
-      "Give an existing file.",
+      `Cannot open ${quote("url" in item ? item.url : item.path)}: ${fileFault(error)}.`,
+      "Give an existing file, or a URL with its scheme.",
     );
   }
   const status = statSync(path);

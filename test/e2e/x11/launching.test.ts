@@ -79,6 +79,12 @@ test("an app that is not allowed is not started, by name or as the default", asy
   expect(await runningApps()).toEqual([]);
 });
 
+test("open names a file that is missing", async () => {
+  const { code, stderr } = await desktop.run(["open", "absent.txt"]);
+  expect(code).toBe(2);
+  expect(stderr).toContain('absent.txt": there is no such file or folder');
+});
+
 test("open runs no executable and no desktop entry", async () => {
   const marker = desktop.path("ran");
   const script = write(desktop.path("notes.txt"), `#!/bin/sh\ntouch ${marker}\n`, 0o755);

@@ -1,0 +1,14 @@
+const REASONS: Record<string, string> = {
+  ENOENT: "there is no such file or folder",
+  ENOTDIR: "part of its path is not a folder",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+  EROFS: "its file system is read-only",
+  ENOSPC: "the disk is full",
+};
+
+/** Why a file could not be used, in words that follow a colon. */
+export function fileFault(error: unknown): string {
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return REASONS[code] ?? message;
+}
