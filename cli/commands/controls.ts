@@ -13,7 +13,9 @@ const SETTABLE = [
 
 export const set = defineCommand({
   summary: "Set a checkbox, switch, slider, combo box or list",
-  details: ["If the control already has that value, nothing is sent and it succeeds."],
+  details: [
+    "If the control already has that value, nothing is sent and it succeeds. On a text field it does what `desktop type` does.",
+  ],
   args: {
     target: TARGET_ARGUMENT,
     value: { value: text("VALUE"), help: "on or off, a number, or an option's label" },

@@ -51,14 +51,11 @@ export const activate = defineCommand({
 export const quit = defineCommand({
   summary: "Ask an app to quit",
   details: [
-    "It never forces: an app with unsaved work may ask first. `terminated` in the JSON says whether it has ended.",
+    "It never forces: an app with unsaved work may ask first. If the app is still running, the outcome is `unknown` (exit 4), and the JSON has `terminated: false`.",
   ],
   args: { app: APP_ARGUMENT },
   flags: ACTION_FLAGS,
   ...ACTION,
   examples: [{ says: "Quit a calculator", line: "desktop quit Galculator" }],
-  run: (input) =>
-    act({ op: "quit", app: input.app }, input, (it, { terminated }) =>
-      terminated ? `Quit ${it}` : `Asked ${it} to quit. It is still running`,
-    ),
+  run: (input) => act({ op: "quit", app: input.app }, input, (it) => `Quit ${it}`),
 });

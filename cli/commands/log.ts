@@ -22,6 +22,7 @@ export const log = defineCommand({
   summary: "Show the journal of actions",
   details: [
     "The oldest comes first. Typed text is never stored. An action that was cut short reads as `unknown`.",
+    "`--json` gives `entries`, each with `id`, `time`, `op` and `outcome`, and where they apply `app`, `bundle_id`, `pid`, `target`, `once`, `delivery` and `error_code`.",
   ],
   flags: {
     app: { value: APP, help: "Only this app's" },
