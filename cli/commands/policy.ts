@@ -27,7 +27,7 @@ export const policy = defineCommand({
         effect === "allow" && !holds(id) ? "overruled" : effect;
       printTable(
         ["RULE", "ID", "FILE"],
-        rules.map(({ id, effect, file }) => [ruleCell(id, effect), id, shortened(file)]),
+        rules.map(({ id, effect, file }) => [ruleCell(id, effect), id, withTilde(file)]),
       );
       if (rules.length + faults.length === 0) note("No app is allowed. To allow one: desktop allow APP");
       await printNotices(
@@ -43,6 +43,6 @@ export const policy = defineCommand({
   },
 });
 
-function shortened(file: string): string {
+function withTilde(file: string): string {
   return isTerminal(STDOUT) && file.startsWith(`${homedir()}/`) ? `~${file.slice(homedir().length)}` : file;
 }

@@ -9,7 +9,7 @@ import type { Action } from "./action.ts";
 /** Apps draw the effect of input a moment after taking it, so an unchanged window is looked at again. */
 const EFFECT_MS = 400;
 
-export function wantsObservation({ request }: Action): boolean {
+function wantsObservation({ request }: Action): boolean {
   return "observe" in request && request.observe === true;
 }
 

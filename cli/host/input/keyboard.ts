@@ -18,7 +18,7 @@ const CHARACTERS_PER_CHECK = 100;
 /** The control that an action found focused, until its first keys go out. */
 const meantFor = new WeakMap<Action, Node>();
 
-export async function hasKeys(stage: Stage): Promise<boolean> {
+async function hasKeys(stage: Stage): Promise<boolean> {
   const state = await stage.driver.inputState({ app: stage.app });
   assertUnlocked(state);
   if (state.secureInputHolder) {

@@ -32,7 +32,7 @@ export interface Row {
   error_code: string | null;
 }
 
-export function journalFile(): string {
+function journalFile(): string {
   return join(stateFolder(), "journal.sqlite");
 }
 

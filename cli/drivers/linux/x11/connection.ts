@@ -10,7 +10,7 @@ const INPUT_ONLY = 2;
 const PROPERTY_WORDS = 16_384;
 
 /** The server's own refusal of one request, nearly always because a window has gone. */
-export class RequestFailed extends Error {}
+class RequestFailed extends Error {}
 
 export function unlessGone<T>(reply: Promise<T>): Promise<T | undefined> {
   return reply.catch((error) => {
