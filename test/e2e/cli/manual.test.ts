@@ -37,10 +37,11 @@ test("examples come out of the man pages as they must be typed", async () => {
 test("every example parses", async () => {
   const lines = [...FIRST_STEPS, ...commands.flatMap(([, { examples }]) => examples)].map(({ line }) => line);
   // The shell splits each line; `desktop` only records its words, and no other program is found.
-  const recorder = `PATH=; name=Ada; desktop() { printf '%s\\0' "$@" $'\\n' >&3; }; set -f`;
+  // A record has no newline: bash would flush there, and the two sides of a pipe would interleave.
+  const recorder = `PATH=; name=Ada; desktop() { printf '%s\\0' "$@" END >&3; }; set -f`;
   for (const line of lines.filter((example) => /(^|\| |\()desktop /.test(example))) {
     const script = `${recorder}; { ${line.replace(/ > \S+$/, "")}; } 3>&1 >/dev/null`;
-    const calls = (await place.exec(["bash", "-c", script])).stdout.split("\0\n\0").slice(0, -1);
+    const calls = (await place.exec(["bash", "-c", script])).stdout.split("\0END\0").slice(0, -1);
     expect(calls.length, line).toBeGreaterThan(0);
     for (const [name, ...words] of calls.map((call) => call.split("\0"))) {
       const command = await loadCommand(name.replace(/^--/, ""));
