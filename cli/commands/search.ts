@@ -4,7 +4,7 @@ import { print, printJson } from "../terminal/streams.ts";
 import { defineCommand } from "./command.ts";
 import { ask } from "./shared/ask.ts";
 import { LABEL_FLAGS, TEXT_FLAG, TIMEOUT_FLAG, WINDOW_FLAG } from "./shared/flags.ts";
-import { APP, integer, SELECTOR, text } from "./values.ts";
+import { APP, duration, integer, SELECTOR, text } from "./values.ts";
 
 const args = { selector: { value: SELECTOR, help: "What to look for", replacedBy: ["label"] } } as const;
 const flags = {
@@ -26,6 +26,10 @@ export const find = defineCommand({
   flags: {
     ...flags,
     max: { value: integer(1, LIMITS.treeNodes), help: "List at most N matches" },
+    timeout: {
+      value: duration(LIMITS.waitMs),
+      help: "Wait this long for the app, its window and a slow search",
+    },
     ...TEXT_FLAG,
   },
   pipes: () => true,
@@ -33,9 +37,9 @@ export const find = defineCommand({
     { says: "List the buttons of a calculator", line: "desktop find button --app Galculator" },
     { says: "Click the one match", line: `desktop find 'button "7"' --app Galculator | desktop click` },
   ],
-  async run({ selector, app, window, label, role, max, json }) {
+  async run({ selector, app, window, label, role, max, timeout, json }) {
     const snapshot = await ask(
-      { op: "find", app, window, selector, label, role, max },
+      { op: "find", app, window, selector, label, role, max, timeout_ms: timeout },
       { activity: `Searching ${app}` },
     );
     if (json) printJson(snapshot);

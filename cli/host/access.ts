@@ -23,6 +23,8 @@ export type OpenDriver = Pick<
 export interface Allowed<T extends Identity = App> {
   app: T;
   driver: Driver;
+  /** How long the caller is willing to wait. */
+  timeoutMs?: number;
 }
 
 export interface AppNaming {
@@ -44,7 +46,7 @@ export class Access {
   constructor(
     private readonly driver: Driver,
     private readonly allowList: AllowList,
-    private readonly onlyApps?: string[],
+    private readonly terms: { only_apps?: string[]; timeout_ms?: number } = {},
   ) {}
 
   get open(): OpenDriver {
@@ -52,13 +54,13 @@ export class Access {
   }
 
   policy(): Policy {
-    return this.allowList.now(this.onlyApps);
+    return this.allowList.now(this.terms.only_apps);
   }
 
   admit<T extends Identity>(app: T): Allowed<T> {
     const refusal = this.policy().refusal(app);
     if (refusal) throw refusal;
-    return { app, driver: this.driver };
+    return { app, driver: this.driver, timeoutMs: this.terms.timeout_ms };
   }
 
   clipboard(): Driver {
@@ -86,7 +88,7 @@ export class Access {
     const driver = this.driver.readingAhead?.((apps) =>
       named(apps, nameIn(naming)).find((app) => !this.policy().refusal(app)),
     );
-    return (driver ? new Access(driver, this.allowList, this.onlyApps) : this).running(naming);
+    return (driver ? new Access(driver, this.allowList, this.terms) : this).running(naming);
   }
 
   async installed(name: string): Promise<Allowed<InstalledApp>> {

@@ -71,7 +71,7 @@ export class Pipeline {
     }
     const context: Context = {
       ...this.services,
-      access: new Access(this.driver, this.allowList, request.only_apps),
+      access: new Access(this.driver, this.allowList, request),
       job,
     };
     if (isAction(request)) {

@@ -12,14 +12,16 @@ export type WindowName = number | string | undefined;
 export class Stage implements Allowed {
   readonly app: App;
   readonly driver: Driver;
+  readonly timeoutMs?: number;
 
   constructor(
-    { app, driver }: Allowed,
+    { app, driver, timeoutMs }: Allowed,
     readonly window: Window,
     readonly windows: Window[],
   ) {
     this.app = app;
     this.driver = driver;
+    this.timeoutMs = timeoutMs;
   }
 
   static async of(allowed: Allowed, name?: WindowName): Promise<Stage> {
@@ -77,7 +79,7 @@ export class Stage implements Allowed {
       detail: "full",
       maxNodes: LIMITS.treeNodes,
       maxDepth: LIMITS.treeDepth,
-      budgetMs: LIMITS.walkMs,
+      budgetMs: Math.max(LIMITS.walkMs, this.timeoutMs ?? 0),
       ...query,
     });
   }

@@ -34,7 +34,7 @@ export function cutHint(cut: Tree["cut"]): string | undefined {
   const reasons = {
     nodes: "The window holds more than one walk reads.",
     depth: `The tree is deeper than ${LIMITS.treeDepth} levels.`,
-    time: `The app needed more than ${LIMITS.walkMs / 1000} s.`,
+    time: `The app was not done in time; a --timeout above ${LIMITS.walkMs / 1000}s gives it longer.`,
   };
   return cut && `${reasons[cut]} ${NARROW}`;
 }

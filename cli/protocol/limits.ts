@@ -17,7 +17,7 @@ export const LIMITS = {
   waitMs: 3_600_000,
   /** A read fails once its app has answered nothing for this long. */
   silenceMs: 5_000,
-  /** A walk stops here and is flagged as cut. */
+  /** A walk stops here, or at a longer timeout, and is flagged as cut. */
   walkMs: 10_000,
   treeNodes: 50_000,
   treeDepth: 200,

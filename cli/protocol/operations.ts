@@ -111,7 +111,7 @@ export const OPERATIONS = {
     kind: "read",
     summary: "List every match, also those scrolled out of view",
     required: { app },
-    optional: { window, ...query, max: integer(1, LIMITS.treeNodes), reusable: boolean },
+    optional: { window, ...query, max: integer(1, LIMITS.treeNodes), reusable: boolean, timeout_ms },
     oneOf: [["selector", "label"]],
   },
   wait: {

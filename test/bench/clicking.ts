@@ -8,19 +8,20 @@ const LABEL = "checkbutton";
 const TARGET = `checkbox "${LABEL}" [nth=2]`;
 /** Lets the box finish its animation. */
 const REDRAW_MS = 300;
+/** On a busy machine its default second may end before it reaches the box. */
+const WHOLE_TREE = { include_screenshot: false, timeout_ms: 10_000 };
 
 /** Both tools flip the same check box of gtk3-widget-factory, and every click must show in a later read. */
 export async function timeClicks({ desktop, cua, report, rounds }, scene) {
   const window = await cua.windowOf(scene.pid);
   const file = join(desktop.folder, "snap.json");
   const find = () => JSON.parse(ours(desktop, ["find", TARGET, "--app", scene.app]).text).ui_elements[0];
-  const { bounds } = find();
 
   const flipping = (click) => async () => {
-    const wasChecked = find().is_checked;
+    const box = find();
     await Bun.sleep(REDRAW_MS);
-    const run = await click();
-    check(find().is_checked !== wasChecked, "a click did not arrive");
+    const run = await click(box);
+    check(find().is_checked !== box.is_checked, "a click did not arrive");
     return run;
   };
   const runs = await alternate(rounds, {
@@ -29,8 +30,8 @@ export async function timeClicks({ desktop, cua, report, rounds }, scene) {
       return ours(desktop, ["click", TARGET, "--snap", file]);
     }),
     selector: flipping(() => ours(desktop, ["click", TARGET, "--app", scene.app])),
-    cua: flipping(async () => {
-      const observed = await cua.call("get_window_state", { ...window, include_screenshot: false });
+    cua: flipping(async ({ bounds }) => {
+      const observed = await cua.call("get_window_state", { ...window, ...WHOLE_TREE });
       const { element_token } = observed.data.elements.find(
         ({ label, frame }) => label === LABEL && frame.y === bounds.y,
       );

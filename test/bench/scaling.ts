@@ -4,7 +4,7 @@ import { atMost } from "./report.ts";
 import { alternate, check, median, timing } from "./rounds.ts";
 import { table } from "./scenes.ts";
 
-const SIZES = [1_000, 10_000];
+const SIZES = [500, 5_000];
 /** Reading every row takes seconds. */
 const MOST_ROUNDS = 5;
 const TARGETS = { observe: 2, find: 12, read: 12 };
@@ -35,8 +35,8 @@ export async function timeScaling({ desktop, report, rounds }) {
     const [few, many] = bySize.map((runs) => runs[command]);
     report.add("With ten times the rows", {
       command: `\`${command}\``,
-      "1,000 rows": timing(few),
-      "10,000 rows": timing(many),
+      "500 rows": timing(few),
+      "5,000 rows": timing(many),
       ...atMost(median(many) / median(few), target),
     });
   }

@@ -58,7 +58,7 @@ export async function table(desktop, rows) {
   if (IS_MAC) ours(desktop, ["open", page.url(rows), "--app", "Safari"]);
   else browser = await launchChromium(desktop, page.url(rows), ["--start-maximized"]);
   const stop = () => Promise.all([browser.stop(), page.stop()]);
-  return ready(desktop, IS_MAC ? "Safari" : "Chromium", 'button "Open 3"', { show: page.show, stop });
+  return ready(desktop, IS_MAC ? "Safari" : "Chromium", `button "Open ${rows}"`, { show: page.show, stop });
 }
 
 export async function spreadsheet(desktop) {

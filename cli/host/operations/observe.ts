@@ -120,8 +120,10 @@ export async function draftMatches(
 
 export async function find(context: Context, request: Request<"find">): Promise<Snapshot | Failure> {
   const selector = selectorIn(request) as Selector;
-  const stage = await Stage.of(await context.access.running(request), request.window);
-  const found = await search(stage, selector, { named: request.window !== undefined });
+  const found = await patiently(context.job, request.timeout_ms ?? 0, async () => {
+    const stage = await Stage.of(await context.access.running(request), request.window);
+    return search(stage, selector, { named: request.window !== undefined });
+  });
   if (found.matches.length > 0)
     return publish(context, await draftMatches(context, found, request.max), request);
   const none = { element_count: 0, truncated: found.cut !== undefined, ui_elements: [] };

@@ -28,10 +28,11 @@ test.each(["--deep", "--wide"])("a tree that never ends (%s) is cut, and says so
 
 test("a page of 20,000 rows shows what is in view, and flags a search that is cut", async () => {
   const page = await startFixture("chromium", { env: desktop.env, path: "/table?rows=20000" });
-  const inPage = ["--app", String(page.pid), "--timeout", "60s"];
+  const inPage = ["--app", String(page.pid)];
+  const patiently = [...inPage, "--timeout", "60s"];
   try {
-    const waited = await desktop.run(["wait", 'cell "Item 1"', ...inPage]);
-    const clicked = await desktop.run(["click", "tab [selected]", "--json", ...inPage]);
+    const waited = await desktop.run(["wait", 'cell "Item 1"', ...patiently]);
+    const clicked = await desktop.run(["click", "tab [selected]", "--json", ...patiently]);
     expect([waited.code, clicked.code]).toEqual([0, 0]);
     expect(waited.stdout.length + clicked.stdout.length).toBeLessThan(3_000);
 
@@ -50,7 +51,7 @@ test("a page of 20,000 rows shows what is in view, and flags a search that is cu
     expect(table.rows[1]).toEqual(["Item 1", "7", "Open"]);
     expect([table.truncated, table.truncation_hint]).toEqual([true, expect.stringContaining("Narrow it")]);
 
-    await desktop.json(["key", "end", ...inPage]);
+    await desktop.json(["key", "end", ...patiently]);
     await until(async () => {
       const shown = await desktop.json(["observe", String(page.pid)]);
       return shown.ui_elements.some(({ label }) => label === "Item 20000");
