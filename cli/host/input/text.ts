@@ -124,17 +124,33 @@ function paste(
 }
 
 /** The test for `text` having replaced the selection. */
-function shows({ text: old, selection }: TextContent, text: string): (now: TextContent) => boolean {
+export function shows({ text: old, selection }: TextContent, text: string): (now: TextContent) => boolean {
   if (!selection) {
     const count = (whole: string): number => asStored(whole).split(asStored(text)).length;
     return (now) =>
       count(now.text) > count(old) || (now.text !== old && asStored(now.text) === asStored(text));
   }
-  const expected = asStored(
-    old.slice(0, selection.location) + text + old.slice(selection.location + selection.length),
+  const [head, tail] = [old.slice(0, selection.location), old.slice(selection.location + selection.length)];
+  const expected = asStored(head + text + tail);
+  const isPartOfIt = (now: string): boolean =>
+    now.startsWith(head) &&
+    now.endsWith(tail) &&
+    text.startsWith(now.slice(head.length, now.length - tail.length));
+  return (now) => {
+    // Text that replaces its equal changes nothing but the selection.
+    if (asStored(now.text) === expected) return now.text !== old || !now.selection?.length;
+    // Chromium reports a new selection late, so the one read before may not be the one that was replaced.
+    return now.text !== old && !isPartOfIt(now.text) && replacedUpToCaret(old, text, now);
+  };
+}
+
+/** Whether `now` is `old` with one range replaced by `text`, and the caret just behind that. */
+function replacedUpToCaret(old: string, text: string, now: TextContent): boolean {
+  const caret = now.selection?.location ?? 0;
+  const [upToCaret, tail] = [now.text.slice(0, caret), now.text.slice(caret)];
+  return (
+    upToCaret.endsWith(text) && old.startsWith(upToCaret.slice(0, caret - text.length)) && old.endsWith(tail)
   );
-  // Text that replaces its equal changes nothing but the selection.
-  return (now) => asStored(now.text) === expected && (now.text !== old || !now.selection?.length);
 }
 
 function unconfirmed(): DesktopError {
