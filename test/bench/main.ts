@@ -60,7 +60,7 @@ try {
     console.error(`==> ${name}`);
     await PARTS[name](bench);
   }
-  weighHost(bench);
+  await weighHost(bench);
 } finally {
   bench.cua.stop();
   await desktop.close();

@@ -23,13 +23,20 @@ export async function timeStarts({ desktop, report, rounds }, scene) {
 }
 
 const MEMORY_TARGET_MB = 120;
+/** Bun collects its garbage once it has been idle for some seconds. */
+const IDLE_MS = 10_000;
 
-export function weighHost({ desktop, report }) {
+export async function weighHost({ desktop, report }) {
   const { pid } = JSON.parse(ours(desktop, ["host", "status", "--json"]).text);
-  const megabytes = Number(timeProcess(["ps", "-o", "rss=", "-p", String(pid)], desktop).text) / 1024;
-  report.add("Size", {
-    what: "the host's resident memory after the whole run",
-    desktop: `${Math.round(megabytes)} MB`,
-    target: `under ${MEMORY_TARGET_MB} MB${megabytes < MEMORY_TARGET_MB ? "" : ", **missed**"}`,
-  });
+  const add = (when) => {
+    const megabytes = Number(timeProcess(["ps", "-o", "rss=", "-p", String(pid)], desktop).text) / 1024;
+    report.add("Size", {
+      what: `the host's resident memory ${when}`,
+      desktop: `${Math.round(megabytes)} MB`,
+      target: `under ${MEMORY_TARGET_MB} MB${megabytes < MEMORY_TARGET_MB ? "" : ", **missed**"}`,
+    });
+  };
+  add("as the run ends");
+  await Bun.sleep(IDLE_MS);
+  add(`${IDLE_MS / 1000} s later`);
 }

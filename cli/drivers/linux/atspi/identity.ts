@@ -84,6 +84,8 @@ async function inAtk(placed: Placed, role: Role): Promise<Identity> {
   const { object, role: native, states, bounds } = placed;
   if (isFileChooserBox(placed)) return { role: "group", name: "", isLeaf: false };
   const name = await object.name();
+  // Mousepad pads its items to make room for their shortcuts.
+  if (role === "menuItem" || role === "menu") return { role, name: name.trim(), isLeaf: false };
   if (role === "tab" && object.toolkit === "chromium")
     return { role, name: name.replace(MEMORY_NOTE, ""), isLeaf: false };
   if (role === "cell" && !name && (await object.childCount()) > 0) return withRenderers(object);

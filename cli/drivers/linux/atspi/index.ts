@@ -8,6 +8,7 @@ import {
   NotSent,
   type OnNode,
   type Process,
+  type Ref,
   type Tree,
 } from "../../driver.ts";
 import { countControls } from "./census.ts";
@@ -35,30 +36,44 @@ export const isRunning = ({ pid, started }: Process): boolean => startTimeOf(pid
 /** What outlasts a read. It says where to look first, and never what is there. */
 export class Hints {
   readonly focus = new FocusFinder();
-  readonly usualQuestions = new UsualQuestions();
+  readonly ofWindows = new UsualQuestions();
+  readonly ofElements = new UsualQuestions();
 }
 
 /** The primitives that go through AT-SPI. Each read is of the look that `lookNow` gives it. */
-export function accessibility(
-  lookNow: () => Look,
-  { focus, usualQuestions }: Hints,
-): Pick<Driver, Reads | Changes> {
+export function accessibility(lookNow: () => Look, hints: Hints): Pick<Driver, Reads | Changes> {
   const sceneOf = (request: InWindow) => Scene.of(lookNow(), request);
 
-  function inScene<T>(request: InWindow, ifGone: T, work: (scene: Scene) => Promise<T>): Promise<T> {
-    return reading(request.app, async () => {
-      const scene = await sceneOf(request);
+  /** `usual` names a kind of read that is often repeated. */
+  function inScene<T>(
+    request: InWindow,
+    ifGone: T,
+    work: (scene: Scene) => Promise<T>,
+    usual?: { among: UsualQuestions; kind: string },
+  ): Promise<T> {
+    const look = lookNow();
+    const read = async (): Promise<T> => {
+      const scene = await Scene.of(look, request);
       return scene ? work(scene) : ifGone;
-    });
+    };
+    return reading(
+      request.app,
+      () => usual?.among.during(usual.kind, look.objects.questions, read) ?? read(),
+    );
   }
 
+  const aboutElement = (ref: Ref) => ({ among: hints.ofElements, kind: ref });
+
   async function change(request: OnNode, prepare: (target: Placed, scene: Scene) => Promise<changes.Send>) {
-    const send = await inScene(request, undefined, async (scene) => {
+    const ready = async (scene: Scene) => {
       const target = await objectAt(scene, request.ref);
       return target && prepare(target, scene);
-    }).catch((error: unknown) => {
-      throw error instanceof DesktopError ? new NotSent(error.code, error.message, error.hint) : error;
-    });
+    };
+    const send = await inScene(request, undefined, ready, aboutElement(request.ref)).catch(
+      (error: unknown) => {
+        throw error instanceof DesktopError ? new NotSent(error.code, error.message, error.hint) : error;
+      },
+    );
     if (!send) throw gone();
     await send().catch((error: unknown) => {
       // An app that quits on a click may end before it answers.
@@ -78,31 +93,29 @@ export function accessibility(
         return listWindows(applications, look.display.windowsOf(app.pid), look.wayland);
       }),
 
-    tree: (query) =>
-      reading(query.app, () => {
-        const look = lookNow();
-        const read = async (): Promise<Tree> => {
-          const scene = await Scene.of(look, query);
-          const root = scene && (await subjectAt(scene, query.root));
-          return root ? walk(root, query) : { nodes: [] };
-        };
-        if (query.root !== query.window.ref) return read();
-        return usualQuestions.during(
-          `${query.root} ${query.reach} ${query.detail}`,
-          look.objects.questions,
-          read,
-        );
-      }),
+    tree(query) {
+      const read = async (scene: Scene): Promise<Tree> => {
+        const root = await subjectAt(scene, query.root);
+        return root ? walk(root, query) : { nodes: [] };
+      };
+      const usual = { among: hints.ofWindows, kind: `${query.root} ${query.reach} ${query.detail}` };
+      return inScene(query, { nodes: [] }, read, query.root === query.window.ref ? usual : undefined);
+    },
 
-    describe: (request) =>
-      inScene<(Node | null)[]>(
+    describe(request) {
+      const { refs } = request;
+      const read = (scene: Scene): Promise<(Node | null)[]> =>
+        Promise.all(refs.map(async (ref) => (await subjectAt(scene, ref))?.node("full") ?? null));
+      const [only] = refs.length === 1 ? refs : [];
+      return inScene(
         request,
-        request.refs.map(() => null),
-        (scene) =>
-          Promise.all(request.refs.map(async (ref) => (await subjectAt(scene, ref))?.node("full") ?? null)),
-      ),
+        refs.map(() => null),
+        read,
+        only ? aboutElement(only) : undefined,
+      );
+    },
 
-    focusedNode: (request) => inScene(request, null, (scene) => focus.find(scene)),
+    focusedNode: (request) => inScene(request, null, (scene) => hints.focus.find(scene)),
 
     countControls: (request) =>
       inScene(request, undefined, async (scene) => {

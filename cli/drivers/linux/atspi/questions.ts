@@ -1,9 +1,9 @@
 import type { Call } from "./connection.ts";
 import type { Peer } from "./peer.ts";
 
-/** Below this a walk waits more than the app works. Above it, a wrong guess costs too much. */
+/** Below this a read waits more than the app works. Above it, a wrong guess costs too much. */
 const MOST_QUESTIONS = 2_000;
-const MOST_WINDOWS = 16;
+const MOST_KINDS = 16;
 
 interface Question {
   key: string;
@@ -17,8 +17,8 @@ const keyOf = ({ destination, path, member, body }: Call): string =>
 /** The calls of one read. Some may have been sent before the read came to them. */
 export class Questions {
   private readonly early = new Map<string, Promise<unknown[]>>();
-  /** Kept from `askAhead` on. */
-  asked?: Question[];
+  /** Kept between `askAhead` and `finish`. */
+  private asked?: Question[];
 
   askAhead(questions: Question[]): void {
     this.asked = [];
@@ -29,6 +29,14 @@ export class Questions {
       answer.catch(() => {});
       this.early.set(key, answer);
     }
+  }
+
+  /** Gives what was asked, and drops the answers that nobody came for: they are getting old. */
+  finish(): Question[] {
+    const { asked = [] } = this;
+    this.asked = undefined;
+    this.early.clear();
+    return asked;
   }
 
   ask(peer: Peer, call: Call): Promise<unknown[]> {
@@ -44,20 +52,22 @@ export class Questions {
 }
 
 /**
- * A walk learns what to ask from each answer, so it takes dozens of round trips. A window seldom changes its
- * shape, so the questions of its last walk go out together as the next begins. No answer is ever kept.
+ * A read learns what to ask from each answer, so it takes dozens of round trips. A window seldom changes its
+ * shape, so the questions of the last read of a kind go out together as the next begins. No answer is kept.
  */
 export class UsualQuestions {
   private readonly lastAsked = new Map<string, Question[]>();
 
-  async during<T>(kind: string, questions: Questions, walk: () => Promise<T>): Promise<T> {
+  async during<T>(kind: string, questions: Questions, read: () => Promise<T>): Promise<T> {
     questions.askAhead(this.lastAsked.get(kind) ?? []);
     this.lastAsked.delete(kind);
-    const result = await walk();
-    const { asked = [] } = questions;
-    if (asked.length <= MOST_QUESTIONS) this.lastAsked.set(kind, asked);
-    const [oldest] = this.lastAsked.keys();
-    if (oldest && this.lastAsked.size > MOST_WINDOWS) this.lastAsked.delete(oldest);
-    return result;
+    try {
+      return await read();
+    } finally {
+      const asked = questions.finish();
+      if (asked.length <= MOST_QUESTIONS) this.lastAsked.set(kind, asked);
+      const [oldest] = this.lastAsked.keys();
+      if (oldest && this.lastAsked.size > MOST_KINDS) this.lastAsked.delete(oldest);
+    }
   }
 }
