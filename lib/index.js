@@ -467,7 +467,7 @@ var init_operations = __esm(() => {
       kind: "read",
       summary: "List every match, also those scrolled out of view",
       required: { app: app2 },
-      optional: { window: window2, ...query2, max: integer(1, LIMITS.treeNodes), reusable: boolean },
+      optional: { window: window2, ...query2, max: integer(1, LIMITS.treeNodes), reusable: boolean, timeout_ms: timeout_ms2 },
       oneOf: [["selector", "label"]]
     },
     wait: {

@@ -67,6 +67,9 @@ export function startCua({ env, folder }) {
       const area = ({ bounds }) => bounds.width * bounds.height;
       return { pid, window_id: own.sort((a, b) => area(b) - area(a))[0].window_id };
     },
-    stop: () => child.stdin.end(),
+    stop() {
+      child.stdin.end();
+      return child.exited;
+    },
   };
 }

@@ -8,9 +8,11 @@ import { timeScaling } from "./scaling.ts";
 import { editor, IS_MAC, openDesktop, spreadsheet, table, widgetFactory } from "./scenes.ts";
 import { timeStarts, weighHost } from "./starting.ts";
 
+/** Each scene gets a cua-driver of its own: one that has outlived an app can stall on the next. */
 const inScene = (open, work) => async (bench) => {
   const scene = await open(bench.desktop);
-  await work(bench, scene).finally(scene.stop);
+  const cua = startCua(bench.desktop);
+  await work({ ...bench, cua }, scene).finally(() => Promise.all([cua.stop(), scene.stop()]));
 };
 
 const FACTORY = "gtk3-widget-factory";
@@ -54,7 +56,7 @@ function readCommandLine() {
 
 const { rounds, names } = readCommandLine();
 const desktop = await openDesktop();
-const bench = { desktop, rounds, cua: startCua(desktop), report: new Report() };
+const bench = { desktop, rounds, report: new Report() };
 try {
   for (const name of names) {
     console.error(`==> ${name}`);
@@ -62,7 +64,6 @@ try {
   }
   await weighHost(bench);
 } finally {
-  bench.cua.stop();
   await desktop.close();
 }
 console.log(`${rounds} rounds on ${cpus().length} cores of ${cpus()[0].model}. Median (p95) in ms.`);

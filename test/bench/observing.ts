@@ -34,7 +34,7 @@ export async function timeObserve({ desktop, cua, report, rounds }, scene, work,
       ours: (mark) => observeFresh(desktop, scene, mark),
       cua: async (mark) => {
         const run = await cua.call("get_window_state", { ...window, include_screenshot: false });
-        return { ...run, isFresh: run.text.includes(mark) };
+        return { ...run, isFresh: run.text.includes(mark), elements: run.data.element_count };
       },
       ...(!IS_MAC && { pyatspi: () => pyatspi(desktop, scene.pid) }),
     },
@@ -57,6 +57,7 @@ export async function timeObserve({ desktop, cua, report, rounds }, scene, work,
     "app's CPU, ms": figure(median(runs.ours, "appMs")),
     "our share of the time":
       cost && `${Math.round(100 - (100 * median(runs.ours, "appMs")) / median(runs.ours))}%`,
+    "cua-driver's elements": median(runs.cua, "elements"),
     "cua-driver cut short": outOfAll(({ data }) => data.truncated),
     "cua-driver saw the change": outOfAll(({ isFresh }) => isFresh),
   });
@@ -76,7 +77,7 @@ export async function timeScreenshot({ desktop, cua, report, rounds }, scene, wo
       },
       async cua() {
         const run = await cua.call("get_window_state", { ...window, include_screenshot: true });
-        check(run.images === 1, "cua-driver gave no picture");
+        check(run.images === 1 && !run.data.truncated, "cua-driver gave no picture, or no whole tree");
         return run;
       },
     },

@@ -80,6 +80,7 @@ export declare const OPERATIONS: {
             readonly window: import("./schema.ts").Schema<string | number>;
             readonly max: import("./schema.ts").Schema<number>;
             readonly reusable: import("./schema.ts").Schema<boolean>;
+            readonly timeout_ms: import("./schema.ts").Schema<number>;
         };
         readonly oneOf: readonly [readonly ["selector", "label"]];
     };
