@@ -6,10 +6,11 @@ const open = useMac();
 const COMMAND_FLAG = 1 << 20;
 const ASCII = String.fromCharCode(...Array.from({ length: 95 }, (_, index) => 32 + index));
 
-const keysDown = (mac) =>
-  mac
-    .events({ event: "key" })
-    .reduce((held, { code, down }) => (down ? [...held, code] : held.filter((each) => each !== code)), []);
+function keysDown(mac) {
+  const held = new Set();
+  for (const { code, down } of mac.events({ event: "key" })) held[down ? "add" : "delete"](code);
+  return [...held];
+}
 
 test.each(Object.keys(LAYOUTS))(
   "text arrives exactly under the %s layout, with Command held by the user",
