@@ -5,6 +5,7 @@ import type { Size, Snapshot } from "../protocol/results.ts";
 import type { Shown } from "../tree/diff.ts";
 import type { Item } from "../tree/items.ts";
 import { keyOf } from "./access.ts";
+import { Packable } from "./packable.ts";
 
 /** What a snapshot binds. */
 export interface View {
@@ -43,24 +44,57 @@ export function newSnapshotId(): string {
   return `s_${Buffer.from(crypto.getRandomValues(new Uint8Array(8))).toString("hex")}`;
 }
 
+/** The newest few are the ones that get acted on. */
+const UNPACKED = 4;
+
+interface Kept {
+  held: Held;
+  itemCount: number;
+  elements: Packable<Pick<View, "items" | "shown" | "result">>;
+}
+
+function keptOf({ items, shown, result, ...rest }: View): Kept {
+  const elements = new Packable({ items, shown, result });
+  const held = {
+    ...rest,
+    takenAt: Date.now(),
+    spent: false,
+    disturbed: false,
+    get items() {
+      return elements.value.items;
+    },
+    get shown() {
+      return elements.value.shown;
+    },
+    get result() {
+      return elements.value.result;
+    },
+  };
+  return { held, elements, itemCount: items.length };
+}
+
 export class Snapshots {
   /** Oldest first. */
-  private readonly held = new Map<string, Held>();
+  private readonly kept = new Map<string, Kept>();
   private itemCount = 0;
 
   keep(view: View): void {
-    this.held.set(view.result.snapshot_id, { ...view, takenAt: Date.now(), spent: false, disturbed: false });
+    this.kept.set(view.result.snapshot_id, keptOf(view));
     this.itemCount += view.items.length;
-    for (const [id, held] of this.held) {
-      const crowded = this.held.size > LIMITS.snapshots || this.itemCount > LIMITS.snapshotElements;
+    for (const [id, { held, itemCount }] of this.kept) {
+      const crowded = this.kept.size > LIMITS.snapshots || this.itemCount > LIMITS.snapshotElements;
       if (!crowded && !hasExpired(held)) break;
-      this.held.delete(id);
-      this.itemCount -= held.items.length;
+      this.kept.delete(id);
+      this.itemCount -= itemCount;
     }
+    // Once the reply has gone.
+    setImmediate(() => {
+      for (const { elements } of [...this.kept.values()].slice(0, -UNPACKED)) elements.pack();
+    });
   }
 
   find(id: string): Held | undefined {
-    const held = this.held.get(id);
+    const held = this.kept.get(id)?.held;
     return held && !hasExpired(held) ? held : undefined;
   }
 
@@ -72,7 +106,7 @@ export class Snapshots {
   }
 
   disturb(app: App, windowId: number): void {
-    for (const held of this.held.values()) {
+    for (const { held } of this.kept.values()) {
       if (held.window.id === windowId && keyOf(held.app) === keyOf(app)) held.disturbed = true;
     }
   }

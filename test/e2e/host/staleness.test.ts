@@ -40,6 +40,18 @@ test("a refusal does not spend a snapshot", async () => {
   expect(await app.pressesSoFar()).toEqual(["Other"]);
 });
 
+test("a snapshot that many have followed can be compared and acted on, once", async () => {
+  const snapshot = await app.snap();
+  for (let later = 0; later < 8; later++) await app.snap();
+  const { changes } = await desktop.json(["observe", String(app.pid), "--diff", snapshot.file]);
+  expect(changes).toEqual([]);
+  const { json } = await on(snapshot, "click", snapshot.named("Other").id);
+  expect(json).toMatchObject({ outcome: "completed", element: { id: snapshot.named("Other").id } });
+  for (let later = 0; later < 8; later++) await app.snap();
+  expectRefusal(await on(snapshot, "click", "Other"), "SNAPSHOT_STALE");
+  expect(await app.pressesSoFar()).toEqual(["Other"]);
+});
+
 test("a point follows its window, until an action reaches that window", async () => {
   const [first, second] = [await app.snap(), await app.snap()];
   const at = middleOf(first.named("Press me"));

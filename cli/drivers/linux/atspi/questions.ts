@@ -66,8 +66,9 @@ export class UsualQuestions {
     } finally {
       const asked = questions.finish();
       if (asked.length <= MOST_QUESTIONS) this.lastAsked.set(kind, asked);
-      const [oldest] = this.lastAsked.keys();
-      if (oldest && this.lastAsked.size > MOST_KINDS) this.lastAsked.delete(oldest);
+      for (const [other, [first]] of this.lastAsked) {
+        if (this.lastAsked.size > MOST_KINDS || !first?.peer.reads.isOpen) this.lastAsked.delete(other);
+      }
     }
   }
 }
