@@ -6,6 +6,7 @@ import { isRecord } from "../protocol/schema.ts";
 import { EPOCH, type HostFrame } from "../protocol/wire.ts";
 import { Job, within } from "./job.ts";
 import { Pipeline } from "./pipeline.ts";
+import { Tidier } from "./tidier.ts";
 
 /** One caller's connection. Lines carry no newline. */
 export interface Channel {
@@ -28,6 +29,7 @@ const BAD_FRAME = 'A frame is one line of JSON: {"id":1,"request":{"op":"apps"}}
 export function createHost({ driver, socket }: { driver: Driver; socket: string }): Host {
   const pipeline = new Pipeline(driver, socket);
   const inHand = new Map<Job, Promise<void>>();
+  const tidier = new Tidier();
   let stopping: DesktopError | undefined;
 
   function accept(sendLine: (line: string) => void): Channel {
@@ -45,11 +47,13 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
         job.stop(new DesktopError("HOST_BUSY", message, "Wait for their replies."));
       }
       jobs.set(id, job);
+      tidier.busy();
       const answered = pipeline.answer(request, job).then((reply) => {
         job.finish();
         jobs.delete(id);
         inHand.delete(job);
         send({ id, reply });
+        if (inHand.size === 0) tidier.quiet();
       });
       inHand.set(job, answered);
     }

@@ -23,8 +23,8 @@ export async function timeStarts({ desktop, report, rounds }, scene) {
 }
 
 const MEMORY_TARGET_MB = 120;
-/** Bun collects its garbage once it has been idle for some seconds. */
-const IDLE_MS = 10_000;
+/** The host collects its garbage once it is quiet. */
+const IDLE_MS = 2_000;
 
 export async function weighHost({ desktop, report }) {
   const { pid } = JSON.parse(ours(desktop, ["host", "status", "--json"]).text);
