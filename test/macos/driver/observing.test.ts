@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createHost } from "../../../cli/host/host.ts";
 import { fixtureApp, tableOf } from "../../simulator/fixture-app.ts";
-import { appWindow, element, safari, staticText, textEdit } from "../../simulator/index.ts";
+import { appWindow, button, element, safari, staticText, textEdit } from "../../simulator/index.ts";
 import { oneWindowApp, useMac } from "./support.ts";
 
 const hosts = [];
