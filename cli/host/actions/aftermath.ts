@@ -1,12 +1,13 @@
 import { errorBody } from "../../protocol/errors.ts";
 import type { ActionResult } from "../../protocol/results.ts";
 import { diff } from "../../tree/diff.ts";
+import { watchEffect } from "../../tree/settling.ts";
 import type { Allowed } from "../access.ts";
 import { Stage } from "../stage.ts";
 import { type Draft, draftOutline, publish } from "../views.ts";
 import type { Action } from "./action.ts";
 
-/** Apps draw the effect of input a moment after taking it, so an unchanged window is looked at again. */
+/** Apps draw the effect of input a moment after taking it, so the window is watched for up to this long. */
 const EFFECT_MS = 400;
 
 function wantsObservation({ request }: Action): boolean {
@@ -28,11 +29,12 @@ export async function observeAfter(action: Action): Promise<Partial<ActionResult
   try {
     const allowed = await subjectOf(action);
     const before = subject?.before;
+    const showsEffect = watchEffect(before ?? []);
     let draft: Draft | undefined;
     await context.job.race(
       context.job.poll(dispatched && before ? EFFECT_MS : 0, async () => {
         draft = await draftOutline(context, await stageAfter(allowed, subject?.windowId));
-        return diff(before ?? [], draft.shown).length > 0;
+        return showsEffect(draft.shown);
       }),
     );
     const { target_receipt, ...fresh } = publish(context, draft as Draft);
