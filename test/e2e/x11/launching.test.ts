@@ -7,7 +7,7 @@ import { activePid, cover, output } from "./display.ts";
 const desktop = useDesktop({ allow: ["org.xfce.mousepad", "galculator"] });
 const started = [];
 afterEach(async () => {
-  for (const pid of started.splice(0).filter(isAlive)) {
+  for (const pid of new Set(started.splice(0).filter(isAlive))) {
     process.kill(pid, "SIGKILL");
     await until(() => !isAlive(pid));
   }
