@@ -52,7 +52,7 @@ const where: Section = {
     },
     {
       paragraph:
-        "`--observe` adds a fresh snapshot and what changed, so actions pipe into each other. It looks until the window has changed and holds still, for up to 400 ms; use `wait` for a slower effect. `--once KEY` makes an action safe to run again: if the journal has seen that key sent, the recorded outcome comes back with `replayed: true` and nothing is sent.",
+        "`--observe` adds a fresh snapshot and what changed, so actions pipe into each other. After an action on a window, it looks again until the window has changed and holds still, or 400 ms have passed; use `wait` for a slower effect. `--once KEY` makes an action safe to run again: if the journal has seen that key sent, the recorded outcome comes back with `replayed: true` and nothing is sent.",
     },
     {
       paragraph:
