@@ -1,7 +1,7 @@
-export { createDesktop } from "./client/library/desktop.ts";
+export { createDesktop } from "./library/desktop.ts";
 export type {
   DesktopClient,
   DesktopClientResult,
   DesktopConfig,
   DesktopData,
-} from "./client/library/types.ts";
+} from "./library/types.ts";

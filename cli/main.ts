@@ -1,8 +1,8 @@
-import type { Arguments, Flags, Input } from "./commands/command.ts";
-import { EXIT } from "./commands/exit.ts";
 import { commandNames, loadCommand } from "./commands/table.ts";
-import { parseInput, unknownCommand } from "./parser/input.ts";
-import { hasFlag, sortWords } from "./parser/words.ts";
+import type { Arguments, Flags, Input } from "./framework/command.ts";
+import { parseInput, unknownCommand } from "./framework/input.ts";
+import { hasFlag, sortWords } from "./framework/words.ts";
+import { EXIT } from "./terminal/exit.ts";
 import { isTerminal, STDOUT } from "./terminal/streams.ts";
 
 const SPELLED_AS_FLAGS = new Map([
@@ -17,7 +17,7 @@ async function main(argv: string[]): Promise<number> {
   const first = argv[leading] ?? "help";
   const name = SPELLED_AS_FLAGS.get(first) ?? first;
   const rest = argv.toSpliced(leading, 1);
-  if (name === "__complete") return (await import("./completion/answer.ts")).answer(rest);
+  if (name === "__complete") return (await import("./framework/completion/answer.ts")).answer(rest);
 
   const command = await loadCommand(name);
   const words = sortWords(command ?? {}, rest);
@@ -26,7 +26,7 @@ async function main(argv: string[]): Promise<number> {
   try {
     if (!command) throw unknownCommand(name, commandNames());
     if (hasFlag(words, "help")) {
-      await (await import("./manual/help.ts")).printHelp(name === "help" ? undefined : name, json);
+      await (await import("./framework/manual/help.ts")).printHelp(name === "help" ? undefined : name, json);
       return EXIT.done;
     }
     const input = { ...parseInput(name, command, words), json } as Input<Arguments, Flags>;

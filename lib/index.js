@@ -310,6 +310,7 @@ __export(exports_fields, {
   application: () => application,
   control: () => control,
   dragEnd: () => dragEnd,
+  env: () => env,
   filePath: () => filePath,
   item: () => item,
   menuPath: () => menuPath,
@@ -329,7 +330,7 @@ __export(exports_fields, {
   windowId: () => windowId,
   windowTarget: () => windowTarget
 });
-var nonblank = (most) => string(1, most, { pattern: "\\S", title: `text of at most ${most} characters that is not blank` }), pid, windowId, app, window, snapshot, selector, timeout_ms, menuPath, filePath, coordinate, extent, fraction, position, size, point, generation, appTarget, windowTarget, application, item, query, control, place, dragEnd, where, actionOptions, narrowing;
+var nonblank = (most) => string(1, most, { pattern: "\\S", title: `text of at most ${most} characters that is not blank` }), pid, windowId, app, window, snapshot, selector, timeout_ms, menuPath, filePath, coordinate, extent, fraction, position, size, point, generation, appTarget, windowTarget, application, item, env, query, control, place, dragEnd, where, actionOptions, narrowing;
 var init_fields = __esm(() => {
   init_limits();
   init_schema();
@@ -372,6 +373,7 @@ var init_fields = __esm(() => {
   });
   application = either("an object with exactly one of path (ending in .app) and bundle_id", object({ path: string(1, 4096, { pattern: "^/[^\\u0000]*\\.app/?$" }) }), object({ bundle_id: string(1, 256, { pattern: "^[A-Za-z0-9.-]+$" }) }));
   item = either("an object with exactly one of path (absolute) and url (encoded, with a scheme)", object({ path: filePath }), object({ url: string(1, 4096, { pattern: "^[A-Za-z][A-Za-z0-9+.-]*:[!-~]+$" }) }));
+  env = list(string(2, 131072, { pattern: "^[^=\\u0000]+=[^\\u0000]*$", title: "NAME=VALUE" }), 0, 4096);
   query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES) };
   control = { element: described("An element id from the snapshot", string(1, 256)), ...query };
   place = {
@@ -543,14 +545,21 @@ var init_operations = __esm(() => {
       kind: "action",
       summary: "Start an app and wait for its window",
       required: {},
-      optional: { application, app: app2, background: boolean, ...actionOptions2 },
+      optional: {
+        application,
+        app: app2,
+        background: boolean,
+        env,
+        timeout_ms: timeout_ms2,
+        ...actionOptions2
+      },
       oneOf: [["application", "app"]]
     },
     open: {
       kind: "action",
       summary: "Open a file or URL in an allowed app",
       required: { item },
-      optional: { application, app: app2, ...actionOptions2 }
+      optional: { application, app: app2, env, timeout_ms: timeout_ms2, ...actionOptions2 }
     },
     "clipboard-write": {
       kind: "action",
@@ -707,7 +716,7 @@ function unknown(action, error) {
   };
 }
 
-// cli/client/library/desktop.ts
+// cli/library/desktop.ts
 init_requests();
 
 // cli/protocol/contract.ts
@@ -759,14 +768,14 @@ function aimsAsContract(request) {
   return true;
 }
 
-// cli/client/library/actions.ts
+// cli/library/actions.ts
 init_errors();
 init_operations();
 
-// cli/client/library/reads.ts
+// cli/library/reads.ts
 init_errors();
 
-// cli/client/library/bounds.ts
+// cli/library/bounds.ts
 init_errors();
 var TEXT_BYTES = 32000;
 var CLIPBOARD_MARGIN_BYTES = 8000;
@@ -810,7 +819,7 @@ function mostThatFit(most, fits) {
   return low;
 }
 
-// cli/client/library/runtime.ts
+// cli/library/runtime.ts
 init_errors();
 
 class ReadError extends Error {
@@ -833,7 +842,7 @@ function resultOf(reply) {
   return reply;
 }
 
-// cli/client/library/reads.ts
+// cli/library/reads.ts
 var UNANSWERED = ["CANCELLED", "HOST_UNAVAILABLE", "MISSING_PROGRAM", "TARGET_CHANGED"];
 async function read(runtime, request, maxTextBytes, signal) {
   switch (request.op) {
@@ -897,7 +906,7 @@ async function failedInspection(runtime, { pid, window, mode = "accessibility", 
   };
 }
 
-// cli/client/library/actions.ts
+// cli/library/actions.ts
 var SHOWS_ITS_WINDOW = ["focus", "restore", "move", "resize"];
 async function act(runtime, request, signal) {
   const result = await runtime(request, signal);
@@ -988,7 +997,7 @@ async function inventory(runtime, receipt, signal) {
   };
 }
 
-// cli/client/library/embedded.ts
+// cli/library/embedded.ts
 import { existsSync as existsSync3 } from "node:fs";
 import { resolve } from "node:path";
 
@@ -1169,15 +1178,15 @@ async function failure(op, error, outcome) {
   return isActionOp(op) ? outcome(op, error) : { error };
 }
 
-// cli/client/library/installed.ts
+// cli/library/installed.ts
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 
-// cli/client/library/relay.ts
+// cli/library/relay.ts
+import { spawn } from "node:child_process";
 init_errors();
 init_limits();
-import { spawn } from "node:child_process";
 var IDLE_MS = 1e4;
 var STDERR_LENGTH = 4096;
 function relayTransport(command) {
@@ -1253,7 +1262,7 @@ function causeIn(stderr, hint) {
   }
 }
 
-// cli/client/library/installed.ts
+// cli/library/installed.ts
 function installedTransport(socket) {
   return withBoundedInspections(relayTransport(() => ({
     file: installedDesktop(),
@@ -1296,18 +1305,18 @@ function withBoundedInspections(transport) {
   };
 }
 
-// cli/client/library/verbs.ts
-init_errors();
-init_limits();
+// cli/library/verbs.ts
 import { execFile } from "node:child_process";
 import { existsSync as existsSync2 } from "node:fs";
 import { mkdtemp, readFile, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join as join2 } from "node:path";
+init_errors();
+init_limits();
 init_requests();
 init_schema();
 
-// cli/client/library/jpeg.ts
+// cli/library/jpeg.ts
 init_errors();
 async function boundedJpeg(png) {
   const [{ default: pngjs }, { default: jpeg }] = await Promise.all([import("pngjs"), import("jpeg-js")]);
@@ -1347,7 +1356,7 @@ function shrunk(source, side) {
   return { width, height, data };
 }
 
-// cli/client/library/verbs.ts
+// cli/library/verbs.ts
 var STDOUT_BYTES = 2000000;
 var OUTCOMES = ["completed", "refused", "unknown"];
 async function runVerb(embedder, verb, request, signal) {
@@ -1467,7 +1476,7 @@ function confirms(receipt, expected) {
   return !!receipt && names.every((name) => expected[name] === undefined || expected[name] === receipt[name]);
 }
 
-// cli/client/library/embedded.ts
+// cli/library/embedded.ts
 function embeddedTransport(given) {
   const embedder = { ...given, client: resolve(given.client) };
   const { client, socket, name } = embedder;
@@ -1488,7 +1497,7 @@ function embeddedTransport(given) {
   };
 }
 
-// cli/client/library/desktop.ts
+// cli/library/desktop.ts
 var LEAST_TEXT_BYTES = 1000;
 function createDesktop(config = {}) {
   const { client, socket, name = "The desktop host", maxTextBytes = TEXT_BYTES } = config;

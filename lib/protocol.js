@@ -18,6 +18,7 @@ __export(exports_fields, {
   application: () => application,
   control: () => control,
   dragEnd: () => dragEnd,
+  env: () => env,
   filePath: () => filePath,
   item: () => item,
   menuPath: () => menuPath,
@@ -293,6 +294,7 @@ var windowTarget = object({
 });
 var application = either("an object with exactly one of path (ending in .app) and bundle_id", object({ path: string(1, 4096, { pattern: "^/[^\\u0000]*\\.app/?$" }) }), object({ bundle_id: string(1, 256, { pattern: "^[A-Za-z0-9.-]+$" }) }));
 var item = either("an object with exactly one of path (absolute) and url (encoded, with a scheme)", object({ path: filePath }), object({ url: string(1, 4096, { pattern: "^[A-Za-z][A-Za-z0-9+.-]*:[!-~]+$" }) }));
+var env = list(string(2, 131072, { pattern: "^[^=\\u0000]+=[^\\u0000]*$", title: "NAME=VALUE" }), 0, 4096);
 var query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES) };
 var control = { element: described("An element id from the snapshot", string(1, 256)), ...query };
 var place = {
@@ -460,14 +462,21 @@ var OPERATIONS = {
     kind: "action",
     summary: "Start an app and wait for its window",
     required: {},
-    optional: { application, app: app2, background: boolean, ...actionOptions2 },
+    optional: {
+      application,
+      app: app2,
+      background: boolean,
+      env,
+      timeout_ms: timeout_ms2,
+      ...actionOptions2
+    },
     oneOf: [["application", "app"]]
   },
   open: {
     kind: "action",
     summary: "Open a file or URL in an allowed app",
     required: { item },
-    optional: { application, app: app2, ...actionOptions2 }
+    optional: { application, app: app2, env, timeout_ms: timeout_ms2, ...actionOptions2 }
   },
   "clipboard-write": {
     kind: "action",

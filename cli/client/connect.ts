@@ -1,5 +1,5 @@
-import { namedSocket } from "../endpoint/address.ts";
-import { platform, VERSION } from "../platform.ts";
+import { platform, VERSION } from "../system/platform.ts";
+import { namedSocket } from "../system/socket-address.ts";
 import { dial } from "./dial.ts";
 import type { Session } from "./session.ts";
 

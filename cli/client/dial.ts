@@ -1,5 +1,5 @@
-import { checkFolder } from "../endpoint/address.ts";
-import { SocketWriter } from "../socket-writer.ts";
+import { checkFolder } from "../system/socket-address.ts";
+import { SocketWriter } from "../system/socket-writer.ts";
 import { Session } from "./session.ts";
 
 /** A greeted session. Undefined if nothing listens, or a host on its way out hangs up without a word. */

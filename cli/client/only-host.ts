@@ -1,6 +1,6 @@
-import { knownSockets, noDisplay } from "../endpoint/address.ts";
-import { runningHost } from "../endpoint/record.ts";
 import { DesktopError } from "../protocol/errors.ts";
+import { runningHost } from "../system/host-record.ts";
+import { knownSockets, noDisplay } from "../system/socket-address.ts";
 
 /** For cron and ssh, whose environment names no desktop. */
 export function socketOfOnlyHost(): string {

@@ -1,11 +1,11 @@
 import { closeSync, existsSync, openSync, readFileSync, statSync } from "node:fs";
 import type { Subprocess } from "bun";
-import { prepareToServe, socketOfDisplay } from "../endpoint/address.ts";
-import { type HostRecord, hostLock, runningHost, signalHost } from "../endpoint/record.ts";
-import { tryLock } from "../file-lock.ts";
-import { selfCommand, VERSION } from "../platform.ts";
 import { DesktopError, errorFrom } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import { tryLock } from "../system/file-lock.ts";
+import { type HostRecord, hostLock, runningHost, signalHost } from "../system/host-record.ts";
+import { selfCommand, VERSION } from "../system/platform.ts";
+import { prepareToServe, socketOfDisplay } from "../system/socket-address.ts";
 import { dial } from "./dial.ts";
 import { NoHost } from "./no-host.ts";
 import type { Session } from "./session.ts";

@@ -1,6 +1,6 @@
-import { isRunning, runningHost, signalHost } from "../endpoint/record.ts";
-import { platform } from "../platform.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import { isRunning, runningHost, signalHost } from "../system/host-record.ts";
+import { platform } from "../system/platform.ts";
 import { chooseSocket } from "./connect.ts";
 
 /** A host that takes longer than this to drain is stuck. */

@@ -1,19 +1,19 @@
-import { VERSION } from "../platform.ts";
+import { defineCommand } from "../framework/command.ts";
+import { nonblank, oneOf } from "../framework/values.ts";
+import { VERSION } from "../system/platform.ts";
 import { print, printJson } from "../terminal/streams.ts";
-import { defineCommand } from "./command.ts";
 import { commandNames } from "./table.ts";
-import { nonblank, oneOf } from "./values.ts";
 
 const subjects = async (): Promise<string[]> => [
   ...commandNames(),
-  ...Object.keys((await import("../manual/topics.ts")).TOPICS),
+  ...Object.keys((await import("../framework/manual/topics.ts")).TOPICS),
 ];
 
 export const help = defineCommand({
   summary: "Show help on a command or a topic",
   args: { subject: { value: nonblank("COMMAND|TOPIC", subjects), optional: true, help: "What to explain" } },
   examples: [{ says: "Learn how to name an element", line: "desktop help selectors" }],
-  run: async ({ subject, json }) => (await import("../manual/help.ts")).printHelp(subject, json),
+  run: async ({ subject, json }) => (await import("../framework/manual/help.ts")).printHelp(subject, json),
 });
 
 export const version = defineCommand({
@@ -34,7 +34,7 @@ export const completions = defineCommand({
     { says: "Once, for fish", line: "desktop completions fish > ~/.config/fish/completions/desktop.fish" },
   ],
   async run({ shell, json }) {
-    const script = (await import("../completion/scripts.ts")).SCRIPTS[shell];
+    const script = (await import("../framework/completion/scripts.ts")).SCRIPTS[shell];
     if (json) printJson({ shell, script });
     else print(script.trimEnd());
   },

@@ -1,8 +1,8 @@
+import { defineCommand } from "../framework/command.ts";
+import { INSTALLED_APP, nonblank } from "../framework/values.ts";
+import { EXIT, usageError } from "../terminal/exit.ts";
 import { printNotices } from "../terminal/notice.ts";
 import { printJson } from "../terminal/streams.ts";
-import { defineCommand } from "./command.ts";
-import { EXIT, usageError } from "./exit.ts";
-import { INSTALLED_APP, nonblank } from "./values.ts";
 
 async function allowedNow(): Promise<string[]> {
   const { CLIPBOARD_RULE, readRules } = await import("../policy/rules.ts");

@@ -1,7 +1,7 @@
+import { defineCommand } from "../framework/command.ts";
+import { nonblank } from "../framework/values.ts";
 import { note, printJson } from "../terminal/streams.ts";
-import { defineCommand } from "./command.ts";
 import { ask } from "./shared/ask.ts";
-import { nonblank } from "./values.ts";
 
 export const apps = defineCommand({
   summary: "List running apps, and whether each is allowed",

@@ -1,16 +1,16 @@
 import { resolve } from "node:path";
+import { defineCommand, type Input } from "../framework/command.ts";
+import { FILE, oneOf, text } from "../framework/values.ts";
 import type { Request } from "../protocol/requests.ts";
 import { CLIPBOARD_FORMATS } from "../protocol/vocabulary.ts";
+import { EXIT, usageError } from "../terminal/exit.ts";
 import { isTerminal, note, print, printJson, STDOUT, write } from "../terminal/streams.ts";
 import { inert, rawText } from "../terminal/text.ts";
-import { defineCommand, type Input } from "./command.ts";
-import { EXIT, usageError } from "./exit.ts";
 import { act } from "./shared/act.ts";
 import { ask } from "./shared/ask.ts";
 import { ONCE_FLAG, TEXT_FILE_FLAGS } from "./shared/flags.ts";
 import { imageOutput } from "./shared/image-file.ts";
 import { textOf } from "./shared/typed-text.ts";
-import { FILE, oneOf, text } from "./values.ts";
 
 const SEE_HELP = "See: desktop clipboard --help";
 

@@ -1,8 +1,8 @@
-import { defineCommand } from "./command.ts";
+import { defineCommand } from "../framework/command.ts";
+import { nonblank, text } from "../framework/values.ts";
 import { ACTION, act } from "./shared/act.ts";
 import { ACTION_FLAGS, LABEL_FLAGS, TARGET_ARGUMENT, WHERE_FLAGS } from "./shared/flags.ts";
 import { targetOf } from "./shared/where.ts";
-import { nonblank, text } from "./values.ts";
 
 const flags = { ...WHERE_FLAGS, ...LABEL_FLAGS, ...ACTION_FLAGS };
 

@@ -1,7 +1,7 @@
-import { platform } from "../platform.ts";
+import { defineCommand } from "../framework/command.ts";
+import { platform } from "../system/platform.ts";
+import { EXIT, usageError } from "../terminal/exit.ts";
 import { print, printJson } from "../terminal/streams.ts";
-import { defineCommand } from "./command.ts";
-import { EXIT, usageError } from "./exit.ts";
 
 export const doctor = defineCommand({
   summary: "Check everything, and give the fix for each failure",
@@ -25,8 +25,8 @@ export const doctor = defineCommand({
       throw usageError("--repair resets permissions of macOS, and Linux has none.", "Run: desktop doctor");
     }
     const [{ examine, reportLines }, { isProblem }] = await Promise.all([
-      import("../onboarding/doctor.ts"),
-      import("../onboarding/checks.ts"),
+      import("./setup/doctor.ts"),
+      import("./setup/checks.ts"),
     ]);
     const checks = await examine({ repair, selfTest });
     const ok = !checks.some(isProblem);

@@ -1,10 +1,10 @@
+import { defineCommand } from "../framework/command.ts";
+import { APP, duration, nonblank, oneOf, POINT, WINDOW } from "../framework/values.ts";
 import type { Place } from "../protocol/requests.ts";
 import { DESKTOP_BUTTONS } from "../protocol/vocabulary.ts";
-import { defineCommand } from "./command.ts";
 import { ACTION, act } from "./shared/act.ts";
 import { ACTION_FLAGS, WHERE_FLAGS } from "./shared/flags.ts";
 import { placeNamed, type Where, whereOf } from "./shared/where.ts";
-import { APP, duration, nonblank, oneOf, POINT, WINDOW } from "./values.ts";
 
 export const drag = defineCommand({
   summary: "Drag from one element or point to another",

@@ -1,12 +1,12 @@
 import { connect } from "../client/connect.ts";
 import { NoHost } from "../client/no-host.ts";
-import { platform } from "../platform.ts";
+import { defineCommand } from "../framework/command.ts";
+import { oneOf } from "../framework/values.ts";
 import type { HostStatus } from "../protocol/results.ts";
+import { platform } from "../system/platform.ts";
+import { EXIT, usageError } from "../terminal/exit.ts";
 import { note, print, printJson } from "../terminal/streams.ts";
-import { defineCommand } from "./command.ts";
-import { EXIT, usageError } from "./exit.ts";
 import { ask } from "./shared/ask.ts";
-import { oneOf } from "./values.ts";
 
 export const host = defineCommand({
   summary: "Start, stop or inspect the background process that does the work",
@@ -49,10 +49,10 @@ export const host = defineCommand({
         return report(result, `Reloaded. Allowed ids: ${result.allowed.length}.`);
       }
       case "run":
-        return pipes ? (await import("../host/process/pipes.ts")).servePipes() : serveSocket();
+        return pipes ? (await import("../host/server/pipes.ts")).servePipes() : serveSocket();
       case "release-input":
         if (platform() !== "linux") throw usageError("On macOS Desktop.app lets go of held input itself.");
-        await (await import("../host/process/after-crash.ts")).releaseAbandonedInput();
+        await (await import("../host/server/after-crash.ts")).releaseAbandonedInput();
         return report({ released: true }, "No input of a killed host is held.");
     }
   },
@@ -62,7 +62,7 @@ async function serveSocket(): Promise<void> {
   if (platform() === "macos") {
     throw usageError("On macOS only Desktop.app can run the host.", "Run: desktop host start");
   }
-  const { serve } = await import("../host/process/serve.ts");
+  const { serve } = await import("../host/server/serve.ts");
   await serve((socket) => note(`Listening on ${socket} (pid ${process.pid}).`));
 }
 

@@ -1,8 +1,8 @@
-import { defineCommand } from "./command.ts";
+import { defineCommand } from "../framework/command.ts";
+import { text } from "../framework/values.ts";
 import { ACTION, act } from "./shared/act.ts";
 import { ACTION_FLAGS, WHERE_FLAGS } from "./shared/flags.ts";
 import { whereOf } from "./shared/where.ts";
-import { text } from "./values.ts";
 
 const namedKeys = async (): Promise<string[]> => [...(await import("../protocol/chords.ts")).NAMED_KEYS];
 

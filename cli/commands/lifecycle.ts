@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { defineCommand } from "./command.ts";
+import { defineCommand } from "../framework/command.ts";
+import { INSTALLED_APP, nonblank } from "../framework/values.ts";
 import { ACTION, act } from "./shared/act.ts";
 import { ACTION_FLAGS, APP_ARGUMENT } from "./shared/flags.ts";
-import { INSTALLED_APP, nonblank } from "./values.ts";
 
 export const launch = defineCommand({
   summary: "Start an app and wait for its window",

@@ -1,9 +1,9 @@
+import { defineCommand, type Value } from "../framework/command.ts";
+import { APP, duration, integer } from "../framework/values.ts";
 import type { JournalEntry } from "../protocol/results.ts";
 import { isTerminal, note, printJson, STDOUT } from "../terminal/streams.ts";
 import { printTable } from "../terminal/table.ts";
-import { defineCommand, type Value } from "./command.ts";
 import { ask } from "./shared/ask.ts";
-import { APP, duration, integer } from "./values.ts";
 
 /** In Unix milliseconds. Without a zone, a date or time is local. */
 const SINCE: Value<number> = {

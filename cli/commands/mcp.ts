@@ -1,4 +1,4 @@
-import { defineCommand } from "./command.ts";
+import { defineCommand } from "../framework/command.ts";
 
 export const mcp = defineCommand({
   summary: "Serve the Model Context Protocol on stdin and stdout",

@@ -1,13 +1,13 @@
+import { defineCommand } from "../framework/command.ts";
+import { nonblank } from "../framework/values.ts";
 import type { MenuRow } from "../protocol/results.ts";
 import { coloursFor } from "../terminal/paint.ts";
 import { note, print, printJson, STDOUT } from "../terminal/streams.ts";
 import { inert } from "../terminal/text.ts";
 import { quote } from "../tree/spelling.ts";
-import { defineCommand } from "./command.ts";
 import { ACTION, act } from "./shared/act.ts";
 import { ask } from "./shared/ask.ts";
 import { ACTION_FLAGS, APP_ARGUMENT, TIMEOUT_FLAG } from "./shared/flags.ts";
-import { nonblank } from "./values.ts";
 
 const TITLE = nonblank("TITLE");
 

@@ -1,10 +1,10 @@
+import { defineCommand } from "../framework/command.ts";
+import { duration, FILE, integer, SELECTOR, SNAP } from "../framework/values.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Snapshot } from "../protocol/results.ts";
 import { note, print, printJson } from "../terminal/streams.ts";
-import { defineCommand } from "./command.ts";
 import { ask } from "./shared/ask.ts";
 import { APP_ARGUMENT, TEXT_FLAG, WINDOW_FLAG } from "./shared/flags.ts";
-import { duration, FILE, integer, SELECTOR, SNAP } from "./values.ts";
 
 export const observe = defineCommand({
   summary: "Take a snapshot of what one window shows",

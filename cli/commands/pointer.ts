@@ -1,9 +1,9 @@
+import { defineCommand } from "../framework/command.ts";
+import { integer, oneOf } from "../framework/values.ts";
 import { DESKTOP_CLICKS, DESKTOP_DIRECTIONS } from "../protocol/vocabulary.ts";
-import { defineCommand } from "./command.ts";
 import { ACTION, act } from "./shared/act.ts";
 import { ACTION_FLAGS, LABEL_FLAGS, POINT_FLAGS, TARGET_ARGUMENT, WHERE_FLAGS } from "./shared/flags.ts";
 import { targetOf } from "./shared/where.ts";
-import { integer, oneOf } from "./values.ts";
 
 const flags = { ...WHERE_FLAGS, ...LABEL_FLAGS, ...POINT_FLAGS, ...ACTION_FLAGS };
 

@@ -1,10 +1,10 @@
 import { homedir } from "node:os";
+import { defineCommand } from "../framework/command.ts";
 import { isExcluded } from "../policy/floor.ts";
+import { EXIT } from "../terminal/exit.ts";
 import { type Notice, printNotices } from "../terminal/notice.ts";
 import { isTerminal, note, printJson, STDOUT } from "../terminal/streams.ts";
 import { printTable } from "../terminal/table.ts";
-import { defineCommand } from "./command.ts";
-import { EXIT } from "./exit.ts";
 
 export const policy = defineCommand({
   summary: "Show the allow list, and the file of each rule",

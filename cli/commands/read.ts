@@ -1,7 +1,7 @@
+import { defineCommand } from "../framework/command.ts";
 import { isTerminal, note, print, printJson, STDOUT, write } from "../terminal/streams.ts";
 import { aligned, tsv } from "../terminal/table.ts";
 import { inert, rawText } from "../terminal/text.ts";
-import { defineCommand } from "./command.ts";
 import { ask } from "./shared/ask.ts";
 import { LABEL_FLAGS, TARGET_ARGUMENT, WHERE_FLAGS } from "./shared/flags.ts";
 import { targetOf } from "./shared/where.ts";

@@ -1,8 +1,8 @@
-import { platform } from "../platform.ts";
+import { defineCommand } from "../framework/command.ts";
 import { errorBody } from "../protocol/errors.ts";
+import { platform } from "../system/platform.ts";
+import { EXIT } from "../terminal/exit.ts";
 import { note } from "../terminal/streams.ts";
-import { defineCommand } from "./command.ts";
-import { EXIT } from "./exit.ts";
 
 export const relay = defineCommand({
   summary: "Join stdin and stdout to the host, for programs that speak its protocol",

@@ -1,5 +1,5 @@
-import { defineCommand } from "./command.ts";
-import { nonblank } from "./values.ts";
+import { defineCommand } from "../framework/command.ts";
+import { nonblank } from "../framework/values.ts";
 
 export const rpc = defineCommand({
   summary: "Serve the computer-helper protocol, on stdio or a socket",

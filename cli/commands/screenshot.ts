@@ -1,10 +1,10 @@
+import { defineCommand } from "../framework/command.ts";
+import { FILE, integer } from "../framework/values.ts";
 import { print, printJson } from "../terminal/streams.ts";
 import { inert } from "../terminal/text.ts";
-import { defineCommand } from "./command.ts";
 import { ask } from "./shared/ask.ts";
 import { APP_ARGUMENT, WINDOW_FLAG } from "./shared/flags.ts";
 import { imageOutput } from "./shared/image-file.ts";
-import { FILE, integer } from "./values.ts";
 
 export const screenshot = defineCommand({
   summary: "Save a picture of one window",

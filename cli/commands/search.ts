@@ -1,10 +1,10 @@
+import { defineCommand } from "../framework/command.ts";
+import { APP, duration, integer, SELECTOR, text } from "../framework/values.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Snapshot } from "../protocol/results.ts";
 import { print, printJson } from "../terminal/streams.ts";
-import { defineCommand } from "./command.ts";
 import { ask } from "./shared/ask.ts";
 import { LABEL_FLAGS, TEXT_FLAG, TIMEOUT_FLAG, WINDOW_FLAG } from "./shared/flags.ts";
-import { APP, duration, integer, SELECTOR, text } from "./values.ts";
 
 const args = { selector: { value: SELECTOR, help: "What to look for", replacedBy: ["label"] } } as const;
 const flags = {

@@ -1,4 +1,4 @@
-import type { Command } from "./command.ts";
+import type { Command } from "../framework/command.ts";
 
 type Loader = () => Promise<Command>;
 
@@ -42,11 +42,11 @@ export const COMMANDS: Record<string, Record<string, Loader>> = {
     log: async () => (await import("./log.ts")).log,
   },
   "Set up and run": {
-    setup: async () => (await import("./setup.ts")).setup,
+    setup: async () => (await import("./setup/command.ts")).setup,
     doctor: async () => (await import("./doctor.ts")).doctor,
-    demo: async () => (await import("./demo.ts")).demo,
+    demo: async () => (await import("./demo/command.ts")).demo,
     host: async () => (await import("./host.ts")).host,
-    sandbox: async () => (await import("./sandbox.ts")).sandbox,
+    sandbox: async () => (await import("./sandbox/command.ts")).sandbox,
   },
   "Other programs": {
     mcp: async () => (await import("./mcp.ts")).mcp,

@@ -1,11 +1,11 @@
-import { defineCommand, type Input } from "./command.ts";
-import { usageError } from "./exit.ts";
+import { defineCommand, type Input } from "../framework/command.ts";
+import { oneOf, text } from "../framework/values.ts";
+import { usageError } from "../terminal/exit.ts";
 import { ACTION, act } from "./shared/act.ts";
 import { isStdin } from "./shared/files.ts";
 import { ACTION_FLAGS, LABEL_FLAGS, TARGET_ARGUMENT, TEXT_FILE_FLAGS, WHERE_FLAGS } from "./shared/flags.ts";
 import { textOf } from "./shared/typed-text.ts";
 import { snapshotIsOnStdin, targetOf, whereOf } from "./shared/where.ts";
-import { oneOf, text } from "./values.ts";
 
 const FIELDS = ["textField", "comboBox", "spinButton"] as const;
 const TEXT = { value: text("TEXT"), replacedBy: ["text-file"] } as const;

@@ -1,8 +1,8 @@
-import { defineCommand } from "./command.ts";
-import { usageError } from "./exit.ts";
+import { defineCommand } from "../framework/command.ts";
+import { oneOf, POINT, SIZE } from "../framework/values.ts";
+import { usageError } from "../terminal/exit.ts";
 import { ACTION, act } from "./shared/act.ts";
 import { ACTION_FLAGS, APP_ARGUMENT, WINDOW_FLAG } from "./shared/flags.ts";
-import { oneOf, POINT, SIZE } from "./values.ts";
 
 const VERBS = ["focus", "minimize", "restore", "close", "move", "resize"] as const;
 const DONE = {

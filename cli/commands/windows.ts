@@ -1,8 +1,8 @@
+import { defineCommand } from "../framework/command.ts";
 import type { WindowRow } from "../protocol/results.ts";
 import { note, printJson } from "../terminal/streams.ts";
 import { printTable } from "../terminal/table.ts";
 import { inert } from "../terminal/text.ts";
-import { defineCommand } from "./command.ts";
 import { ask } from "./shared/ask.ts";
 import { APP_ARGUMENT } from "./shared/flags.ts";
 

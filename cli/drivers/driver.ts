@@ -1,60 +1,22 @@
 import type { Chord } from "../protocol/chords.ts";
 import { DesktopError } from "../protocol/errors.ts";
-import type { Check, Point, Rect, Size, TextRange, WindowKind } from "../protocol/results.ts";
-import type { ClipboardFormat, Permission, Platform, Role } from "../protocol/vocabulary.ts";
-
-/** One generation of one process. No primitive reaches a later process with the same pid. */
-export interface Process {
-  pid: number;
-  /** Its start time, as a nonzero decimal. */
-  started: string;
-}
-
-export interface App extends Process {
-  name: string;
-  bundleId: string;
-  /** The file name of its executable or script, which also counts as a name. */
-  executable: string;
-  /** Undefined where the system does not say. */
-  active?: boolean;
-  hidden?: boolean;
-}
-
-export interface InstalledApp {
-  name: string;
-  bundleId: string;
-  executable: string;
-  /** Its desktop entry or bundle. */
-  path: string;
-}
+import type {
+  App,
+  InstalledApp,
+  Node,
+  Process,
+  Ref,
+  TreeNode,
+  Visibility,
+  Window,
+} from "../protocol/model.ts";
+import type { Check, Point, Rect, Size, TextRange } from "../protocol/results.ts";
+import type { ClipboardFormat, Modifier, Permission, Platform } from "../protocol/vocabulary.ts";
 
 export interface Listing<T> {
   items: T[];
   /** Each says why something may be missing. */
   warnings: string[];
-}
-
-/** Names one accessibility object for as long as it lives. Opaque outside its driver. */
-export type Ref = string;
-
-export interface Window {
-  id: number;
-  /** The root of its tree. */
-  ref: Ref;
-  title: string;
-  /** A `popup` is an open menu or drop-down list, never a tooltip. */
-  kind: WindowKind;
-  /** Screen points: exactly the area that `capture` shows. */
-  bounds: Rect;
-  modal: boolean;
-  /** For a modal window that blocks one window and not the whole app: that window. */
-  blocks?: number;
-  /** Whether keys go to it now. */
-  focused: boolean;
-  minimized: boolean;
-  onScreen: boolean;
-  /** Why its tree cannot be read now, such as "it is on another Space". */
-  unreadable?: string;
 }
 
 export interface InWindow {
@@ -64,56 +26,6 @@ export interface InWindow {
 
 export interface OnNode extends InWindow {
   ref: Ref;
-}
-
-/** `scrolled` can be brought into view by scrolling; `hidden` cannot: a closed menu, another tab. */
-export type Visibility = "showing" | "scrolled" | "hidden";
-
-/** An accessibility object in common terms. A state that does not apply to it is undefined. */
-export interface Node {
-  ref: Ref;
-  role: Role;
-  /** The platform's own role name. */
-  nativeRole: string;
-  /** Its own name or title; for static text, cells and headings without one, their text. */
-  name: string;
-  /** The name of the element that labels it. Needed only where `name` is empty. */
-  labelledBy?: string;
-  placeholder?: string;
-  description?: string;
-  identifier?: string;
-  /** Text, chosen option or number. Never a password. May be cut just past `LIMITS.valueLength`. */
-  value?: string;
-  range?: { min: number; max: number };
-  /** Screen points. */
-  bounds?: Rect;
-  visibility: Visibility;
-  enabled: boolean;
-  /** Whether it holds its window's keyboard focus, as far as the toolkit says. */
-  focused?: boolean;
-  checked?: boolean;
-  selected?: boolean;
-  expanded?: boolean;
-  editable?: boolean;
-  secure?: boolean;
-  /** It is part of a page that is still loading, so more may come. */
-  loading?: boolean;
-  /** A menu item's key equivalent, as a chord. */
-  shortcut?: string;
-  /** The Apple menu or the Services menu. */
-  systemMenu?: boolean;
-  /**
-   * Its actions. `press` is only one that does what a left click does. Also translated: `confirm`
-   * (Enter, or opening a row), `showMenu`, `increment`, `decrement`, `cancel`. Others keep their names.
-   */
-  actions?: string[];
-}
-
-export interface TreeNode extends Node {
-  /** The index of its parent; -1 for the root. */
-  parent: number;
-  /** Children of it were left out because they are scrolled out of view. */
-  clipped?: boolean;
 }
 
 export interface TreeQuery extends InWindow {
@@ -172,6 +84,12 @@ export interface InputState {
   screenLocked: boolean;
   /** The app that holds secure input, which blocks synthetic keys. */
   secureInputHolder?: string;
+  /** With `at`: where the pointer is now. */
+  pointer?: Point;
+  /** With `at`: a button is down that we did not press, or another app has grabbed the pointer. */
+  pointerHeld?: boolean;
+  /** Another app has grabbed the keyboard, so keys would go there whatever `focus` says. */
+  keyboardHeld?: boolean;
 }
 
 export type WindowCommand =
@@ -196,6 +114,26 @@ export type ClipboardContent =
 
 export type OpenItem = { path: string } | { url: string };
 
+export interface Launch {
+  app: InstalledApp;
+  item?: OpenItem;
+  activate: boolean;
+  /** The caller's environment. Without it the app gets only what leads to this desktop. */
+  env?: Record<string, string>;
+}
+
+/** How a window system differs from the others. The host asks these, never which platform it is on. */
+export interface Capabilities {
+  /** What `mod` stands for in a chord. */
+  shortcutModifier: Modifier;
+  /** An open menu holds the keyboard and the pointer, and a change of focus would close it. */
+  menusGrabInput: boolean;
+  /** An app has a menu bar even when it has no window. */
+  menuBarWithoutWindow: boolean;
+  /** An app may answer an accessibility action by taking the focus. */
+  pressMayTakeFocus: boolean;
+}
+
 /** Thrown by a primitive that changes things when it is certain that it sent nothing. */
 export class NotSent extends DesktopError {}
 
@@ -208,7 +146,9 @@ export class NotSent extends DesktopError {}
  * or ends; any rejection but `NotSent` means that it may have happened.
  */
 export interface Driver {
+  /** Only for `host status` to report. */
   readonly platform: Platform;
+  readonly capabilities: Capabilities;
   /** Lock files that every host on this desktop shares. */
   readonly locks: { input: string; paste: string };
   /** Resolves when the desktop session is over. */
@@ -232,7 +172,7 @@ export interface Driver {
   /** The app that would open this by default. */
   handlerFor(item: OpenItem): Promise<InstalledApp | undefined>;
   /** Starts exactly this app, or hands `item` to its running copy. Does not wait for a window. */
-  launch(request: { app: InstalledApp; item?: OpenItem; activate: boolean }): Promise<void>;
+  launch(request: Launch): Promise<void>;
   /** Asks, as the user would; the app may decline. */
   quit(app: Process): Promise<void>;
 
@@ -250,6 +190,11 @@ export interface Driver {
   focusedNode(request: InWindow): Promise<Node | null>;
   /** How many controls below it have exactly this label. Undefined where only a walk could tell. */
   countControls?(request: OnNode & { label: string }): Promise<number | undefined>;
+  /**
+   * What the app's own hit test finds at a screen point: the innermost object, then its ancestors, with
+   * refs as `tree` gives them. Empty where the toolkit has no answer that can be trusted.
+   */
+  hitTest?(request: InWindow & { at: Point }): Promise<Node[]>;
   menuBar(request: InWindow): Promise<Ref | null>;
   /** Null where it has no text of its own, or is a password. Embedded objects show as U+FFFC. */
   text(request: OnNode & { maxLength: number }): Promise<TextContent | null>;
@@ -258,12 +203,20 @@ export interface Driver {
   perform(request: OnNode & { action: string }): Promise<void>;
   /** These reject with `NotSent("ACTION_UNSUPPORTED")` where the toolkit has no sound way. */
   setText(request: OnNode & { text: string }): Promise<void>;
+  /** Puts text in place of the selection, and leaves the caret behind it. */
+  insertText?(request: OnNode & { text: string }): Promise<void>;
+  /**
+   * Makes the app take a field's text as it does when a person leaves the field, without submitting
+   * anything, and leaves the focus where it was. Does nothing where a field needs no such step.
+   */
+  commitEdit?(request: OnNode): Promise<void>;
   setNumber(request: OnNode & { value: number }): Promise<void>;
   setSelection(request: OnNode & { range: TextRange }): Promise<void>;
   /** Makes `item`, a descendant, the one chosen entry of this combo box, list, table or tab list. */
   choose(request: OnNode & { item: Ref }): Promise<void>;
   focusNode(request: OnNode): Promise<void>;
-  scrollIntoView(request: OnNode): Promise<void>;
+  /** `align` also moves what is in view already, to get it out from under a banner. */
+  scrollIntoView(request: OnNode & { align?: "top" | "bottom" }): Promise<void>;
 
   /** Rejects, naming the cause, where synthetic input cannot reach this app at all. */
   inputState(request: { app?: Process; at?: Point }): Promise<InputState>;

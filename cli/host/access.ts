@@ -1,10 +1,11 @@
-import type { App, Driver, InstalledApp, Process } from "../drivers/driver.ts";
+import type { Driver } from "../drivers/driver.ts";
+import type { AllowList, Policy } from "../policy/allow-list.ts";
 import { DesktopError } from "../protocol/errors.ts";
+import type { App, InstalledApp, Process } from "../protocol/model.ts";
 import type { AppTarget } from "../protocol/results.ts";
 import { type Identity, named } from "../tree/app-names.ts";
 import { nearest } from "../tree/labels.ts";
 import { quote } from "../tree/spelling.ts";
-import type { AllowList, Policy } from "./allow-list.ts";
 
 /** What may be asked of the driver without a rule: nothing that reads or drives an app. */
 export type OpenDriver = Pick<

@@ -1,5 +1,5 @@
-import type { Process, Ref } from "../drivers/driver.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import type { Process, Ref } from "../protocol/model.ts";
 import { type Item, readsAsPartOf } from "../tree/items.ts";
 import { keyOf } from "./access.ts";
 

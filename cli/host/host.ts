@@ -1,9 +1,9 @@
 import type { Driver } from "../drivers/driver.ts";
-import { VERSION } from "../platform.ts";
 import { DesktopError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { isRecord } from "../protocol/schema.ts";
 import { EPOCH, type HostFrame } from "../protocol/wire.ts";
+import { VERSION } from "../system/platform.ts";
 import { Job, within } from "./job.ts";
 import { Pipeline } from "./pipeline.ts";
 import { Tidier } from "./tidier.ts";

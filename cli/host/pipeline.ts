@@ -1,5 +1,5 @@
 import type { Driver } from "../drivers/driver.ts";
-import { VERSION } from "../platform.ts";
+import { AllowList } from "../policy/allow-list.ts";
 import { errorBody } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { refused } from "../protocol/outcomes.ts";
@@ -7,10 +7,10 @@ import { type ActionOp, isActionOp, parseRequest, type Request } from "../protoc
 import type { Reply } from "../protocol/results.ts";
 import { isRecord } from "../protocol/schema.ts";
 import { EPOCH } from "../protocol/wire.ts";
+import { VERSION } from "../system/platform.ts";
 import { Access } from "./access.ts";
 import { Action } from "./actions/action.ts";
 import { runAction } from "./actions/run.ts";
-import { AllowList } from "./allow-list.ts";
 import type { Context, Services } from "./context.ts";
 import { ElementIds } from "./element-ids.ts";
 import { ClipboardLoan } from "./input/clipboard-loan.ts";

@@ -1,6 +1,6 @@
-import type { App, Ref, Window } from "../drivers/driver.ts";
 import { DesktopError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import type { App, Ref, Window } from "../protocol/model.ts";
 import type { Size, Snapshot } from "../protocol/results.ts";
 import type { Shown } from "../tree/diff.ts";
 import type { Item } from "../tree/items.ts";

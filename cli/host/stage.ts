@@ -1,6 +1,7 @@
-import type { App, Driver, InWindow, OnNode, Ref, Tree, TreeQuery, Window } from "../drivers/driver.ts";
+import type { Driver, InWindow, OnNode, Tree, TreeQuery } from "../drivers/driver.ts";
 import { DesktopError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import type { App, Ref, Window } from "../protocol/model.ts";
 import type { Receipt } from "../protocol/results.ts";
 import { withLabel } from "../tree/labels.ts";
 import { quote } from "../tree/spelling.ts";

@@ -1,9 +1,9 @@
 import { lstatSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Document, isMap, isScalar, isSeq, Scalar, YAMLMap, YAMLSeq } from "yaml";
-import { tryLock } from "../file-lock.ts";
-import { groupFolders } from "../paths.ts";
 import { DesktopError } from "../protocol/errors.ts";
+import { tryLock } from "../system/file-lock.ts";
+import { groupFolders } from "../system/paths.ts";
 import { quote } from "../tree/spelling.ts";
 import { effectOf, idOf, parseGroup, readGroupText, rulesIn } from "./group-file.ts";
 

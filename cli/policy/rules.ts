@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { groupFolders } from "../paths.ts";
+import { groupFolders } from "../system/paths.ts";
 import { type Effect, parseGroup, readGroupText, rulesIn } from "./group-file.ts";
 
 /** The id whose rule lets the clipboard commands run. No app can have it. */

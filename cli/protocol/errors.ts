@@ -20,6 +20,7 @@ export type ErrorCode =
   | "FOCUS_FAILED"
   | "ACTION_UNSUPPORTED"
   | "WAIT_TIMEOUT"
+  | "RESULT_INCOMPLETE"
   // It is not permitted.
   | "APP_NOT_ALLOWED"
   | "TARGET_EXCLUDED"

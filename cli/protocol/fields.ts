@@ -65,6 +65,13 @@ export const item = either(
   object({ url: string(1, 4096, { pattern: "^[A-Za-z][A-Za-z0-9+.-]*:[!-~]+$" }) }),
 );
 
+/** The caller's environment, for an app that it starts. */
+export const env = list(
+  string(2, 131_072, { pattern: "^[^=\\u0000]+=[^\\u0000]*$", title: "NAME=VALUE" }),
+  0,
+  4096,
+);
+
 /** Finds elements: by selector, or by a label that is never parsed. */
 export const query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES) };
 

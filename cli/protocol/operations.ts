@@ -214,14 +214,21 @@ export const OPERATIONS = {
     kind: "action",
     summary: "Start an app and wait for its window",
     required: {},
-    optional: { application: field.application, app, background: boolean, ...actionOptions },
+    optional: {
+      application: field.application,
+      app,
+      background: boolean,
+      env: field.env,
+      timeout_ms,
+      ...actionOptions,
+    },
     oneOf: [["application", "app"]],
   },
   open: {
     kind: "action",
     summary: "Open a file or URL in an allowed app",
     required: { item: field.item },
-    optional: { application: field.application, app, ...actionOptions },
+    optional: { application: field.application, app, env: field.env, timeout_ms, ...actionOptions },
   },
   "clipboard-write": {
     kind: "action",

@@ -1,5 +1,5 @@
-import { exitCodeOf, Failed, type FailureReport } from "../commands/exit.ts";
 import { errorBody } from "../protocol/errors.ts";
+import { exitCodeOf, Failed, type FailureReport } from "./exit.ts";
 import { coloursFor } from "./paint.ts";
 import { columnsOf, isTerminal, note, printJson, STDERR, STDOUT } from "./streams.ts";
 import { inert, wrap } from "./text.ts";

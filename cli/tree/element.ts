@@ -1,5 +1,5 @@
-import type { Node } from "../drivers/driver.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import type { Node } from "../protocol/model.ts";
 import type { Element } from "../protocol/results.ts";
 import { type Item, isInteractive, shortened } from "./items.ts";
 

@@ -1,5 +1,5 @@
-import type { Node, Ref, TreeNode } from "../drivers/driver.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import type { Node, Ref, TreeNode } from "../protocol/model.ts";
 import { CONTROL_ROLES, ITEM_ROLES, type Role } from "../protocol/vocabulary.ts";
 
 /** The row that an element sits in, and the first things that it says. */

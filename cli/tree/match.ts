@@ -1,4 +1,4 @@
-import type { Node } from "../drivers/driver.ts";
+import type { Node } from "../protocol/model.ts";
 import { type Item, isRow } from "./items.ts";
 import { withLabel } from "./labels.ts";
 import { compilePattern } from "./pattern.ts";

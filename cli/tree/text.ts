@@ -1,4 +1,4 @@
-import type { TreeNode } from "../drivers/driver.ts";
+import type { TreeNode } from "../protocol/model.ts";
 import { fullLabelOf, isControl } from "./items.ts";
 
 /** A tree with each node's children at hand. */

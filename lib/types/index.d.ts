@@ -1,2 +1,2 @@
-export { createDesktop } from "./client/library/desktop.ts";
-export type { DesktopClient, DesktopClientResult, DesktopConfig, DesktopData, } from "./client/library/types.ts";
+export { createDesktop } from "./library/desktop.ts";
+export type { DesktopClient, DesktopClientResult, DesktopConfig, DesktopData, } from "./library/types.ts";

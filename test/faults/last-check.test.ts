@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "bun:test";
-import { tryLock } from "../../cli/file-lock.ts";
+import { tryLock } from "../../cli/system/file-lock.ts";
 import { until, useDesktop } from "../support/desktop.ts";
 import { ACTIONS } from "./actions.ts";
 import { startCounter } from "./counter.ts";

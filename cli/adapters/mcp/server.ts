@@ -7,10 +7,10 @@ import {
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { call } from "../../client/call.ts";
-import { VERSION } from "../../platform.ts";
 import { errorBody } from "../../protocol/errors.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { Image, Reply } from "../../protocol/results.ts";
+import { VERSION } from "../../system/platform.ts";
 import { note } from "../../terminal/streams.ts";
 import { inert } from "../../terminal/text.ts";
 import { actionText, errorText, readText } from "./text.ts";

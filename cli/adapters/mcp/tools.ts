@@ -46,6 +46,7 @@ export const TOOLS: Record<string, Tool> = {
 const WITHHELD = new Set([
   "pid", "target", "application", "label", "role", "point", "at", "key", "modifiers", "observe", "reusable",
   "keep", "attributes", "pixels", "max_side", "method", "char_delay_ms", "background", "image", "paths",
+  "env",
 ]);
 const WITHHELD_FROM: Partial<Record<Op, string[]>> = { "clipboard-write": ["format", "path"] };
 

@@ -1,6 +1,6 @@
 import { dlopen } from "bun:ffi";
 import type { Socket } from "node:net";
-import { type Peer, peerOf } from "../../host/process/peers.ts";
+import { type Peer, peerOf } from "../../host/server/peers.ts";
 
 const SOL_LOCAL = 0;
 const LOCAL_PEERPID = 2;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { helperFolder } from "../../paths.ts";
 import { readListFile } from "../../policy/list-file.ts";
+import { helperFolder } from "../../system/paths.ts";
 
 /** One of computer-helper's files of the form `{"allow": […]}`. It is never written. */
 export class AllowList {

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { tryLock } from "../../file-lock.ts";
-import { bundlePath } from "../../platform.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import { tryLock } from "../../system/file-lock.ts";
+import { bundlePath } from "../../system/platform.ts";
 
 /** What `sockaddr_un` holds on macOS, less the final NUL. */
 const SOCKET_PATH_BYTES = 103;

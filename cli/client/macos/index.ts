@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { VERSION } from "../../platform.ts";
 import { DesktopError, type ErrorCode } from "../../protocol/errors.ts";
+import { VERSION } from "../../system/platform.ts";
 import { NoHost } from "../no-host.ts";
 import type { Session } from "../session.ts";
 import {

@@ -1,10 +1,10 @@
 import { call } from "../../client/call.ts";
-import { closest } from "../../parser/closest.ts";
 import { isExcluded } from "../../policy/floor.ts";
 import { editOwnGroup, ownGroupFile } from "../../policy/own-group.ts";
 import { CLIPBOARD_RULE, type Rule, readRules } from "../../policy/rules.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Notice } from "../../terminal/notice.ts";
+import { closest } from "../../tree/closest.ts";
 import { quote } from "../../tree/spelling.ts";
 import { knownApps, type NamedApp } from "./known-apps.ts";
 

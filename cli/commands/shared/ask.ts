@@ -1,7 +1,7 @@
 import { call } from "../../client/call.ts";
 import type { Op, Request } from "../../protocol/requests.ts";
 import type { Result } from "../../protocol/results.ts";
-import { Failed, type FailureReport } from "../exit.ts";
+import { Failed, type FailureReport } from "../../terminal/exit.ts";
 
 const QUIET_MS = 500;
 const INTERRUPTS = ["SIGINT", "SIGTERM"] as const;

@@ -1,9 +1,9 @@
 import type { Place } from "../../protocol/requests.ts";
 import type { Element, Snapshot } from "../../protocol/results.ts";
 import { CONTROL_ROLES, ITEM_ROLES, type Role } from "../../protocol/vocabulary.ts";
+import { Failed } from "../../terminal/exit.ts";
 import { openKeyboard } from "../../terminal/keyboard.ts";
 import { outlineLine } from "../../tree/outline.ts";
-import { Failed } from "../exit.ts";
 import { ask } from "./ask.ts";
 import type { Purpose, Where } from "./where.ts";
 

@@ -9,9 +9,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { resolve } from "node:path";
-import { fileFault } from "../../file-fault.ts";
+import { fileFault } from "../../system/file-fault.ts";
+import { usageError } from "../../terminal/exit.ts";
 import { STDIN } from "../../terminal/streams.ts";
-import { usageError } from "../exit.ts";
 
 function fileError(verb: string, name: string, error: unknown): Error {
   return usageError(`Cannot ${verb} ${sourceName(name)}: ${fileFault(error)}.`, "Check the path.");

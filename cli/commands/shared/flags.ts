@@ -1,7 +1,17 @@
+import type { Argument, Flags } from "../../framework/command.ts";
+import {
+  APP,
+  duration,
+  FILE,
+  nonblank,
+  oneOf,
+  POINT,
+  SNAP,
+  spellDuration,
+  WINDOW,
+} from "../../framework/values.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { ROLES } from "../../protocol/vocabulary.ts";
-import type { Argument, Flags } from "../command.ts";
-import { APP, duration, FILE, nonblank, oneOf, POINT, SNAP, spellDuration, WINDOW } from "../values.ts";
 
 export const APP_ARGUMENT = {
   value: APP,

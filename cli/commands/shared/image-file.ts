@@ -1,6 +1,6 @@
 import type { Image } from "../../protocol/results.ts";
+import { usageError } from "../../terminal/exit.ts";
 import { isTerminal, STDOUT, write } from "../../terminal/streams.ts";
-import { usageError } from "../exit.ts";
 import { sourceName, writerFor } from "./files.ts";
 
 export type SavedImage = Omit<Image, "data"> & { path: string };

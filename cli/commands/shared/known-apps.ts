@@ -1,7 +1,7 @@
 import { call } from "../../client/call.ts";
-import { platform } from "../../platform.ts";
 import { isExcluded } from "../../policy/floor.ts";
 import type { KnownApp } from "../../protocol/results.ts";
+import { platform } from "../../system/platform.ts";
 import { named } from "../../tree/app-names.ts";
 
 export type NamedApp = Pick<KnownApp, "name" | "bundle_id" | "excluded">;
@@ -11,7 +11,7 @@ export async function knownApps(app: string | undefined, { start }: { start: boo
   const reply = await call({ op: "identify", app }, { start });
   if ("apps" in reply) return reply.apps;
   if (reply.error.code === "APP_NOT_FOUND" || platform() !== "linux") return [];
-  const { installedApps } = await import("../../catalog/installed.ts");
+  const { installedApps } = await import("../../system/xdg/installed.ts");
   return (app === undefined ? installedApps() : named(installedApps(), app)).map((found) => ({
     name: found.name,
     bundle_id: found.bundleId,

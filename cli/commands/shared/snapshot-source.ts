@@ -1,5 +1,5 @@
 import { LIMITS } from "../../protocol/limits.ts";
-import { usageError } from "../exit.ts";
+import { usageError } from "../../terminal/exit.ts";
 import { readAtMost, sourceName } from "./files.ts";
 import { parseSnapshotText, type SavedSnapshot, SNAPSHOT_ID } from "./snapshot-text.ts";
 

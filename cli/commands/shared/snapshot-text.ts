@@ -1,6 +1,6 @@
 import type { ErrorBody, ErrorCode } from "../../protocol/errors.ts";
 import { isRecord } from "../../protocol/schema.ts";
-import { exitCodeOf, Failed, type FailureReport, usageError } from "../exit.ts";
+import { exitCodeOf, Failed, type FailureReport, usageError } from "../../terminal/exit.ts";
 
 export interface SavedSnapshot {
   id: string;

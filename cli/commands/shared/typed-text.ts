@@ -1,6 +1,6 @@
+import type { Input } from "../../framework/command.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import type { Input } from "../command.ts";
-import { usageError } from "../exit.ts";
+import { usageError } from "../../terminal/exit.ts";
 import { readAtMost, sourceName } from "./files.ts";
 import type { TEXT_FILE_FLAGS } from "./flags.ts";
 

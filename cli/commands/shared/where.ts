@@ -1,8 +1,8 @@
+import type { Input } from "../../framework/command.ts";
 import type { Place } from "../../protocol/requests.ts";
 import type { Role } from "../../protocol/vocabulary.ts";
+import { usageError } from "../../terminal/exit.ts";
 import { isTerminal, STDERR, STDIN } from "../../terminal/streams.ts";
-import type { Input } from "../command.ts";
-import { usageError } from "../exit.ts";
 import { isStdin } from "./files.ts";
 import type { LABEL_FLAGS, POINT_FLAGS, WHERE_FLAGS } from "./flags.ts";
 

@@ -1,7 +1,8 @@
-import { identifyProcess } from "../../catalog/process.ts";
 import { errorBody } from "../../protocol/errors.ts";
+import type { App } from "../../protocol/model.ts";
 import type { Check } from "../../protocol/results.ts";
-import type { App, Driver, Listing } from "../driver.ts";
+import { identifyProcess } from "../../system/xdg/process.ts";
+import type { Driver, Listing } from "../driver.ts";
 import { Bus, enableAccessibility, isAccessibilityEnabled } from "./atspi/bus.ts";
 import { accessibility, Hints, isRunning } from "./atspi/index.ts";
 import { Look } from "./atspi/look.ts";
@@ -27,6 +28,12 @@ export async function openLinuxDriver(): Promise<Driver> {
     ...launching,
     ...readsOf(() => new Look(bus, x11)),
     platform: "linux",
+    capabilities: {
+      shortcutModifier: "control",
+      menusGrabInput: true,
+      menuBarWithoutWindow: false,
+      pressMayTakeFocus: true,
+    },
     ended: Promise.race([x11.ended, bus.ended]),
 
     checks: async () => (await Promise.all([x11.checks(), busCheck(bus), switchCheck()])).flat(),

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import type { App, Listing, Process } from "../driver.ts";
+import type { App, Process } from "../../protocol/model.ts";
+import type { Listing } from "../driver.ts";
 import type { Call, NativeApp } from "./runtime.ts";
 import { WebContent } from "./web-content.ts";
 

@@ -1,7 +1,8 @@
 import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import type { Process, Ref } from "../../protocol/model.ts";
 import type { Rect } from "../../protocol/results.ts";
-import { NotSent, type Process, type Ref } from "../driver.ts";
+import { NotSent } from "../driver.ts";
 import type { Attributes, Call } from "./runtime.ts";
 
 type Value = Attributes["AXValue"];

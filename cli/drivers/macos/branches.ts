@@ -1,5 +1,6 @@
 import { LIMITS } from "../../protocol/limits.ts";
-import type { Node, Tree, TreeNode, TreeQuery } from "../driver.ts";
+import type { Node, TreeNode } from "../../protocol/model.ts";
+import type { Tree, TreeQuery } from "../driver.ts";
 import { isSystemMenu } from "./menus.ts";
 import { isControl, translateNode, VISIBILITIES } from "./node.ts";
 import { isWeb } from "./roles.ts";

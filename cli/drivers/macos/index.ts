@@ -21,6 +21,12 @@ export function openMacDriver(runtime: Runtime): Driver {
   const support = join(homedir(), "Library", "Application Support");
   const driver: Driver = {
     platform: "macos",
+    capabilities: {
+      shortcutModifier: "command",
+      menusGrabInput: false,
+      menuBarWithoutWindow: true,
+      pressMayTakeFocus: false,
+    },
     locks: {
       input: join(support, "desktop", "input.lock"),
       // Other tools that paste take this one too.

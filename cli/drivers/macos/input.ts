@@ -1,4 +1,5 @@
-import type { Driver, Owner, Process } from "../driver.ts";
+import type { Process } from "../../protocol/model.ts";
+import type { Driver, Owner } from "../driver.ts";
 import { beforeSending } from "./attributes.ts";
 import { nativeEvents, needsLayout } from "./events.ts";
 import type { Call, KeyboardLayout, NativeOwner, ServerWindow } from "./runtime.ts";

@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
-import type { Driver, InstalledApp } from "../driver.ts";
+import type { InstalledApp } from "../../protocol/model.ts";
+import type { Driver } from "../driver.ts";
 import { visible } from "./apps.ts";
 import type { Call } from "./runtime.ts";
 

@@ -1,5 +1,5 @@
+import type { Node, Visibility } from "../../protocol/model.ts";
 import { CONTROL_ROLES, ITEM_ROLES, type Role } from "../../protocol/vocabulary.ts";
-import type { Node, Visibility } from "../driver.ts";
 import { translateActions, usualActions } from "./actions.ts";
 import { rectOf, textOf } from "./attributes.ts";
 import { shortcutOf } from "./menus.ts";

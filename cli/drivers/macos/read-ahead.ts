@@ -1,5 +1,6 @@
 import { DesktopError } from "../../protocol/errors.ts";
-import type { App, Listing, Process, TreeQuery, Window } from "../driver.ts";
+import type { App, Process, Window } from "../../protocol/model.ts";
+import type { Listing, TreeQuery } from "../driver.ts";
 import { keyOf } from "./apps.ts";
 import { type Call, FRONT, type NativeTree, type NativeWindows, type ReadOfApp } from "./runtime.ts";
 import { SHOWING, walkRequest } from "./walk.ts";

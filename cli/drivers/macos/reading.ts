@@ -1,4 +1,5 @@
-import type { Driver, InWindow, Node, Process, Ref, Tree, TreeQuery } from "../driver.ts";
+import type { Node, Process, Ref } from "../../protocol/model.ts";
+import type { Driver, InWindow, Tree, TreeQuery } from "../driver.ts";
 import type { RunningApps } from "./apps.ts";
 import { readAttributes, refOf, textOf } from "./attributes.ts";
 import { type Branch, branchOf, flatten } from "./branches.ts";

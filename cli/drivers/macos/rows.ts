@@ -1,5 +1,5 @@
+import type { Ref } from "../../protocol/model.ts";
 import type { Rect } from "../../protocol/results.ts";
-import type { Ref } from "../driver.ts";
 import type { Branch } from "./branches.ts";
 
 const PREFIX = "row:";

@@ -1,6 +1,7 @@
+import type { Process, Ref } from "../../protocol/model.ts";
 import type { Point, Rect, Size, TextRange } from "../../protocol/results.ts";
 import type { Permission } from "../../protocol/vocabulary.ts";
-import type { OpenItem, Process, Ref } from "../driver.ts";
+import type { OpenItem } from "../driver.ts";
 
 /** The pipes to the Swift runtime. `call` rejects with `DesktopError` or `NotSent`. */
 export interface Runtime {

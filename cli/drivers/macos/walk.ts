@@ -1,5 +1,6 @@
 import { LIMITS } from "../../protocol/limits.ts";
-import type { Process, Ref, TreeQuery } from "../driver.ts";
+import type { Process, Ref } from "../../protocol/model.ts";
+import type { TreeQuery } from "../driver.ts";
 import { VAGUE_ROLES } from "./actions.ts";
 import { CONTENT_NODES, WHOLE_ROLES } from "./branches.ts";
 import { NODE_ATTRIBUTES, VISIBILITIES } from "./node.ts";

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Process, Ref, TreeQuery } from "../driver.ts";
+import type { Process, Ref } from "../../protocol/model.ts";
+import type { TreeQuery } from "../driver.ts";
 import { readAttributes } from "./attributes.ts";
 import { APP, type Call, type NativeApp, type NativeTree } from "./runtime.ts";
 

@@ -1,5 +1,6 @@
+import type { Process, Window } from "../../protocol/model.ts";
 import type { Rect, WindowKind } from "../../protocol/results.ts";
-import type { Listing, Process, Window } from "../driver.ts";
+import type { Listing } from "../driver.ts";
 import { rectOf, refOf, textOf } from "./attributes.ts";
 import type { Attributes, Call, NativeWindows } from "./runtime.ts";
 

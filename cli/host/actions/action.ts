@@ -1,4 +1,5 @@
-import { type App, NotSent } from "../../drivers/driver.ts";
+import { NotSent } from "../../drivers/driver.ts";
+import type { App } from "../../protocol/model.ts";
 import type { ActionOp, Request } from "../../protocol/requests.ts";
 import type { ActionReport, Delivery } from "../../protocol/results.ts";
 import type { Identity } from "../../tree/app-names.ts";

@@ -1,4 +1,5 @@
-import { type Node, NotSent, type Window } from "../../drivers/driver.ts";
+import { NotSent } from "../../drivers/driver.ts";
+import type { Node, Window } from "../../protocol/model.ts";
 import { elementOf } from "../../tree/element.ts";
 import type { Allowed } from "../access.ts";
 import { hasCode, poll, within } from "../job.ts";

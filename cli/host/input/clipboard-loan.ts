@@ -1,9 +1,10 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import type { App, ClipboardContent, Driver, Ref, Window } from "../../drivers/driver.ts";
-import { tryLock } from "../../file-lock.ts";
+import type { ClipboardContent, Driver } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import type { App, Ref, Window } from "../../protocol/model.ts";
 import type { ActionReport } from "../../protocol/results.ts";
+import { tryLock } from "../../system/file-lock.ts";
 import { quote } from "../../tree/spelling.ts";
 import type { Access } from "../access.ts";
 import type { Job } from "../job.ts";

@@ -1,5 +1,6 @@
-import type { InputEvent, Node } from "../../drivers/driver.ts";
+import type { InputEvent } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
+import type { Node } from "../../protocol/model.ts";
 import { labelOf } from "../../tree/items.ts";
 import { quote } from "../../tree/spelling.ts";
 import { type Action, ifSupported } from "../actions/action.ts";

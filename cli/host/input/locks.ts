@@ -1,5 +1,5 @@
-import { tryLock } from "../../file-lock.ts";
 import { DesktopError } from "../../protocol/errors.ts";
+import { tryLock } from "../../system/file-lock.ts";
 import type { Job } from "../job.ts";
 
 /** Leaves time before the deadline, so that the refusal can name its cause. */

@@ -1,4 +1,5 @@
-import type { MouseButton, Node } from "../../drivers/driver.ts";
+import type { MouseButton } from "../../drivers/driver.ts";
+import type { Node } from "../../protocol/model.ts";
 import type { Place } from "../../protocol/requests.ts";
 import { labelOf } from "../../tree/items.ts";
 import type { Action, Done } from "../actions/action.ts";

@@ -1,7 +1,8 @@
-import type { ClipboardContent, Node, TextContent } from "../../drivers/driver.ts";
+import type { ClipboardContent, TextContent } from "../../drivers/driver.ts";
 import { parseChord } from "../../protocol/chords.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import type { Node } from "../../protocol/model.ts";
 import type { Action, Done } from "../actions/action.ts";
 import { READ_BACK_MS } from "../actions/effects.ts";
 import { hasCode, poll, within } from "../job.ts";

@@ -1,11 +1,11 @@
 import type { Database } from "bun:sqlite";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { stateFolder } from "../../paths.ts";
 import { DesktopError, errorBody } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { ActionOp } from "../../protocol/requests.ts";
 import type { Check, Delivery, JournalEntry, Outcome } from "../../protocol/results.ts";
+import { stateFolder } from "../../system/paths.ts";
 import { firstValue, openDatabase, versionOf } from "./database.ts";
 
 const DAY_MS = 86_400_000;

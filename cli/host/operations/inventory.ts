@@ -1,10 +1,11 @@
-import type { App, Listing, Window } from "../../drivers/driver.ts";
+import type { Listing } from "../../drivers/driver.ts";
+import type { Policy } from "../../policy/allow-list.ts";
 import { isExcluded } from "../../policy/floor.ts";
+import type { App, Window } from "../../protocol/model.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { AppRow, Inventory, KnownApp, Result, WindowRow } from "../../protocol/results.ts";
 import { type Identity, named } from "../../tree/app-names.ts";
 import { targetOf } from "../access.ts";
-import type { Policy } from "../allow-list.ts";
 import type { Context } from "../context.ts";
 
 const DEFAULT_LOG_ENTRIES = 10_000;

@@ -1,6 +1,6 @@
-import type { Node } from "../../drivers/driver.ts";
 import { type Chord, NAMED_KEYS, parseChord } from "../../protocol/chords.ts";
 import { DesktopError } from "../../protocol/errors.ts";
+import type { Node } from "../../protocol/model.ts";
 import type { Request } from "../../protocol/requests.ts";
 import { itemsOf } from "../../tree/items.ts";
 import { systemMenuRefusal } from "../../tree/menus.ts";

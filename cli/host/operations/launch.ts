@@ -1,9 +1,10 @@
 import { realpathSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import type { InstalledApp, OpenItem } from "../../drivers/driver.ts";
-import { fileFault } from "../../file-fault.ts";
+import type { OpenItem } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
+import type { InstalledApp } from "../../protocol/model.ts";
 import type { Request } from "../../protocol/requests.ts";
+import { fileFault } from "../../system/file-fault.ts";
 import { quote } from "../../tree/spelling.ts";
 import { type Access, type Allowed, targetOf } from "../access.ts";
 import type { Action, Done } from "../actions/action.ts";

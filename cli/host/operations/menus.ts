@@ -1,6 +1,6 @@
-import type { Node, Window } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import type { Node, Window } from "../../protocol/model.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { Result } from "../../protocol/results.ts";
 import { elementOf } from "../../tree/element.ts";

@@ -1,5 +1,5 @@
-import type { Node, Visibility } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
+import type { Node, Visibility } from "../../protocol/model.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { Role } from "../../protocol/vocabulary.ts";
 import { type Item, isEntry, itemsOf } from "../../tree/items.ts";

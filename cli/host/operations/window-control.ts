@@ -1,5 +1,6 @@
-import type { Window, WindowCommand } from "../../drivers/driver.ts";
+import type { WindowCommand } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
+import type { Window } from "../../protocol/model.ts";
 import type { Request } from "../../protocol/requests.ts";
 import { quote } from "../../tree/spelling.ts";
 import type { Action, Done } from "../actions/action.ts";

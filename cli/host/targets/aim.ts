@@ -1,6 +1,6 @@
-import type { Node } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import type { Node } from "../../protocol/model.ts";
 import type { Place } from "../../protocol/requests.ts";
 import { elementOf } from "../../tree/element.ts";
 import { contains } from "../../tree/geometry.ts";

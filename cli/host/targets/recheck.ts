@@ -1,5 +1,5 @@
-import type { Node } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
+import type { Node } from "../../protocol/model.ts";
 import type { Rect } from "../../protocol/results.ts";
 import { intersection } from "../../tree/geometry.ts";
 import { fullLabelOf, type Item, labelOf, type Row, readsAsPartOf, rowTextsOf } from "../../tree/items.ts";

@@ -1,5 +1,6 @@
-import type { Tree, Visibility } from "../../drivers/driver.ts";
+import type { Tree } from "../../drivers/driver.ts";
 import { DesktopError, type ErrorCode } from "../../protocol/errors.ts";
+import type { Visibility } from "../../protocol/model.ts";
 import type { Query } from "../../protocol/requests.ts";
 import { ancestorsOf, type Item, isControl, itemsOf } from "../../tree/items.ts";
 import { matchesOf } from "../../tree/match.ts";

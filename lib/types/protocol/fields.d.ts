@@ -46,6 +46,8 @@ export declare const item: import("./schema.ts").Schema<import("./schema.ts").Sh
 }, Record<never, import("./schema.ts").Schema<unknown>>> | import("./schema.ts").Shape<{
     url: import("./schema.ts").Schema<string>;
 }, Record<never, import("./schema.ts").Schema<unknown>>>>;
+/** The caller's environment, for an app that it starts. */
+export declare const env: import("./schema.ts").Schema<string[]>;
 /** Finds elements: by selector, or by a label that is never parsed. */
 export declare const query: {
     selector: import("./schema.ts").Schema<string>;

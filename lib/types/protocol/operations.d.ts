@@ -674,6 +674,8 @@ export declare const OPERATIONS: {
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
             readonly app: import("./schema.ts").Schema<string>;
             readonly background: import("./schema.ts").Schema<boolean>;
+            readonly env: import("./schema.ts").Schema<string[]>;
+            readonly timeout_ms: import("./schema.ts").Schema<number>;
         };
         readonly oneOf: readonly [readonly ["application", "app"]];
     };
@@ -696,6 +698,8 @@ export declare const OPERATIONS: {
                 bundle_id: import("./schema.ts").Schema<string>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
             readonly app: import("./schema.ts").Schema<string>;
+            readonly env: import("./schema.ts").Schema<string[]>;
+            readonly timeout_ms: import("./schema.ts").Schema<number>;
         };
     };
     readonly "clipboard-write": {

@@ -67,6 +67,8 @@ export interface Element {
     is_enabled: boolean;
     is_focused?: boolean;
     is_checked?: boolean;
+    /** Partly checked. `is_checked` is absent then. */
+    is_mixed?: true;
     is_selected?: boolean;
     is_expanded?: boolean;
     /** A password field. It never has a value. */
@@ -177,6 +179,10 @@ export interface ActionReport {
     verified?: boolean;
     took_focus?: boolean;
     replayed?: true;
+    /** With `replayed`: when the action was sent, in ISO 8601 and UTC. */
+    sent_at?: string;
+    /** With `replayed`: the process that got the action has ended since, so unsaved work went with it. */
+    app_restarted?: true;
     element?: Element;
     /** Set when the request named no target. */
     chosen_by?: "focus" | "only_match";

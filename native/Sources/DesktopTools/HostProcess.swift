@@ -1,7 +1,7 @@
 import DesktopWire
 import Foundation
 
-/// One run of `desktop host run --pipes`. The frames are described in cli/host/process/pipes.ts.
+/// One run of `desktop host run --pipes`. The frames are described in cli/host/server/pipes.ts.
 final class HostProcess {
     /// All else is withheld: a variable such as `DYLD_INSERT_LIBRARIES` would run other code in the host.
     private static let inherited: Set<String> = ["HOME", "USER", "LOGNAME", "TMPDIR", "DESKTOP_HOME"]

@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "bun:test";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadGroups } from "../../../cli/commands/table.ts";
-import { FIRST_STEPS } from "../../../cli/manual/topics.ts";
+import { FIRST_STEPS } from "../../../cli/framework/manual/topics.ts";
 import { launchChromium } from "../../support/apps.ts";
 import { useDesktop } from "../../support/desktop.ts";
 

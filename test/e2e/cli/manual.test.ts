@@ -2,9 +2,9 @@ import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { loadCommand, loadGroups } from "../../../cli/commands/table.ts";
-import { FIRST_STEPS } from "../../../cli/manual/topics.ts";
-import { parseInput } from "../../../cli/parser/input.ts";
-import { sortWords } from "../../../cli/parser/words.ts";
+import { parseInput } from "../../../cli/framework/input.ts";
+import { FIRST_STEPS } from "../../../cli/framework/manual/topics.ts";
+import { sortWords } from "../../../cli/framework/words.ts";
 import { ROOT } from "../../support/processes.ts";
 import { useNoDesktop } from "./no-desktop.ts";
 

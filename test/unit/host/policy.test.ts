@@ -3,10 +3,10 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { AllowList } from "../../../cli/host/allow-list.ts";
-import { groupFolders } from "../../../cli/paths.ts";
+import { AllowList } from "../../../cli/policy/allow-list.ts";
 import { editOwnGroup, ownGroupFile } from "../../../cli/policy/own-group.ts";
 import { allowedIds, readRules } from "../../../cli/policy/rules.ts";
+import { groupFolders } from "../../../cli/system/paths.ts";
 import { SEEDED } from "./trees.ts";
 
 const home = mkdtempSync(join(tmpdir(), "policy-"));

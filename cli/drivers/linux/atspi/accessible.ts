@@ -1,5 +1,5 @@
+import type { Ref } from "../../../protocol/model.ts";
 import type { Point, Rect } from "../../../protocol/results.ts";
-import type { Ref } from "../../driver.ts";
 import type { Bus } from "./bus.ts";
 import type { Call } from "./connection.ts";
 import { type Peer, type Toolkit, unlessDeclined } from "./peer.ts";

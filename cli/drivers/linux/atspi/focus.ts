@@ -1,6 +1,6 @@
 import { LIMITS } from "../../../protocol/limits.ts";
+import type { Node, Ref, Visibility } from "../../../protocol/model.ts";
 import { CONTROL_ROLES } from "../../../protocol/vocabulary.ts";
-import type { Node, Ref, Visibility } from "../../driver.ts";
 import { ObjectSubject } from "./object-subject.ts";
 import { subjectAt } from "./refs.ts";
 import type { Scene } from "./scene.ts";

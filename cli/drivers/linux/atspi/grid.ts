@@ -1,6 +1,6 @@
+import type { Node } from "../../../protocol/model.ts";
 import type { Rect } from "../../../protocol/results.ts";
 import { intersection, pointIn } from "../../../tree/geometry.ts";
-import type { Node } from "../../driver.ts";
 import type { Accessible } from "./accessible.ts";
 import { offScreen } from "./frame.ts";
 import { hasArea, type Placed, place } from "./place.ts";

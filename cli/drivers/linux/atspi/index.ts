@@ -1,16 +1,8 @@
-import { startTimeOf } from "../../../catalog/process.ts";
 import { DesktopError } from "../../../protocol/errors.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
-import {
-  type Driver,
-  type InWindow,
-  type Node,
-  NotSent,
-  type OnNode,
-  type Process,
-  type Ref,
-  type Tree,
-} from "../../driver.ts";
+import type { Node, Process, Ref } from "../../../protocol/model.ts";
+import { startTimeOf } from "../../../system/xdg/process.ts";
+import { type Driver, type InWindow, NotSent, type OnNode, type Tree } from "../../driver.ts";
 import { countControls } from "./census.ts";
 import * as changes from "./changes.ts";
 import { Declined, Unanswered } from "./connection.ts";

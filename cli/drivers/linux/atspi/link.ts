@@ -1,5 +1,5 @@
 import type { Socket } from "bun";
-import { SocketWriter } from "../../../socket-writer.ts";
+import { SocketWriter } from "../../../system/socket-writer.ts";
 import { decode, lengthAt, type Message } from "./messages.ts";
 
 /** The D-Bus specification's limit. */

@@ -1,6 +1,7 @@
 import { LIMITS } from "../../../protocol/limits.ts";
+import type { Node } from "../../../protocol/model.ts";
 import { CONTROL_ROLES, ITEM_ROLES, type Role } from "../../../protocol/vocabulary.ts";
-import type { Node, TreeQuery } from "../../driver.ts";
+import type { TreeQuery } from "../../driver.ts";
 import { actionNames, actionsOf, isToggleCell } from "./actions.ts";
 import { chosenOption, type Identity } from "./identity.ts";
 import { hasArea, type Placed } from "./place.ts";

@@ -1,5 +1,5 @@
+import type { Node, Visibility } from "../../../protocol/model.ts";
 import { intersection, pointIn } from "../../../tree/geometry.ts";
-import type { Node, Visibility } from "../../driver.ts";
 import type { Accessible } from "./accessible.ts";
 import { offScreen } from "./frame.ts";
 import { Grid, isGrid } from "./grid.ts";

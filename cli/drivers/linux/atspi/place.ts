@@ -1,6 +1,6 @@
+import type { Visibility } from "../../../protocol/model.ts";
 import type { Rect } from "../../../protocol/results.ts";
 import { intersection, pointIn } from "../../../tree/geometry.ts";
-import type { Visibility } from "../../driver.ts";
 import type { Accessible } from "./accessible.ts";
 import { type Frame, onScreen, UNCHANGED } from "./frame.ts";
 import type { NativeRole, States } from "./vocabulary.ts";

@@ -1,4 +1,4 @@
-import type { Ref } from "../../driver.ts";
+import type { Ref } from "../../../protocol/model.ts";
 import { Grid, HEADER_MARK, ROW_MARK, rowOf } from "./grid.ts";
 import { ObjectSubject } from "./object-subject.ts";
 import { type Placed, place } from "./place.ts";

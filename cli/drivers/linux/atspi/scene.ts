@@ -1,5 +1,6 @@
 import { LIMITS } from "../../../protocol/limits.ts";
-import type { InWindow, Ref } from "../../driver.ts";
+import type { Ref } from "../../../protocol/model.ts";
+import type { InWindow } from "../../driver.ts";
 import type { Accessible, Objects } from "./accessible.ts";
 import { type Frame, frameOf, onScreen, UNCHANGED } from "./frame.ts";
 import type { Look } from "./look.ts";

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../../protocol/limits.ts";
+import type { Node } from "../../../protocol/model.ts";
 import { intersection } from "../../../tree/geometry.ts";
-import type { Node } from "../../driver.ts";
 import type { Accessible } from "./accessible.ts";
 import { offScreen, onScreen } from "./frame.ts";
 import { span } from "./grid.ts";

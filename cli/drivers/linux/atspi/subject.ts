@@ -1,4 +1,4 @@
-import type { Node, Visibility } from "../../driver.ts";
+import type { Node, Visibility } from "../../../protocol/model.ts";
 import type { Detail } from "./node.ts";
 
 export interface Scope {

@@ -1,4 +1,5 @@
-import type { Node, Tree, TreeNode, TreeQuery } from "../../driver.ts";
+import type { Node, TreeNode } from "../../../protocol/model.ts";
+import type { Tree, TreeQuery } from "../../driver.ts";
 import { inReadingOrder } from "./reading-order.ts";
 import { type Children, isWithin, type Subject } from "./subject.ts";
 

@@ -1,4 +1,5 @@
-import type { Listing, Window } from "../../driver.ts";
+import type { Window } from "../../../protocol/model.ts";
+import type { Listing } from "../../driver.ts";
 import { FIRST_FOREIGN_WINDOW_ID, type XWindow } from "../x11/index.ts";
 import type { Accessible } from "./accessible.ts";
 import { findPopup } from "./popups.ts";

@@ -1,4 +1,4 @@
-import type { Entry } from "../../../catalog/entries.ts";
+import type { Entry } from "../../../system/xdg/entries.ts";
 import { NotSent, type OpenItem } from "../../driver.ts";
 
 /** Fills in an entry's field codes. The item stays inside one argument, whatever it holds. */

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { handlerEntry } from "../../../catalog/handlers.ts";
-import { appOf, entryAt, installedApps } from "../../../catalog/installed.ts";
 import { errorBody } from "../../../protocol/errors.ts";
+import { handlerEntry } from "../../../system/xdg/handlers.ts";
+import { appOf, entryAt, installedApps } from "../../../system/xdg/installed.ts";
 import { type Driver, NotSent } from "../../driver.ts";
 import { commandLine } from "./command-line.ts";
 

@@ -1,7 +1,8 @@
-import { startTimeOf } from "../../../catalog/process.ts";
-import { socketOfDisplay } from "../../../endpoint/address.ts";
+import type { Process } from "../../../protocol/model.ts";
 import type { Check } from "../../../protocol/results.ts";
-import { type Driver, type InWindow, NotSent, type Process } from "../../driver.ts";
+import { socketOfDisplay } from "../../../system/socket-address.ts";
+import { startTimeOf } from "../../../system/xdg/process.ts";
+import { type Driver, type InWindow, NotSent } from "../../driver.ts";
 import { capture } from "./capture.ts";
 import { displayChecks, waylandCheck } from "./checks.ts";
 import { Clipboard } from "./clipboard/index.ts";

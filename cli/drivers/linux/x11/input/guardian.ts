@@ -1,5 +1,5 @@
 import type { Subprocess } from "bun";
-import { selfCommand } from "../../../../platform.ts";
+import { selfCommand } from "../../../../system/platform.ts";
 
 /** Nothing is ever written to its input, so `read` returns only when we die. */
 const WAIT_THEN_RUN = 'read -r _; exec "$@"';

@@ -1,0 +1,124 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { constants } from "node:os";
+import type { Subprocess } from "bun";
+import { DesktopError } from "../../protocol/errors.ts";
+import type { Size } from "../../protocol/results.ts";
+import { libc } from "../../system/libc.ts";
+import { selfCommand } from "../../system/platform.ts";
+import {
+  adoptOrphans,
+  endDescendants,
+  liveDescendants,
+  onParentDeath,
+  reapOrphans,
+  statusOf,
+} from "./descendants.ts";
+import { requirePrograms } from "./programs.ts";
+import { SCREEN } from "./screen.ts";
+import { SERVICE_PACKAGES, startServices } from "./services.ts";
+
+export interface Sandbox {
+  command: string[];
+  size?: Size;
+  /** Commands that run inside first, without their output. One that fails ends the sandbox. */
+  preparation?: string[][];
+}
+
+/** Tells the second process that it is the keeper: the first one's pid, a colon, and the folder. */
+const KEEPER_VARIABLE = "DESKTOP_SANDBOX_KEEPER";
+const STOP_SIGNALS = ["SIGHUP", "SIGINT", "SIGTERM"] as const;
+/** How long the command has between SIGTERM and the end of its desktop. */
+const GRACE_MS = 2_000;
+
+/**
+ * Runs a command on a private desktop and gives its exit code.
+ *
+ * No process can clean up after its own SIGKILL, so there are two: this one runs its command line again
+ * as the keeper, which starts everything else. Whichever outlives the other ends all of its descendants.
+ */
+export async function runSandbox(sandbox: Sandbox): Promise<number> {
+  const [front, kept] = process.env[KEEPER_VARIABLE]?.split(":") ?? [];
+  delete process.env[KEEPER_VARIABLE];
+  requirePrograms(SERVICE_PACKAGES);
+  const [program = ""] = sandbox.command;
+  if (program !== "desktop" && !Bun.which(program)) {
+    throw new DesktopError("MISSING_PROGRAM", `There is no program ${JSON.stringify(program)} to run.`);
+  }
+
+  // Not in TMPDIR, which may be too long a path for the sockets.
+  const folder = kept ?? mkdtempSync("/tmp/desktop-sandbox-");
+  adoptOrphans();
+  try {
+    return await (kept ? keep(sandbox, folder, Number(front)).finally(endDescendants) : supervise(folder));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function supervise(folder: string): Promise<number> {
+  // A shell can leave us children that are not ours to end, such as the tee of `> >(tee log)`.
+  const inherited = liveDescendants();
+  const parent = libc().getppid();
+  const keeper = Bun.spawn(selfCommand(...process.argv.slice(2)), {
+    env: { ...process.env, [KEEPER_VARIABLE]: `${process.pid}:${folder}` },
+    stdio: ["inherit", "inherit", "inherit"],
+  });
+  onParentDeath(parent, () => keeper.kill("SIGTERM"));
+  for (const signal of STOP_SIGNALS) process.on(signal, () => keeper.kill(signal));
+  const code = await exitCode(keeper);
+  if (keeper.signalCode) await endDescendants(inherited);
+  return code;
+}
+
+async function keep(
+  { command, size = SCREEN.usual, preparation = [] }: Sandbox,
+  folder: string,
+  front: number,
+): Promise<number> {
+  const callersGroup = statusOf(process.pid)?.group ?? 0;
+  // Out of the caller's process group, a SIGKILL to that group leaves us to clean up.
+  libc().setpgid(0, 0);
+  const spawned = new Set<number>();
+  process.on("SIGCHLD", () => reapOrphans(spawned));
+
+  let running: Subprocess | undefined;
+  const stopped = Promise.withResolvers<number>();
+  const stop = (signal: (typeof STOP_SIGNALS)[number]): void => {
+    const code = 128 + constants.signals[signal];
+    if (!running) {
+      stopped.resolve(code);
+      return;
+    }
+    const status = statusOf(front);
+    // At a terminal the command has had this Ctrl-C already, and may choose to go on.
+    if (signal === "SIGINT" && status && status.group === status.foregroundGroup) return;
+    running.kill(signal);
+    if (signal !== "SIGINT") setTimeout(stopped.resolve, GRACE_MS, code).unref();
+  };
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stop(signal));
+  onParentDeath(front, () => stop("SIGTERM"));
+
+  const run = async (): Promise<number> => {
+    const env = await startServices(folder, size, spawned);
+    for (const step of preparation) {
+      const child = Bun.spawn(step, { env, stdio: ["ignore", "ignore", "pipe"], detached: true });
+      spawned.add(child.pid);
+      const [code, complaint] = await Promise.all([exitCode(child), child.stderr.text()]);
+      if (code === 0) continue;
+      await Bun.write(Bun.stderr, complaint);
+      return code;
+    }
+    // The command belongs in the caller's group, which has the terminal.
+    libc().setpgid(0, callersGroup);
+    running = Bun.spawn(command, { env, stdio: ["inherit", "inherit", "inherit"] });
+    spawned.add(running.pid);
+    libc().setsid();
+    return exitCode(running);
+  };
+  return Promise.race([run(), stopped.promise]);
+}
+
+async function exitCode(child: Subprocess): Promise<number> {
+  const code = await child.exited;
+  return child.signalCode ? 128 + constants.signals[child.signalCode as NodeJS.Signals] : code;
+}

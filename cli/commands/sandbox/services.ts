@@ -1,0 +1,108 @@
+import { chmodSync, closeSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { DesktopError } from "../../protocol/errors.ts";
+import type { Size } from "../../protocol/results.ts";
+import { socketOfDisplay } from "../../system/socket-address.ts";
+import { type Environment, privateEnvironment } from "./environment.ts";
+
+export const SERVICE_PACKAGES = {
+  Xvfb: "xvfb",
+  "dbus-daemon": "dbus",
+  "dbus-send": "dbus",
+  openbox: "openbox",
+};
+
+const START_MS = 30_000;
+const X_SOCKETS = "/tmp/.X11-unix";
+
+/** Starts a program, and gives the first line that it prints. */
+type Start = (program: string, ...args: string[]) => Promise<string>;
+
+/** Starts the servers of a desktop and gives the environment that leads to them. Adds to `spawned`. */
+export async function startServices(folder: string, size: Size, spawned: Set<number>): Promise<Environment> {
+  const environment = privateEnvironment(folder);
+  const start: Start = (program, ...args) => firstLine(program, args, { folder, environment, spawned });
+
+  environment.XAUTHORITY = join(folder, "Xauthority");
+  environment.DISPLAY = await startDisplay(start, environment.XAUTHORITY, size);
+  environment.DESKTOP_SOCKET = socketOfDisplay(environment);
+  const listen = `--address=unix:path=${environment.XDG_RUNTIME_DIR}/bus`;
+  environment.DBUS_SESSION_BUS_ADDRESS = await start("dbus-daemon", "--session", "--print-address", listen);
+  await Promise.all([start("openbox", "--sm-disable", "--startup", "echo ready"), startAccessibility(start)]);
+  return environment;
+}
+
+async function startDisplay(start: Start, authority: string, { width, height }: Size): Promise<string> {
+  // Xvfb makes this folder only for root.
+  if (mkdirSync(X_SOCKETS, { recursive: true })) chmodSync(X_SOCKETS, 0o1777);
+  const cookie = crypto.getRandomValues(Buffer.alloc(16));
+  // The server reads only the cookie; clients also need the display number that it goes on to pick.
+  writeAuthority(authority, "", cookie);
+  const screen = ["-screen", "0", `${width}x${height}x24`];
+  const access = ["-nolisten", "tcp", "-auth", authority];
+  const number = await start("Xvfb", "-displayfd", "1", "-noreset", ...screen, ...access);
+  writeAuthority(authority, number, cookie);
+  return `:${number}`;
+}
+
+/** One Xauthority entry: the family "local", then four fields that each follow their 16-bit length. */
+function writeAuthority(path: string, display: string, cookie: Buffer): void {
+  const fields = [hostname(), display, "MIT-MAGIC-COOKIE-1"].map((text) => Buffer.from(text));
+  const counted = [...fields, cookie].flatMap((field) => [Buffer.of(0, field.length), field]);
+  writeFileSync(path, Buffer.concat([Buffer.of(1, 0), ...counted]), { mode: 0o600 });
+}
+
+/** The buses start these services when first called, from wherever the system keeps them. */
+async function startAccessibility(start: Start): Promise<void> {
+  const launcher = ["--session", "--dest=org.a11y.Bus", "/org/a11y/bus"];
+  const enabled = ["string:org.a11y.Status", "string:IsEnabled", "variant:boolean:true"];
+  const registry = ["--dest=org.a11y.atspi.Registry", "/", "org.freedesktop.DBus.Peer.Ping"];
+  try {
+    await start("dbus-send", "--print-reply", ...launcher, "org.freedesktop.DBus.Properties.Set", ...enabled);
+    const address = await start("dbus-send", "--print-reply=literal", ...launcher, "org.a11y.Bus.GetAddress");
+    await start("dbus-send", "--print-reply", `--bus=${address}`, ...registry);
+  } catch (error) {
+    throw new DesktopError(
+      "NO_ACCESSIBILITY_BUS",
+      `The sandbox has no accessibility bus. ${(error as Error).message}`,
+      "On Debian or Ubuntu, run: sudo apt-get install at-spi2-core",
+    );
+  }
+}
+
+async function firstLine(
+  program: string,
+  args: string[],
+  { folder, environment, spawned }: { folder: string; environment: Environment; spawned: Set<number> },
+): Promise<string> {
+  const logFile = join(folder, `${program}.log`);
+  const log = openSync(logFile, "w");
+  // In a session of its own, Ctrl-C at the terminal does not reach it.
+  const child = Bun.spawn([program, ...args], {
+    env: environment,
+    cwd: "/",
+    stdio: ["ignore", "pipe", log],
+    detached: true,
+  });
+  closeSync(log);
+  spawned.add(child.pid);
+  void child.exited.then(() => spawned.delete(child.pid));
+
+  const { promise, resolve } = Promise.withResolvers<string>();
+  const timer = setTimeout(resolve, START_MS, "");
+  void (async () => {
+    let text = "";
+    // Read to the end: a server whose output is closed or full would die or block.
+    for await (const chunk of child.stdout) {
+      if (!text.includes("\n")) text += Buffer.from(chunk).toString();
+      if (text.includes("\n")) resolve(text.slice(0, text.indexOf("\n")));
+    }
+    resolve(text);
+  })();
+  const line = (await promise).trim();
+  clearTimeout(timer);
+  if (line) return line;
+  const said = readFileSync(logFile, "utf8").trim().split("\n").slice(-5).join(" ");
+  throw new DesktopError("DESKTOP_ERROR", `${program} did not start: ${said || "it gave no reason."}`);
+}

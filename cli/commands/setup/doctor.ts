@@ -1,0 +1,67 @@
+import type { Check } from "../../protocol/results.ts";
+import { platform, selfCommand } from "../../system/platform.ts";
+import { coloursFor } from "../../terminal/paint.ts";
+import { spin } from "../../terminal/spinner.ts";
+import { columnsOf, STDOUT } from "../../terminal/streams.ts";
+import { counted, inert, pad, wrap } from "../../terminal/text.ts";
+import { hostChecks, isProblem, localChecks } from "./checks.ts";
+import { forgetGrants, GRANTS, whereToGrant } from "./grants.ts";
+import { observeOne } from "./observation.ts";
+import { runTool } from "./tool.ts";
+
+export async function examine({ repair = false, selfTest = false }): Promise<Check[]> {
+  const stopSpinning = spin("Checking", performance.now());
+  try {
+    const checks = (await Promise.all([hostChecks(), localChecks()])).flat();
+    if (repair) checks.push(await repairGrants(checks));
+    else if (platform() === "macos") for (const check of checks) mentionRepair(check);
+    return selfTest ? [...checks, ...(await driveApps(checks))] : checks;
+  } finally {
+    stopSpinning();
+  }
+}
+
+function mentionRepair(check: Check): void {
+  if (check.ok || !check.permission) return;
+  check.fix = `Run: desktop setup. If Desktop is already on in ${whereToGrant(check.permission)}, first run: desktop doctor --repair`;
+}
+
+async function repairGrants(checks: Check[]): Promise<Check> {
+  const name = "repair";
+  const missing = checks.flatMap(({ ok, permission }) => (!ok && permission ? [permission] : []));
+  if (missing.length === 0)
+    return { name, ok: true, detail: "No permission was found missing, so none was reset." };
+  await forgetGrants(missing);
+  const titles = missing.map((permission) => GRANTS[permission].title).join(", ");
+  return { name, ok: true, detail: `macOS has forgotten its entries for: ${titles}. Now run: desktop setup` };
+}
+
+async function driveApps(checks: Check[]): Promise<Check[]> {
+  const name = "self-test";
+  if (checks.some(isProblem))
+    return [{ name, ok: false, detail: "Not run.", fix: "Fix the failures above first." }];
+  const { app: _, ...observed } = (await observeOne()) ?? {};
+  const { ok, output } = await runTool(selfCommand("demo"));
+  const where = platform() === "macos" ? "TextEdit" : "a real app in a sandbox";
+  const reason = output.slice(Math.max(0, output.search(/^(error|refused|unknown):/m))).split("\n");
+  const driven = ok
+    ? { name, ok, detail: `Drove ${where}, and checked what it did.` }
+    : { name, ok, detail: reason.slice(0, 2).join(" "), fix: "To see each step, run: desktop demo" };
+  return "ok" in observed ? [observed, driven] : [driven];
+}
+
+export function reportLines(checks: Check[]): string[] {
+  const { green, yellow, red, cyan } = coloursFor(STDOUT);
+  const width = Math.max(...checks.map(({ name }) => name.length));
+  const indent = " ".repeat(width + 8);
+  const fit = (text: string): string => wrap(text, columnsOf(STDOUT) - indent.length).join(`\n${indent}`);
+  const problems = checks.filter(isProblem).length;
+  return [
+    ...checks.flatMap(({ name, ok, optional, detail, fix }) => [
+      `${ok ? green("ok  ") : optional ? yellow("note") : red("FAIL")}  ${pad(name, width)}  ${fit(inert(detail))}`,
+      ...(!ok && fix ? [`${indent}${cyan("fix:")} ${inert(fix)}`] : []),
+    ]),
+    "",
+    problems > 0 ? `${counted(problems, "problem")} found.` : "No problems found.",
+  ];
+}

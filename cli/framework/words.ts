@@ -1,0 +1,65 @@
+import type { Command, Flag, Flags } from "./command.ts";
+
+const EVERYWHERE: Flags = {
+  json: { help: "Print one JSON object, on failure too" },
+  help: { short: "h", help: "Show this help" },
+};
+
+export function flagsOf(command: Pick<Command, "flags">): Flags {
+  return { ...command.flags, ...EVERYWHERE };
+}
+
+export interface FlagWord {
+  /** As typed, without any `=value`. */
+  spelling: string;
+  /** Absent for a flag that the command does not have. */
+  known?: { name: string; flag: Flag };
+  value?: string;
+}
+
+export interface SortedWords {
+  flags: FlagWord[];
+  positionals: string[];
+  /** Whatever comes next is no flag. */
+  flagsEnded: boolean;
+}
+
+/** `-`, negative numbers and text such as `- milk` are not flags. */
+export function looksLikeFlag(word: string): boolean {
+  return /^-[^\d.\s]/.test(word);
+}
+
+/** Tells flags and their values from arguments, and judges nothing: completion reads half a line with it. */
+export function sortWords(command: Pick<Command, "flags" | "wraps">, words: readonly string[]): SortedWords {
+  const spellings = new Map<string, FlagWord["known"]>();
+  for (const [name, flag] of Object.entries(flagsOf(command))) {
+    spellings.set(`--${name}`, { name, flag });
+    if (flag.short) spellings.set(`-${flag.short}`, { name, flag });
+  }
+  const sorted: SortedWords = { flags: [], positionals: [], flagsEnded: false };
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] as string;
+    if (sorted.flagsEnded || !looksLikeFlag(word)) {
+      sorted.positionals.push(word);
+      if (command.wraps) sorted.flagsEnded = true;
+    } else if (word === "--") {
+      sorted.flagsEnded = true;
+    } else {
+      const equals = word.indexOf("=");
+      const spelling = equals < 0 ? word : word.slice(0, equals);
+      const known = spellings.get(spelling);
+      const kind = known?.flag.value;
+      const next = words[index + 1];
+      // In `--once $UNSET --observe` the value is missing.
+      const takesNext =
+        kind && next !== undefined && (kind.literal || !(next === "--" || spellings.has(next)));
+      const value = equals >= 0 ? word.slice(equals + 1) : takesNext ? words[++index] : undefined;
+      sorted.flags.push({ spelling, known, value });
+    }
+  }
+  return sorted;
+}
+
+export function hasFlag({ flags }: SortedWords, name: string): boolean {
+  return flags.some(({ known }) => known?.name === name);
+}

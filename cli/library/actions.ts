@@ -1,0 +1,109 @@
+import { isManagementOp } from "../protocol/contract.ts";
+import { DesktopError } from "../protocol/errors.ts";
+import { OPERATIONS } from "../protocol/operations.ts";
+import type { ActionOp, Request } from "../protocol/requests.ts";
+import type { ActionResult, Receipt } from "../protocol/results.ts";
+import { pictured } from "./reads.ts";
+import { type Answer, bodyOf, type Runtime, resultOf } from "./runtime.ts";
+import type { InventoryAfter, ObservationFailure, Report } from "./types.ts";
+
+export interface ActionAnswer extends Answer {
+  data: { action: Report };
+}
+
+const SHOWS_ITS_WINDOW: ActionOp[] = ["focus", "restore", "move", "resize"];
+
+/** The action's report, and beside it a fresh look at what it acted on. Never rejects. */
+export async function act(
+  runtime: Runtime,
+  request: Request<ActionOp>,
+  signal?: AbortSignal,
+): Promise<ActionAnswer> {
+  const result = await runtime(request, signal);
+  const answer = reported(result);
+  if ("snapshot" in request) answer.data.action.snapshot_id = request.snapshot;
+  if (result.replayed || ("observe" in request && request.observe !== undefined)) return answer;
+  const { op } = request;
+  const { outcome, target_receipt: receipt } = result;
+  const onSnapshot = "snapshot" in OPERATIONS[op].optional;
+  const completed = outcome === "completed";
+  const inDoubt = outcome === "unknown" && !!receipt && (op === "close" || result.terminated === false);
+  const listsApp = (completed && (isManagementOp(op) || op === "launch" || op === "open")) || inDoubt;
+  try {
+    if (listsApp) Object.assign(answer.data, await inventory(runtime, required(receipt), signal));
+    if (completed && (onSnapshot || SHOWS_ITS_WINDOW.includes(op))) {
+      const { data, image } = await inspection(runtime, required(receipt), signal);
+      return { data: { ...answer.data, ...data }, image };
+    }
+  } catch (error) {
+    Object.assign(onSnapshot ? answer.data.action : answer.data, observationFailure(error));
+  }
+  return answer;
+}
+
+/** Parts the host's flat result into the report and the snapshot that `observe: true` added. */
+export function reported(result: ActionResult): ActionAnswer {
+  const {
+    snapshot_id,
+    application_name,
+    window_title,
+    element_count,
+    truncated,
+    truncation_hint,
+    ui_elements,
+    changes,
+    ...rest
+  } = result;
+  const reason = result.outcome === "completed" ? undefined : result.error?.message;
+  if (!ui_elements) return { data: { action: { ...result, reason } } };
+  const names = { snapshot_id, application_name, window_title };
+  const snapshot = { ...names, element_count, truncated, truncation_hint, changes, ui_elements };
+  return { data: { action: { ...rest, reason }, ...snapshot } };
+}
+
+export function observationFailure(error: unknown): ObservationFailure {
+  const { code, message } = bodyOf(error);
+  return {
+    observation_error: { code, message },
+    message: "The outcome stands, but the look afterwards failed. Observe again; do not repeat the action.",
+  };
+}
+
+function required(receipt?: Receipt): Receipt {
+  if (!receipt) throw new DesktopError("DESKTOP_ERROR", "The reply does not say what was acted on.");
+  return receipt;
+}
+
+const sameProcess = (one: Partial<Receipt>, other: Receipt): boolean =>
+  one.pid === other.pid && one.process_start_identity_decimal === other.process_start_identity_decimal;
+
+async function inspection(runtime: Runtime, receipt: Receipt, signal?: AbortSignal): Promise<Answer> {
+  const { pid, window_id: window } = receipt;
+  if (window === undefined) throw new DesktopError("WINDOW_NOT_FOUND", "The reply names no window.");
+  const result = resultOf<"inspect">(await runtime({ op: "inspect", pid, window }, signal));
+  if (!sameProcess(result.target_receipt, receipt)) {
+    throw new DesktopError("TARGET_CHANGED", "Another process has taken the app's pid.");
+  }
+  return pictured(result);
+}
+
+async function inventory(runtime: Runtime, receipt: Receipt, signal?: AbortSignal): Promise<InventoryAfter> {
+  const apps = resultOf<"apps">(await runtime({ op: "apps" }, signal));
+  const application = apps.apps.find((app) => sameProcess(app, receipt)) ?? null;
+  const found = {
+    application,
+    application_inventory_completeness: apps.inventory_completeness,
+    application_inventory_warnings: apps.inventory_warnings,
+  };
+  if (!application) return found;
+  const windows = await runtime({ op: "windows", pid: receipt.pid }, signal);
+  if ("error" in windows) {
+    return { ...found, ...observationFailure(new DesktopError(windows.error.code, windows.error.message)) };
+  }
+  return {
+    ...found,
+    windows: windows.windows,
+    window_inventory_completeness: windows.inventory_completeness,
+    window_inventory_warnings: windows.inventory_warnings,
+  };
+}

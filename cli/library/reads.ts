@@ -1,0 +1,97 @@
+import { DesktopError } from "../protocol/errors.ts";
+import type { Request } from "../protocol/requests.ts";
+import type { ClipboardResult, Failure, Image, Inventory, Result } from "../protocol/results.ts";
+import { CLIPBOARD_MARGIN_BYTES } from "./bounds.ts";
+import { type Answer, type Runtime, resultOf } from "./runtime.ts";
+import type { FailedInspection } from "./types.ts";
+
+/** After these no host has judged the window, so there is nothing to report about it. */
+const UNANSWERED = ["CANCELLED", "HOST_UNAVAILABLE", "MISSING_PROGRAM", "TARGET_CHANGED"];
+
+export async function read(
+  runtime: Runtime,
+  request: Request,
+  maxTextBytes: number,
+  signal?: AbortSignal,
+): Promise<Answer> {
+  switch (request.op) {
+    case "apps": {
+      const { query, ...rest } = request;
+      const listing = resultOf<"apps">(await runtime(rest, signal));
+      return { data: query === undefined ? listing : filtered(listing, query.trim()) };
+    }
+    case "inspect": {
+      const reply = await runtime(request, signal);
+      if (!("error" in reply) || UNANSWERED.includes(reply.error.code))
+        return pictured(resultOf<"inspect">(reply));
+      return { data: await failedInspection(runtime, request, reply, signal), isError: true };
+    }
+    case "clipboard-read":
+      return clipboard(resultOf<"clipboard-read">(await runtime(request, signal)), maxTextBytes);
+    default:
+      return pictured(resultOf(await runtime(request, signal)));
+  }
+}
+
+export function pictured(result: object & { image?: Image }): Answer {
+  const { image, ...data } = result;
+  if (!image) return { data };
+  const { mimeType, width, height } = image;
+  const note = "A point is a fraction of this image's width and height, from its top left.";
+  return { data: { ...data, ace_image: { width, height, note } }, image: { mimeType, data: image.data } };
+}
+
+function filtered(listing: Result<"apps">, query: string): object {
+  const fields = ["name", "bundle_id"] as const;
+  const wanted = query.toLowerCase();
+  const apps = listing.apps.filter((app) =>
+    fields.some((field) => app[field]?.toLowerCase().includes(wanted)),
+  );
+  const counts = { total: listing.apps.length, matched: apps.length };
+  return { ...listing, apps, filter: { query, fields, scope: "returned_native_inventory", ...counts } };
+}
+
+function clipboard({ image, ...data }: ClipboardResult, maxTextBytes: number): Answer {
+  const most = Math.max(maxTextBytes - CLIPBOARD_MARGIN_BYTES, maxTextBytes / 2);
+  if (Buffer.byteLength(JSON.stringify(data.text ?? data.files ?? "")) > most) {
+    throw new DesktopError(
+      "LIMIT_EXCEEDED",
+      `The clipboard holds over ${most} bytes.`,
+      "Raise maxTextBytes.",
+    );
+  }
+  if (!image) return { data };
+  const { data: bytes, ...preview } = image;
+  return { data: { ...data, preview }, image: { mimeType: image.mimeType, data: bytes } };
+}
+
+async function failedInspection(
+  runtime: Runtime,
+  { pid, window, mode = "accessibility", only_apps }: Request<"inspect">,
+  { error }: Failure,
+  signal?: AbortSignal,
+): Promise<FailedInspection> {
+  const [apps, windows] = await Promise.all([
+    runtime({ op: "apps", only_apps }, signal),
+    runtime({ op: "windows", pid, only_apps }, signal),
+  ]);
+  const availability = <Listing extends Inventory, Row>(
+    reply: Listing | Failure,
+    rowIn: (listing: Listing) => Row | undefined,
+  ) =>
+    "error" in reply
+      ? { error: `${reply.error.code}: ${reply.error.message}` }
+      : { inventory_completeness: reply.inventory_completeness, target: rowIn(reply) ?? null };
+  return {
+    inspection_error: { code: error.code, message: error.message },
+    requested_target: { pid, window_id: window, mode },
+    target_availability: {
+      observed_at: new Date().toISOString(),
+      apps: availability(apps, (listing: Result<"apps">) => listing.apps.find((app) => app.pid === pid)),
+      windows: availability(windows, (listing: Result<"windows">) =>
+        listing.windows.find((row) => row.window_id === window),
+      ),
+    },
+    guidance: error.hint ?? "List the apps and windows again, then inspect a window that is there.",
+  };
+}

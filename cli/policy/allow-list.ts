@@ -1,0 +1,100 @@
+import { DesktopError } from "../protocol/errors.ts";
+import type { Identity } from "../tree/app-names.ts";
+import { quote } from "../tree/spelling.ts";
+import { isExcluded } from "./floor.ts";
+import { allowedIds, CLIPBOARD_RULE, type Rules, readRules } from "./rules.ts";
+
+/** Takes in removals with every request, and additions only at a reload. */
+export class AllowList {
+  private loaded = allowedIds(readRules());
+
+  reload(): string[] {
+    this.loaded = allowedIds(readRules());
+    return [...this.loaded].sort();
+  }
+
+  now(onlyApps?: string[]): Policy {
+    return new Policy(readRules(), this.loaded, onlyApps);
+  }
+}
+
+/** The rules at one moment. */
+export class Policy {
+  private readonly inFiles: Set<string>;
+
+  constructor(
+    private readonly rules: Rules,
+    private readonly loaded: Set<string>,
+    private readonly onlyApps?: string[],
+  ) {
+    this.inFiles = allowedIds(rules);
+  }
+
+  get fault(): DesktopError | undefined {
+    const [fault] = this.rules.faults;
+    if (!fault) return undefined;
+    return new DesktopError(
+      "POLICY_UNREADABLE",
+      `Everything is denied, because ${fault.file} cannot be read: ${fault.message}.`,
+      "Correct or remove that file, then run: desktop host reload",
+    );
+  }
+
+  /** Why this app may not be read or driven; undefined if it may. */
+  refusal(app: Identity): DesktopError | undefined {
+    const name = `${quote(app.name)} (${app.bundleId})`;
+    if (isExcluded(app)) {
+      const message = `${name} handles passwords or permissions, so no rule can allow it.`;
+      return new DesktopError("TARGET_EXCLUDED", message, "Use it by hand.");
+    }
+    const id = app.bundleId.toLowerCase();
+    if (this.onlyApps && !this.onlyApps.some((only) => only.toLowerCase() === id)) {
+      return new DesktopError(
+        "APP_NOT_ALLOWED",
+        `${name} is not on the caller's own list.`,
+        "Add it to that list.",
+      );
+    }
+    return this.refusalOf(id, "APP_NOT_ALLOWED", name, `desktop allow ${shellWord(app.bundleId)}`);
+  }
+
+  clipboardRefusal(): DesktopError | undefined {
+    return this.refusalOf(
+      CLIPBOARD_RULE,
+      "CLIPBOARD_NOT_ALLOWED",
+      "The clipboard",
+      "desktop allow --clipboard",
+    );
+  }
+
+  private refusalOf(
+    id: string,
+    code: DesktopError["code"],
+    name: string,
+    command: string,
+  ): DesktopError | undefined {
+    if (this.inFiles.has(id)) {
+      if (this.loaded.has(id)) return undefined;
+      return new DesktopError(
+        code,
+        `${name} has a rule that the host has not taken in.`,
+        "Run: desktop host reload",
+      );
+    }
+    const denial = this.rules.rules.find((rule) => rule.effect === "deny" && rule.id.toLowerCase() === id);
+    const denied =
+      denial &&
+      new DesktopError(
+        code,
+        `${name} is denied in ${denial.file}.`,
+        `Remove that rule, then run: ${command}`,
+      );
+    return this.fault ?? denied ?? new DesktopError(code, `${name} is not allowed.`, `Run: ${command}`);
+  }
+}
+
+/** An app chooses its own id, and the hint that holds it gets pasted into a shell. */
+function shellWord(text: string): string {
+  if (/^\w[\w.+-]*$/.test(text)) return text;
+  return `-- '${text.replace(/\p{C}/gu, "?").replaceAll("'", "'\\''")}'`;
+}
