@@ -21,6 +21,10 @@ export function stateFolder(): string {
   return join(home(), ".local", "state", "desktop");
 }
 
+export function journalFile(): string {
+  return join(stateFolder(), "journal.sqlite");
+}
+
 /** Holds computer-helper's policy and peers files. */
 export function helperFolder(): string {
   return join(home(), ".agents", ".cache", "helpers");

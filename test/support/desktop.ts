@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, setDefaultTimeout } from "bun:test";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { BINARY, exec, start, succeed } from "./processes.ts";
 import { until } from "./until.ts";
@@ -17,6 +18,7 @@ export class TestDesktop {
   /** A scratch folder, which is also the working directory of all that runs here. */
   folder;
   #sandbox;
+  #outerHome;
   #apps = new Set();
 
   /** With `host: false` no binary is needed and no host starts: for tests that open a driver. */
@@ -24,7 +26,10 @@ export class TestDesktop {
     const command = host
       ? [BINARY, "sandbox", "--size", size, ...allow.flatMap((app) => ["--allow", app]), "--", ...HOLD]
       : [process.execPath, join(import.meta.dir, "bare-sandbox.ts"), size, ...HOLD];
-    this.#sandbox = Bun.spawn(command, { env: process.env, stdio: ["pipe", "pipe", "inherit"] });
+    // A sandbox keeps the keys of --once in its caller's journal, which must not be the real user's.
+    this.#outerHome = mkdtempSync(join(tmpdir(), "desktop-test-home-"));
+    const outside = { ...process.env, DESKTOP_HOME: this.#outerHome, DESKTOP_ONCE_JOURNAL: undefined };
+    this.#sandbox = Bun.spawn(command, { env: outside, stdio: ["pipe", "pipe", "inherit"] });
     let printed = "";
     for await (const chunk of this.#sandbox.stdout) {
       printed += Buffer.from(chunk).toString();
@@ -43,6 +48,7 @@ export class TestDesktop {
     await Promise.all([...this.#apps].map((app) => app.stop()));
     this.#sandbox?.stdin.end();
     await this.#sandbox?.exited;
+    if (this.#outerHome) rmSync(this.#outerHome, { recursive: true, force: true });
   }
 
   /** Points this very process at the desktop. Gives the function that undoes it. */

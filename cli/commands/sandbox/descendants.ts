@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { libc } from "../../system/libc.ts";
+import { type ProcessStatus, statusOf } from "../../system/processes.ts";
 
 const PR_SET_PDEATHSIG = 1;
 const PR_SET_CHILD_SUBREAPER = 36;
@@ -8,32 +9,7 @@ const WNOHANG = 1;
 const POLITE_MS = 2_000;
 const GIVE_UP_MS = 5_000;
 
-interface Status {
-  pid: number;
-  parent: number;
-  group: number;
-  /** The process group that its terminal sends Ctrl-C to. */
-  foregroundGroup: number;
-  zombie: boolean;
-}
-
-export function statusOf(pid: number): Status | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
-    const [state, parent, group, , , foregroundGroup] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return {
-      pid,
-      parent: Number(parent),
-      group: Number(group),
-      foregroundGroup: Number(foregroundGroup),
-      zombie: state === "Z",
-    };
-  } catch {
-    return undefined;
-  }
-}
-
-function childrenByParent(): Map<number, Status[]> {
+function childrenByParent(): Map<number, ProcessStatus[]> {
   const pids = readdirSync("/proc").map(Number).filter(Number.isInteger);
   return Map.groupBy(
     pids.flatMap((pid) => statusOf(pid) ?? []),

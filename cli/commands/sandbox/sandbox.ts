@@ -5,14 +5,8 @@ import { DesktopError } from "../../protocol/errors.ts";
 import type { Size } from "../../protocol/results.ts";
 import { libc } from "../../system/libc.ts";
 import { selfCommand } from "../../system/platform.ts";
-import {
-  adoptOrphans,
-  endDescendants,
-  liveDescendants,
-  onParentDeath,
-  reapOrphans,
-  statusOf,
-} from "./descendants.ts";
+import { statusOf } from "../../system/processes.ts";
+import { adoptOrphans, endDescendants, liveDescendants, onParentDeath, reapOrphans } from "./descendants.ts";
 import { requirePrograms } from "./programs.ts";
 import { SCREEN } from "./screen.ts";
 import { SERVICE_PACKAGES, startServices } from "./services.ts";
