@@ -1,7 +1,7 @@
 import { afterAll, expect, setDefaultTimeout, test } from "bun:test";
 import { chmodSync, copyFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { statusOf } from "../../../cli/commands/sandbox/descendants.ts";
+import { statusOf } from "../../../cli/system/processes.ts";
 import { BINARY, isAlive, TestDesktop, until } from "../../support/desktop.ts";
 import { exec, start } from "../../support/processes.ts";
 import { processesWith } from "./proc.ts";
