@@ -28,6 +28,21 @@ export interface OnNode extends InWindow {
   ref: Ref;
 }
 
+/** For a call that the app may leave unanswered while a dialog that it opened is up. */
+export interface MayBlock {
+  /** Called as the call leaves for the app. A window that opens before that is not its effect. */
+  onSent?: () => void;
+}
+
+/** The parts of an Open or Save dialog. */
+export interface FileDialog {
+  mode: "open" | "save";
+  accept: Ref;
+  nameField?: Ref;
+  /** Opens a field for a path, where `nameField` takes none. */
+  pathChord?: string;
+}
+
 export interface TreeQuery extends InWindow {
   root: Ref;
   /** The least visible nodes to include. The root is always included. */
@@ -94,6 +109,8 @@ export interface InputState {
 
 export type WindowCommand =
   | { verb: "focus" | "minimize" | "restore" | "close" }
+  /** `hide` concerns all of the app's windows. `restore` also undoes `maximize`. */
+  | { verb: "maximize" | "hide" }
   | { verb: "move"; position: Point }
   | { verb: "resize"; size: Size };
 
@@ -132,6 +149,8 @@ export interface Capabilities {
   menuBarWithoutWindow: boolean;
   /** An app may answer an accessibility action by taking the focus. */
   pressMayTakeFocus: boolean;
+  /** A window in the background keeps its focused control, though it may name it only once in front. */
+  focusSurvivesBackground?: boolean;
 }
 
 /** Thrown by a primitive that changes things when it is certain that it sent nothing. */
@@ -195,12 +214,16 @@ export interface Driver {
    * refs as `tree` gives them. Empty where the toolkit has no answer that can be trusted.
    */
   hitTest?(request: InWindow & { at: Point }): Promise<Node[]>;
+  /** The modal dialog inside a page that keeps input from this node. */
+  blockingDialog?(request: OnNode): Promise<Node | null>;
+  /** Null where the window is no Open or Save dialog. */
+  fileDialog?(request: InWindow): Promise<FileDialog | null>;
   menuBar(request: InWindow): Promise<Ref | null>;
-  /** Null where it has no text of its own, or is a password. Embedded objects show as U+FFFC. */
+  /** Null where it has no text of its own. A password gives a bullet for each character, or null. Embedded objects show as U+FFFC. */
   text(request: OnNode & { maxLength: number }): Promise<TextContent | null>;
 
   /** Runs one of the node's `actions`. It may not settle while a dialog that it opened is up. */
-  perform(request: OnNode & { action: string }): Promise<void>;
+  perform(request: OnNode & MayBlock & { action: string }): Promise<void>;
   /** These reject with `NotSent("ACTION_UNSUPPORTED")` where the toolkit has no sound way. */
   setText(request: OnNode & { text: string }): Promise<void>;
   /** Puts text in place of the selection, and leaves the caret behind it. */
@@ -213,7 +236,7 @@ export interface Driver {
   setNumber(request: OnNode & { value: number }): Promise<void>;
   setSelection(request: OnNode & { range: TextRange }): Promise<void>;
   /** Makes `item`, a descendant, the one chosen entry of this combo box, list, table or tab list. */
-  choose(request: OnNode & { item: Ref }): Promise<void>;
+  choose(request: OnNode & MayBlock & { item: Ref }): Promise<void>;
   focusNode(request: OnNode): Promise<void>;
   /** `align` also moves what is in view already, to get it out from under a banner. */
   scrollIntoView(request: OnNode & { align?: "top" | "bottom" }): Promise<void>;
@@ -225,6 +248,8 @@ export interface Driver {
 
   /** Changes with each new clipboard content. */
   clipboardChangeCount(): Promise<number>;
+  /** Whether this app has fetched what `writeClipboard` last put there. */
+  clipboardWasReadBy?(app: Process): Promise<boolean>;
   readClipboard(format: ClipboardFormat | "saved"): Promise<ClipboardContent | null>;
   /** `transient` asks clipboard managers not to keep it. Gives the new change count. */
   writeClipboard(request: { content: ClipboardContent; transient?: boolean }): Promise<number>;

@@ -10,7 +10,7 @@ import { quote } from "../tree/spelling.ts";
 /** What may be asked of the driver without a rule: nothing that reads or drives an app. */
 export type OpenDriver = Pick<
   Driver,
-  | "platform"
+  | "capabilities"
   | "apps"
   | "isRunning"
   | "installedApps"

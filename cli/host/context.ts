@@ -1,8 +1,8 @@
 import type { HostStatus } from "../protocol/results.ts";
 import type { Access } from "./access.ts";
+import type { Job } from "./core/job.ts";
 import type { ElementIds } from "./element-ids.ts";
 import type { ClipboardLoan } from "./input/clipboard-loan.ts";
-import type { Job } from "./job.ts";
 import type { Journal } from "./journal/journal.ts";
 import type { Lanes } from "./lanes.ts";
 import type { Snapshots } from "./snapshots.ts";

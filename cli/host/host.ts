@@ -4,7 +4,7 @@ import { LIMITS } from "../protocol/limits.ts";
 import { isRecord } from "../protocol/schema.ts";
 import { EPOCH, type HostFrame } from "../protocol/wire.ts";
 import { VERSION } from "../system/platform.ts";
-import { Job, within } from "./job.ts";
+import { Job, within } from "./core/job.ts";
 import { Pipeline } from "./pipeline.ts";
 import { Tidier } from "./tidier.ts";
 

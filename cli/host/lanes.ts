@@ -1,5 +1,5 @@
 import { DesktopError } from "../protocol/errors.ts";
-import type { Job } from "./job.ts";
+import type { Job } from "./core/job.ts";
 
 interface Lane {
   holder: Job;

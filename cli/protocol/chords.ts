@@ -1,5 +1,5 @@
 import { DesktopError } from "./errors.ts";
-import { DESKTOP_KEYS, DESKTOP_MODIFIERS, type Modifier, type Platform } from "./vocabulary.ts";
+import { DESKTOP_KEYS, DESKTOP_MODIFIERS, type Modifier } from "./vocabulary.ts";
 
 /** `key` is one of `NAMED_KEYS`, or the one character that the key types, letters in lower case. */
 export interface Chord {
@@ -30,8 +30,8 @@ const KEY_ALIASES = new Map([
   ["backslash", "\\"], ["semicolon", ";"], ["quote", "'"], ["grave", "`"],
 ]);
 
-/** Letter case never adds shift: `ctrl+S` is `ctrl+s`. */
-export function parseChord(text: string, platform: Platform): Chord {
+/** A capital letter alone is typed as one. In a shortcut, case adds no shift: `ctrl+S` is `ctrl+s`. */
+export function parseChord(text: string, mod: Modifier = "control"): Chord {
   const fail = (cause: string, hint: string): never => {
     throw new DesktopError("INVALID_REQUEST", `The chord ${JSON.stringify(text)} ${cause}.`, hint);
   };
@@ -41,7 +41,7 @@ export function parseChord(text: string, platform: Platform): Chord {
   const names = separator < 0 ? [] : text.slice(0, separator).toLowerCase().split("+");
   const held = names.map(
     (name) =>
-      MODIFIER_NAMES.get(name === "mod" ? (platform === "macos" ? "command" : "control") : name) ??
+      MODIFIER_NAMES.get(name === "mod" ? mod : name) ??
       fail(
         `has the unknown modifier ${JSON.stringify(name)}`,
         "The modifiers are ctrl, alt, shift, cmd and mod.",
@@ -59,5 +59,6 @@ export function parseChord(text: string, platform: Platform): Chord {
       `A key is one character or one of: ${NAMED_KEYS.join(", ")}. For text, use insert.`,
     );
   }
+  if (/^\p{Lu}$/u.test(text)) held.push("shift");
   return { key, modifiers: DESKTOP_MODIFIERS.filter((modifier) => held.includes(modifier)) };
 }

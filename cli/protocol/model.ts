@@ -108,6 +108,10 @@ export interface Node {
   expanded?: boolean;
   editable?: boolean;
   secure?: boolean;
+  /** It may change keys as they are typed, by autocorrection or by closing brackets. A paste is exact. */
+  rewritesTyping?: boolean;
+  /** How far its tree can lag behind the screen, as that of a page does. */
+  lagMs?: number;
   /** It is part of a page that is still loading, so more may come. */
   loading?: boolean;
   /** A menu item's key equivalent, as a chord. */

@@ -33,6 +33,7 @@ export async function openLinuxDriver(): Promise<Driver> {
       menusGrabInput: true,
       menuBarWithoutWindow: false,
       pressMayTakeFocus: true,
+      focusSurvivesBackground: true,
     },
     ended: Promise.race([x11.ended, bus.ended]),
 

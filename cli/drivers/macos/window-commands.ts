@@ -18,6 +18,8 @@ export function commandWindow(call: Call, request: InWindow & WindowCommand): Pr
       return place(call, request, "AXPosition", { point: request.position });
     case "resize":
       return place(call, request, "AXSize", { size: request.size });
+    default:
+      return Promise.reject(unsupported(`${request.verb} a window`));
   }
 }
 

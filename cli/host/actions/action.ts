@@ -6,7 +6,7 @@ import type { Identity } from "../../tree/app-names.ts";
 import type { Shown } from "../../tree/diff.ts";
 import { type Allowed, keyOf, targetOf } from "../access.ts";
 import type { Context } from "../context.ts";
-import { hasCode } from "../job.ts";
+import { hasCode } from "../core/job.ts";
 import type { Row } from "../journal/journal.ts";
 import { assertUnspent, type Held } from "../snapshots.ts";
 import type { Stage } from "../stage.ts";

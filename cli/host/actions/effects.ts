@@ -2,7 +2,7 @@ import { NotSent } from "../../drivers/driver.ts";
 import type { Node, Window } from "../../protocol/model.ts";
 import { elementOf } from "../../tree/element.ts";
 import type { Allowed } from "../access.ts";
-import { hasCode, poll, within } from "../job.ts";
+import { hasCode, poll, within } from "../core/job.ts";
 import type { Stage } from "../stage.ts";
 import type { Action } from "./action.ts";
 

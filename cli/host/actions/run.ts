@@ -1,7 +1,7 @@
 import { DesktopError, errorBody } from "../../protocol/errors.ts";
 import { completed, refused, unknown } from "../../protocol/outcomes.ts";
 import type { ActionReport, ActionResult } from "../../protocol/results.ts";
-import { within } from "../job.ts";
+import { within } from "../core/job.ts";
 import { replayOrReserve } from "../journal/once.ts";
 import type { Action, Done } from "./action.ts";
 import { observeAfter } from "./aftermath.ts";

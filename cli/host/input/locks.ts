@@ -1,6 +1,6 @@
 import { DesktopError } from "../../protocol/errors.ts";
 import { tryLock } from "../../system/file-lock.ts";
-import type { Job } from "../job.ts";
+import type { Job } from "../core/job.ts";
 
 /** Leaves time before the deadline, so that the refusal can name its cause. */
 const MARGIN_MS = 2_000;

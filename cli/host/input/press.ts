@@ -4,7 +4,7 @@ import type { Place } from "../../protocol/requests.ts";
 import { labelOf } from "../../tree/items.ts";
 import type { Action, Done } from "../actions/action.ts";
 import { glance, noteOpened, noteState, sendAndSettle } from "../actions/effects.ts";
-import { poll } from "../job.ts";
+import { poll } from "../core/job.ts";
 import type { Stage } from "../stage.ts";
 import type { Aim, Target } from "../targets/aim.ts";
 import { pointerInput } from "./pointer.ts";

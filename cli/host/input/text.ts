@@ -5,7 +5,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { Node } from "../../protocol/model.ts";
 import type { Action, Done } from "../actions/action.ts";
 import { READ_BACK_MS } from "../actions/effects.ts";
-import { hasCode, poll, within } from "../job.ts";
+import { hasCode, poll, within } from "../core/job.ts";
 import type { Stage } from "../stage.ts";
 import { digest } from "./clipboard-loan.ts";
 import { sendKeys, textEvents } from "./keyboard.ts";
@@ -38,7 +38,9 @@ export async function textComesTo(
 }
 
 export function sendChord(action: Action, stage: Stage, chord: string): Promise<void> {
-  return sendKeys(action, stage, [{ type: "chord", ...parseChord(chord, stage.driver.platform) }]);
+  return sendKeys(action, stage, [
+    { type: "chord", ...parseChord(chord, stage.driver.capabilities.shortcutModifier) },
+  ]);
 }
 
 export function assertMayEnter(node: Node, { text, secure }: { text: string; secure?: boolean }): void {
@@ -109,7 +111,10 @@ function paste(
       job.checkpoint();
       await loan.borrow(terms, text);
       Object.assign(report, { clipboard_changed: true, consumption: "unverified" });
-      const chord = { type: "chord", ...parseChord("mod+v", stage.driver.platform) } as const;
+      const chord = {
+        type: "chord",
+        ...parseChord("mod+v", stage.driver.capabilities.shortcutModifier),
+      } as const;
       await sendKeys(action, stage, [chord], { onSent: () => (isOwed = true) });
       if (!(await textComesTo(stage, node, shows(before, text)))) throw unconfirmed();
       isOwed = false;

@@ -6,7 +6,7 @@ import type { ActionReport } from "../../protocol/results.ts";
 import { isRecord } from "../../protocol/schema.ts";
 import { isAlive, statusOf } from "../../system/processes.ts";
 import { quote } from "../../tree/spelling.ts";
-import type { Job } from "../job.ts";
+import type { Job } from "../core/job.ts";
 import type { JournalFile, Row } from "./file.ts";
 
 export interface PlannedAction {

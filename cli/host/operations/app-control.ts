@@ -5,8 +5,8 @@ import { quote } from "../../tree/spelling.ts";
 import type { Allowed, AppNaming } from "../access.ts";
 import type { Action, Done } from "../actions/action.ts";
 import { noteOpened } from "../actions/effects.ts";
+import { hasCode, poll } from "../core/job.ts";
 import { assertUnlocked, receivesKeys, withInput } from "../input/foreground.ts";
-import { hasCode, poll } from "../job.ts";
 import { defaultWindow, Stage } from "../stage.ts";
 
 const ACTIVATE_MS = 2_000;

@@ -64,6 +64,8 @@ const ACTIONS: { [O in ActionOp]: (action: Action, request: Request<O>) => Promi
   minimize: commandWindow,
   restore: commandWindow,
   close: commandWindow,
+  maximize: commandWindow,
+  hide: commandWindow,
   move: commandWindow,
   resize: commandWindow,
   launch,

@@ -22,7 +22,9 @@ const noFocus = (): DesktopError =>
 
 export function key(action: Action, request: Request<"key">): Promise<Done> {
   const written = request.chords ?? [[...(request.modifiers ?? []), request.key].join("+")];
-  const chords = written.map((text) => parseChord(text, action.context.access.open.platform));
+  const chords = written.map((text) =>
+    parseChord(text, action.context.access.open.capabilities.shortcutModifier),
+  );
   action.entry.target = chords.map(journalName).join(" ");
   return inWindow(action, request, {}, (aim) =>
     inForeground(action, aim.stage, async (stage) => {

@@ -4,10 +4,10 @@ import type { TextRange } from "../../protocol/results.ts";
 import { itemsOf } from "../../tree/items.ts";
 import { type Action, type Done, ifSupported } from "../actions/action.ts";
 import { glance, noteState, READ_BACK_MS } from "../actions/effects.ts";
+import { poll } from "../core/job.ts";
 import { inForeground } from "../input/foreground.ts";
 import { focusControl, sendKeys, textEvents } from "../input/keyboard.ts";
 import { asStored, assertMayEnter, enterText, sendChord, textComesTo, textOf } from "../input/text.ts";
-import { poll } from "../job.ts";
 import { onElement, type Target } from "../targets/aim.ts";
 import { recheck, spellItem } from "../targets/recheck.ts";
 

@@ -6,7 +6,7 @@ import { quote } from "../../tree/spelling.ts";
 import type { Action, Done } from "../actions/action.ts";
 import { noteBefore } from "../actions/aftermath.ts";
 import { noteOpened, READ_BACK_MS, windowsIfRunning } from "../actions/effects.ts";
-import { poll } from "../job.ts";
+import { poll } from "../core/job.ts";
 import { defaultWindow, Stage, spellWindow } from "../stage.ts";
 import { assertUnblocked } from "../targets/recheck.ts";
 import { focusWindow, onApp } from "./app-control.ts";

@@ -5,8 +5,8 @@ import { LIMITS } from "../../protocol/limits.ts";
 import { tryLock } from "../../system/file-lock.ts";
 import { hostLock, writeRecord } from "../../system/host-record.ts";
 import { namedSocket, noDisplay, prepareToServe } from "../../system/socket-address.ts";
+import { within } from "../core/job.ts";
 import { createHost } from "../host.ts";
-import { within } from "../job.ts";
 import { SocketServer } from "./server.ts";
 
 /** How long callers have to read their last replies, and a request on its way has to be refused. */

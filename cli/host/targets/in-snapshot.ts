@@ -7,7 +7,7 @@ import { matchesOf } from "../../tree/match.ts";
 import { candidatesOf, pickOne } from "../../tree/pick.ts";
 import { quote } from "../../tree/spelling.ts";
 import type { Context } from "../context.ts";
-import { hasCode } from "../job.ts";
+import { hasCode } from "../core/job.ts";
 import { type Held, stale } from "../snapshots.ts";
 import { Stage } from "../stage.ts";
 import { selectorIn } from "./search.ts";

@@ -7,7 +7,7 @@ import { matchesOf } from "../../tree/match.ts";
 import { noMatch, pickOne, preferred } from "../../tree/pick.ts";
 import { labelStep, parseSelector, type Selector } from "../../tree/selector.ts";
 import { nameOf } from "../../tree/spelling.ts";
-import { hasCode, type Job } from "../job.ts";
+import { hasCode, type Job } from "../core/job.ts";
 import { type Stage, spellWindow } from "../stage.ts";
 import { cutHint } from "../views.ts";
 

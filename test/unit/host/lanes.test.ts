@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { Job } from "../../../cli/host/job.ts";
+import { Job } from "../../../cli/host/core/job.ts";
 import { Lanes } from "../../../cli/host/lanes.ts";
 import { DesktopError } from "../../../cli/protocol/errors.ts";
 

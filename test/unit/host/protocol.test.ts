@@ -7,27 +7,30 @@ import { DESKTOP_MODIFIERS } from "../../../cli/protocol/vocabulary.ts";
 import { LineSplitter } from "../../../cli/protocol/wire.ts";
 import { SEEDED } from "./trees.ts";
 
-test("a chord reads the same in any order and letter case", () => {
+test("a chord reads the same in any order and letter case, but a capital alone is typed as one", () => {
   const key = fc.constantFrom(...NAMED_KEYS, ..."az09+-/é");
   fc.assert(
     fc.property(fc.shuffledSubarray([...DESKTOP_MODIFIERS]), key, fc.boolean(), (held, key, upper) => {
       const text = [...held, key].join("+");
-      const modifiers = DESKTOP_MODIFIERS.filter((modifier) => held.includes(modifier));
-      expect(parseChord(upper ? text.toUpperCase() : text, "linux")).toEqual({ key, modifiers });
+      const isCapital = upper && /^\p{Ll}$/u.test(text);
+      const modifiers = isCapital
+        ? ["shift"]
+        : DESKTOP_MODIFIERS.filter((modifier) => held.includes(modifier));
+      expect(parseChord(upper ? text.toUpperCase() : text)).toEqual({ key, modifiers });
     }),
     SEEDED,
   );
 });
 
 test("mod is command on macOS and control elsewhere", () => {
-  expect(parseChord("mod+s", "macos").modifiers).toEqual(["command"]);
-  expect(parseChord("Mod+Page_Up", "linux")).toEqual({ key: "pageup", modifiers: ["control"] });
+  expect(parseChord("mod+s", "command").modifiers).toEqual(["command"]);
+  expect(parseChord("Mod+Page_Up")).toEqual({ key: "pageup", modifiers: ["control"] });
 });
 
 test.each(["ctrl+", "ctrl", "hello", "hyper+a", "+a", "ctrl+\u001b", "constructor+a"])(
   "%j is no chord",
   (text) => {
-    expect(() => parseChord(text, "linux")).toThrow(/chord/);
+    expect(() => parseChord(text)).toThrow(/chord/);
   },
 );
 

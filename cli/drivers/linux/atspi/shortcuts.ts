@@ -29,7 +29,7 @@ export function chordOf(accelerator: string): string | undefined {
   if (!accelerator) return undefined;
   const written = accelerator.replace(/<Primary>/gi, "ctrl+").replace(/<(\w+)>/g, "$1+");
   try {
-    const { key, modifiers } = parseChord(written, "linux");
+    const { key, modifiers } = parseChord(written.toLowerCase());
     const names = { command: "super", control: "ctrl", option: "alt", shift: "shift" };
     return [...modifiers.map((modifier) => names[modifier]), key].join("+");
   } catch {

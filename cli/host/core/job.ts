@@ -1,4 +1,4 @@
-import { DesktopError } from "../protocol/errors.ts";
+import { DesktopError } from "../../protocol/errors.ts";
 
 const FIRST_POLL_MS = 5;
 const SLOWEST_POLL_MS = 100;
