@@ -2,7 +2,7 @@ import { DesktopError } from "../../../protocol/errors.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { Node, Process, Ref } from "../../../protocol/model.ts";
 import { startTimeOf } from "../../../system/xdg/process.ts";
-import { type Driver, type InWindow, NotSent, type OnNode, type Tree } from "../../driver.ts";
+import { type Driver, type InWindow, type MayBlock, NotSent, type OnNode, type Tree } from "../../driver.ts";
 import { countControls } from "./census.ts";
 import * as changes from "./changes.ts";
 import { Declined, Unanswered } from "./connection.ts";
@@ -56,7 +56,10 @@ export function accessibility(lookNow: () => Look, hints: Hints): Pick<Driver, R
 
   const aboutElement = (ref: Ref) => ({ among: hints.ofElements, kind: ref });
 
-  async function change(request: OnNode, prepare: (target: Placed, scene: Scene) => Promise<changes.Send>) {
+  async function change(
+    request: OnNode & MayBlock,
+    prepare: (target: Placed, scene: Scene) => Promise<changes.Send>,
+  ) {
     const ready = async (scene: Scene) => {
       const target = await objectAt(scene, request.ref);
       return target && prepare(target, scene);
@@ -67,6 +70,7 @@ export function accessibility(lookNow: () => Look, hints: Hints): Pick<Driver, R
       },
     );
     if (!send) throw gone();
+    request.onSent?.();
     await send().catch((error: unknown) => {
       // An app that quits on a click may end before it answers.
       if (error instanceof Unanswered || error instanceof Declined) throw failed(error);
