@@ -9,5 +9,5 @@ export async function openDriver(): Promise<Driver> {
 
 /** Linux: lets go of the keys and buttons that a killed host left down. */
 export async function releaseAbandonedInput(): Promise<void> {
-  await (await import("./linux/x11/recovery.ts")).releaseAbandonedInput();
+  await (await import("./linux/x11/input/recovery.ts")).releaseAbandonedInput();
 }

@@ -1,5 +1,5 @@
-import { managerCaughtUp, serverTime } from "../../cli/drivers/linux/x11/barriers.ts";
-import { Connection } from "../../cli/drivers/linux/x11/connection.ts";
+import { managerCaughtUp, serverTime } from "../../cli/drivers/linux/x11/server/barriers.ts";
+import { Connection } from "../../cli/drivers/linux/x11/server/connection.ts";
 
 const KEY_PRESS = 2;
 const BUTTON_PRESS = 4;

@@ -1,9 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { splitExec } from "./exec-line.ts";
-import { applicationFolders } from "./folders.ts";
-import { listIn, readKeyFile } from "./key-file.ts";
-import { type Program, programOf } from "./program.ts";
+import { applicationFolders, listIn, orElse, readKeyFile } from "./files.ts";
+import { type Program, programOf, splitExec } from "./program.ts";
 
 /** The desktop entry of a graphical app whose program is installed. */
 export interface Entry {
@@ -47,33 +45,19 @@ let cache: { stamp: string; entries: Entry[] } | undefined;
 export function entries(): Entry[] {
   const files = new Map<string, string>();
   for (const folder of applicationFolders()) {
-    for (const file of entryFiles(folder)) {
+    const names = orElse([], () => readdirSync(folder, { recursive: true, encoding: "utf8" }));
+    for (const file of names.filter((name) => name.endsWith(".desktop")).sort()) {
       const id = file.slice(0, -".desktop".length).replaceAll("/", "-");
       if (!files.has(id)) files.set(id, join(folder, file));
     }
   }
-  const stamp = [...files.values()].map((path) => `${path} ${changeTime(path)}`).join("\n");
+  const stamp = [...files.values()]
+    .map((path) => `${path} ${orElse(0, () => statSync(path).ctimeMs)}`)
+    .join("\n");
   if (cache?.stamp !== stamp) {
     cache = { stamp, entries: [...files].flatMap(([id, path]) => readEntry(path, id) ?? []) };
   }
   return cache.entries;
-}
-
-function entryFiles(folder: string): string[] {
-  try {
-    const files = readdirSync(folder, { recursive: true, encoding: "utf8" });
-    return files.filter((file) => file.endsWith(".desktop")).sort();
-  } catch {
-    return [];
-  }
-}
-
-function changeTime(path: string): number {
-  try {
-    return statSync(path).ctimeMs;
-  } catch {
-    return 0;
-  }
 }
 
 function findProgram(command: string): string | null {

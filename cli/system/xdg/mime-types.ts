@@ -1,7 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { dataFolders } from "./folders.ts";
-import { linesOf } from "./key-file.ts";
+import { dataFolders, linesOf } from "./files.ts";
 
 function table(name: string, separator: string): string[][] {
   return dataFolders()
@@ -15,14 +14,10 @@ let patterns: { type: string; glob: Bun.Glob; exactCase: boolean }[] | undefined
 /** By the shared MIME database: the heaviest pattern that fits, and of those the longest. */
 export function typeByName(path: string): string | undefined {
   patterns ??= table("globs2", ":")
-    .map(([weight, type = "", pattern = "", flags = ""]) => ({
-      weight: Number(weight),
-      type,
-      pattern,
-      flags,
-    }))
-    .sort((a, b) => b.weight - a.weight || b.pattern.length - a.pattern.length)
-    .map(({ type, pattern, flags }) => ({
+    .sort(
+      ([weightA, , a = ""], [weightB, , b = ""]) => Number(weightB) - Number(weightA) || b.length - a.length,
+    )
+    .map(([, type = "", pattern = "", flags = ""]) => ({
       type,
       glob: new Bun.Glob(pattern),
       exactCase: flags.includes("cs"),
@@ -41,16 +36,16 @@ export function typeOfFile(path: string): string {
 }
 
 /** A type with its other names, then the types that it is a kind of, nearest first. */
-export function lineageOf(type: string): string[] {
+export function relatedTypes(type: string): string[] {
   const aliases = table("aliases", " ");
   const subclasses = table("subclasses", " ");
-  const lineage = new Set([type]);
-  for (const known of lineage) {
-    for (const [alias, canonical] of aliases) if (alias && canonical === known) lineage.add(alias);
-    for (const [child, parent] of subclasses) if (parent && child === known) lineage.add(parent);
+  const types = new Set([type]);
+  for (const known of types) {
+    for (const [alias, canonical] of aliases) if (alias && canonical === known) types.add(alias);
+    for (const [child, parent] of subclasses) if (parent && child === known) types.add(parent);
   }
-  if (type.startsWith("text/")) lineage.add("text/plain");
-  return [...lineage];
+  if (type.startsWith("text/")) types.add("text/plain");
+  return [...types];
 }
 
 function startsAsText(path: string): boolean {

@@ -1,7 +1,7 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import type { App } from "../../protocol/model.ts";
-import { identityOf } from "./identity.ts";
-import { readKeyFile } from "./key-file.ts";
+import { orElse, readKeyFile } from "./files.ts";
+import { identityOf } from "./installed.ts";
 import { programOf } from "./program.ts";
 
 const REMEMBERED_PROCESSES = 512;
@@ -43,17 +43,9 @@ function packageId(pid: number, executable: string): string | undefined {
 }
 
 function contents(pid: number, file: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, "utf8");
-  } catch {
-    return "";
-  }
+  return orElse("", () => readFileSync(`/proc/${pid}/${file}`, "utf8"));
 }
 
 function link(pid: number, name: string): string {
-  try {
-    return readlinkSync(`/proc/${pid}/${name}`).replace(/ \(deleted\)$/, "");
-  } catch {
-    return "";
-  }
+  return orElse("", () => readlinkSync(`/proc/${pid}/${name}`).replace(/ \(deleted\)$/, ""));
 }

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
+import { orElse } from "./files.ts";
 
 /** What a command line really runs: for an interpreter, its script. */
 export interface Program {
@@ -34,9 +35,39 @@ function scriptIndex(args: string[]): number {
 }
 
 export function resolved(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return path;
+  return orElse(path, () => realpathSync(path));
+}
+
+/** Splits an `Exec` value into arguments. No shell is involved. Undefined if a quote is left open. */
+export function splitExec(line: string): string[] | undefined {
+  const words: string[] = [];
+  let word: string | undefined;
+  let quote: string | undefined;
+  for (let index = 0; index < line.length; index++) {
+    const character = line.charAt(index);
+    const next = line.charAt(index + 1);
+    if (character === quote) {
+      quote = undefined;
+    } else if (character === "\\" && next && (quote === '"' ? '"`$\\'.includes(next) : !quote)) {
+      word = (word ?? "") + next;
+      index++;
+    } else if (quote) {
+      word += character;
+    } else if (character === '"' || character === "'") {
+      // The specification has only double quotes, but entries in the wild use both.
+      quote = character;
+      word ??= "";
+    } else if (/\s/.test(character)) {
+      if (word !== undefined) words.push(word);
+      word = undefined;
+    } else {
+      word = (word ?? "") + character;
+    }
   }
+  if (quote) return undefined;
+  return word === undefined ? words : [...words, word];
+}
+
+export function hasFieldCode(word: string): boolean {
+  return /%[a-zA-Z]/.test(word.replaceAll("%%", ""));
 }

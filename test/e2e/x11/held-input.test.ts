@@ -29,7 +29,7 @@ async function catchLoan(symbols) {
   }, "a lent keycode");
 }
 
-function guardianOf(host) {
+function watchdogOf(host) {
   const children = readFileSync(`/proc/${host}/task/${host}/children`, "utf8").trim().split(" ");
   return Number(
     children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("release-input")),
@@ -81,20 +81,20 @@ test("a host killed in the middle of a drag lets go, and drops nothing", async (
     ...inApp(app),
   ]);
   await until(async () => (await inputState(desktop)).buttons.includes(1), "the button down");
-  const guardian = guardianOf(host);
+  const watchdog = watchdogOf(host);
   process.kill(host, "SIGKILL");
   expect((await command.done).json.outcome).toBe("unknown");
   await comesToRest();
-  await until(() => !isAlive(guardian), "the guardian to end");
+  await until(() => !isAlive(watchdog), "the watchdog to end");
   await app.state();
   expect(app.events({ event: "drop" })).toEqual([]);
 });
 
-test("if its guardian is killed too, the next host lets go", async () => {
+test("if its watchdog is killed too, the next host lets go", async () => {
   const host = await hostPid();
   const command = desktop.start(["drag", "Drag source", "Drop target", "--duration", "10s", ...inApp(app)]);
   await until(async () => (await inputState(desktop)).buttons.includes(1), "the button down");
-  process.kill(guardianOf(host), "SIGKILL");
+  process.kill(watchdogOf(host), "SIGKILL");
   process.kill(host, "SIGKILL");
   await command.done;
   expect((await inputState(desktop)).buttons).toEqual([1]);

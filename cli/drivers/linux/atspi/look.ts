@@ -1,12 +1,11 @@
-import type { X11 } from "../x11/index.ts";
-import type { Survey } from "../x11/survey.ts";
+import type { WindowStackCache, X11 } from "../x11/index.ts";
 import { Objects } from "./accessible.ts";
 import type { Bus } from "./bus.ts";
 
 /** The desktop as one read finds it, or the few reads of one observation. Nothing is asked twice. */
 export class Look {
   readonly objects: Objects;
-  readonly display: Survey;
+  readonly display: WindowStackCache;
   readonly wayland: boolean;
   private listing?: ReturnType<Bus["members"]>;
 

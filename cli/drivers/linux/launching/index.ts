@@ -1,9 +1,12 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
+import { join } from "node:path";
 import { errorBody } from "../../../protocol/errors.ts";
-import { handlerEntry } from "../../../system/xdg/handlers.ts";
+import { type Entry, entries } from "../../../system/xdg/entries.ts";
+import { applicationFolders, configFolders, listIn, readKeyFile } from "../../../system/xdg/files.ts";
 import { appOf, entryAt, installedApps } from "../../../system/xdg/installed.ts";
-import { type Driver, NotSent } from "../../driver.ts";
+import { relatedTypes, typeOfFile } from "../../../system/xdg/mime-types.ts";
+import { type Driver, NotSent, type OpenItem } from "../../driver.ts";
 import { commandLine } from "./command-line.ts";
 
 export const launching: Pick<Driver, "installedApps" | "installedAppAt" | "handlerFor" | "launch"> = {
@@ -51,4 +54,37 @@ export const launching: Pick<Driver, "installedApps" | "installedAppAt" | "handl
 function appEnvironment(): Record<string, string | undefined> {
   const { NO_AT_BRIDGE, DESKTOP_STARTUP_ID, XDG_ACTIVATION_TOKEN, ...kept } = process.env;
   return { ...kept, QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1", ACCESSIBILITY_ENABLED: "1" };
+}
+
+/** The default app by the mimeapps.list specification. */
+function handlerEntry(item: OpenItem): Entry | undefined {
+  const types = "path" in item ? relatedTypes(typeOfFile(item.path)) : [schemeType(item.url)];
+  const installed = entries();
+  const lists = associationFiles().map(readKeyFile);
+  for (const type of types) {
+    const named = (group: string) =>
+      lists
+        .flatMap((list) => listIn(list.get(group), type))
+        .flatMap((file) => installed.find(({ id }) => `${id}.desktop` === file) ?? []);
+    const removed = named("Removed Associations");
+    const offered = [
+      ...named("Added Associations"),
+      ...installed.filter(({ mimeTypes }) => mimeTypes.includes(type)),
+    ];
+    const handler = named("Default Applications")[0] ?? offered.find((entry) => !removed.includes(entry));
+    if (handler) return handler;
+  }
+  return undefined;
+}
+
+function schemeType(url: string): string {
+  return `x-scheme-handler/${url.slice(0, url.indexOf(":")).toLowerCase()}`;
+}
+
+function associationFiles(): string[] {
+  const desktops = (process.env.XDG_CURRENT_DESKTOP ?? "").toLowerCase().split(":").filter(Boolean);
+  const names = [...desktops.map((desktop) => `${desktop}-mimeapps.list`), "mimeapps.list"];
+  return [...configFolders(), ...applicationFolders()].flatMap((folder) =>
+    names.map((name) => join(folder, name)),
+  );
 }

@@ -1,13 +1,12 @@
-import type { Geometry, Pixels } from "x11";
+import type { Pixels } from "x11";
 import { DesktopError } from "../../../protocol/errors.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
-import type { Rect } from "../../../protocol/results.ts";
 import type { Capture } from "../../driver.ts";
-import { appCaughtUp } from "./barriers.ts";
-import { bitmapFile } from "./bitmap.ts";
-import { type Connection, unlessGone } from "./connection.ts";
+import { appCaughtUp } from "./server/barriers.ts";
+import { type Connection, unlessGone } from "./server/connection.ts";
 import type { XWindow } from "./windows.ts";
 
+const BMP_HEADER_BYTES = 54;
 const Z_PIXMAP = 2;
 const ALL_PLANES = 0xffffffff;
 const BOUNDING_SHAPE = 0;
@@ -31,10 +30,10 @@ export async function capture(x: Connection, window: XWindow): Promise<Capture> 
       "Bring it back with: desktop window focus APP",
     );
   }
-  // What a silent app last showed may since have been painted over by another.
-  if (!(await appCaughtUp(x, window.id))) throw silent();
+  // A frozen app does not redraw, so its window may still show pixels of one that covered it.
+  if (!(await appCaughtUp(x, window.id))) throw unresponsive();
   const pixels = await withRegions(x, window, async (regions) => {
-    // The server is held only within one write, never while we wait.
+    // The grab keeps windows from moving between the two requests, and ends before we wait.
     x.client.GrabServer();
     const whole = regions.isEmpty(regions.hiddenPart());
     const shown = readPixels(x, window);
@@ -75,7 +74,7 @@ async function readCovered(x: Connection, window: XWindow, regions: Regions): Pr
   subtractPainted(unpainted);
   x.client.UngrabServer();
   try {
-    if (!(await appCaughtUp(x, window.id))) throw silent();
+    if (!(await appCaughtUp(x, window.id))) throw unresponsive();
     const start = performance.now();
     for (;;) {
       subtractPainted(unpainted, undrawn);
@@ -98,11 +97,11 @@ async function readCovered(x: Connection, window: XWindow, regions: Regions): Pr
   }
 }
 
-/** As under a compositor, which keeps every window whole. */
+/** True under a compositor, which keeps all the pixels of every window. */
 async function hasOwnPixmap(x: Connection, { id }: XWindow): Promise<boolean> {
   const pixmap = x.client.AllocID();
   (await x.extension("composite")).NameWindowPixmap(id, pixmap);
-  const exists = await unlessGone(x.ask<Geometry>((client, done) => client.GetGeometry(pixmap, done)));
+  const exists = await x.queryUnlessGone("GetGeometry", pixmap);
   if (exists) x.client.FreePixmap(pixmap);
   x.client.ReleaseID(pixmap);
   return exists !== undefined;
@@ -145,25 +144,33 @@ async function withRegions<T>(
   }
 }
 
-function readPixels(
-  x: Connection,
-  { id, bounds }: { id: number; bounds: Rect },
-): Promise<Pixels | undefined> {
-  return unlessGone(
-    x.ask((client, done) =>
-      client.GetImage(Z_PIXMAP, id, 0, 0, bounds.width, bounds.height, ALL_PLANES, done),
-    ),
-  );
+function readPixels(x: Connection, { id, bounds }: XWindow): Promise<Pixels | undefined> {
+  return x.queryUnlessGone("GetImage", Z_PIXMAP, id, 0, 0, bounds.width, bounds.height, ALL_PLANES);
 }
 
 function failure(cause: string, hint: string): DesktopError {
   return new DesktopError("CAPTURE_FAILED", `The window cannot be captured: ${cause}.`, hint);
 }
 
-function silent(): DesktopError {
+function unresponsive(): DesktopError {
   return new DesktopError(
     "APP_UNRESPONSIVE",
     "The app does not answer, so it cannot draw its window.",
     "Wait for it, then try again.",
   );
+}
+
+/** A BMP file around rows of blue, green, red and an unused byte, which is what the X server gives. */
+function bitmapFile(pixels: Buffer, width: number, height: number): Buffer {
+  const header = Buffer.alloc(BMP_HEADER_BYTES);
+  header.write("BM");
+  header.writeUInt32LE(BMP_HEADER_BYTES + pixels.length, 2);
+  header.writeUInt32LE(BMP_HEADER_BYTES, 10);
+  header.writeUInt32LE(BMP_HEADER_BYTES - 14, 14);
+  header.writeInt32LE(width, 18);
+  // A negative height puts the first row at the top.
+  header.writeInt32LE(-height, 22);
+  header.writeUInt16LE(1, 26);
+  header.writeUInt16LE(32, 28);
+  return Buffer.concat([header, pixels]);
 }

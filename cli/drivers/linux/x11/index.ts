@@ -1,33 +1,29 @@
 import type { Process } from "../../../protocol/model.ts";
-import type { Check } from "../../../protocol/results.ts";
 import { socketOfDisplay } from "../../../system/socket-address.ts";
 import { startTimeOf } from "../../../system/xdg/process.ts";
 import { type Driver, type InWindow, NotSent } from "../../driver.ts";
 import { capture } from "./capture.ts";
-import { displayChecks, waylandCheck } from "./checks.ts";
 import { Clipboard } from "./clipboard/index.ts";
-import { Connection } from "./connection.ts";
 import { Input } from "./input/index.ts";
 import { inputState } from "./input-state.ts";
-import { createQueue } from "./queue.ts";
-import { NO_WINDOWS, type Survey, survey } from "./survey.ts";
-import { isXWayland, needsX11, sessionIsWayland } from "./wayland.ts";
+import { createQueue } from "./server/barriers.ts";
+import { Connection } from "./server/connection.ts";
+import { displayChecks, isXWayland, needsX11, sessionIsWayland, waylandCheck } from "./session.ts";
 import { askToClose, commandWindow } from "./window-commands.ts";
-import type { XWindow } from "./windows.ts";
+import { WindowStackCache, type XWindow } from "./windows.ts";
 
-export type { Extents, XWindow } from "./windows.ts";
+export type { Extents, WindowStackCache, XWindow } from "./windows.ts";
 
 /** X11 ids have 29 bits. A window with a larger id has no X window. */
 export const FIRST_FOREIGN_WINDOW_ID = 0x40000000;
 
-type Primitives = "commandWindow" | "capture" | "quit" | "inputState" | "post";
+type Primitives = "checks" | "commandWindow" | "capture" | "quit" | "inputState" | "post";
 type ClipboardPrimitives = "clipboardChangeCount" | "readClipboard" | "writeClipboard";
 
 export interface X11 extends Pick<Driver, "locks" | "ended" | "close" | Primitives | ClipboardPrimitives> {
   /** Whether apps may have windows that X11 does not know. */
   wayland: boolean;
-  checks(): Promise<Check[]>;
-  survey(): Survey;
+  survey(): WindowStackCache;
 }
 
 export async function openX11(): Promise<X11> {
@@ -42,7 +38,7 @@ export async function openX11(): Promise<X11> {
   await input.prepare().catch(() => {});
 
   async function ownWindows(app: Process, purpose: string): Promise<XWindow[]> {
-    const windows = await survey(x).windowsOf(app.pid);
+    const windows = await new WindowStackCache(x).windowsOf(app.pid);
     if (startTimeOf(app.pid) !== app.started) {
       throw new NotSent("APP_NOT_FOUND", "The app is no longer running.", "See what runs with: desktop apps");
     }
@@ -69,7 +65,7 @@ export async function openX11(): Promise<X11> {
 
   /** A compositor shares the clipboard with X11 only while an X11 window has the focus. */
   async function requireClipboard(): Promise<void> {
-    if (xwayland && !(await survey(x).activePid())) throw needsX11("Using the clipboard");
+    if (xwayland && !(await new WindowStackCache(x).activePid())) throw needsX11("Using the clipboard");
   }
 
   return {
@@ -82,7 +78,7 @@ export async function openX11(): Promise<X11> {
       await x.close();
     },
 
-    survey: () => survey(x),
+    survey: () => new WindowStackCache(x),
 
     commandWindow: async (request) => commandWindow(x, await ownWindow(request, "Managing"), request),
     capture: (request) => oneCaptureAtATime(async () => capture(x, await ownWindow(request, "Capturing"))),
@@ -90,7 +86,7 @@ export async function openX11(): Promise<X11> {
       const windows = (await ownWindows(app, "Quitting")).filter(
         ({ type }) => type === "normal" || type === "dialog",
       );
-      // To close a dialog would be to answer it.
+      // Closing a dialog would answer its question, so only the main windows are asked.
       const mains = windows.filter(({ transientFor }) => !windows.some(({ id }) => id === transientFor));
       await askToClose(x, mains);
     },
@@ -106,14 +102,9 @@ export async function openX11(): Promise<X11> {
     },
 
     clipboardChangeCount: () => clipboard.changeCount(),
-    async readClipboard(format) {
-      await requireClipboard();
-      return clipboard.read(format);
-    },
-    async writeClipboard({ content, transient = false }) {
-      await requireClipboard();
-      return clipboard.write(content, transient);
-    },
+    readClipboard: (format) => requireClipboard().then(() => clipboard.read(format)),
+    writeClipboard: ({ content, transient = false }) =>
+      requireClipboard().then(() => clipboard.write(content, transient)),
   };
 }
 
@@ -125,7 +116,7 @@ function withoutX11(): X11 {
     ended: new Promise(() => {}),
     checks: async () => [waylandCheck(false)],
     close: async () => {},
-    survey: () => NO_WINDOWS,
+    survey: () => new WindowStackCache(),
     commandWindow: refuse("Managing a window"),
     capture: refuse("Capturing a window"),
     quit: refuse("Quitting an app"),
@@ -137,7 +128,7 @@ function withoutX11(): X11 {
   };
 }
 
-/** Beside the display's usual socket, wherever this host's own may be. */
+/** Named after the display, so that hosts with different sockets share them. */
 function locksFor(display: string): Driver["locks"] {
   const socket = socketOfDisplay({ ...process.env, DISPLAY: display });
   return { input: `${socket}.input`, paste: `${socket}.paste` };

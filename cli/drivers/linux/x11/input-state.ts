@@ -1,7 +1,7 @@
 import type { Point } from "../../../protocol/results.ts";
 import type { InputState, Owner } from "../../driver.ts";
-import type { Connection } from "./connection.ts";
-import { focusedWindow, readStack, type Stack, windowAt } from "./stack.ts";
+import type { Connection } from "./server/connection.ts";
+import { focusedWindow, readStack, type Stack, windowAt } from "./server/stack.ts";
 import { boundsOf, type Description, describeWindow, unmanagedWindows } from "./windows.ts";
 
 const ALREADY_GRABBED = 1;
@@ -49,8 +49,8 @@ export async function inputState(
 /** A grab for a hidden window always fails, unseen by any app, and the reason tells if one is held. */
 async function readGrabs(x: Connection): Promise<{ keyboard: boolean; pointer: boolean }> {
   const [keyboard, pointer] = await Promise.all([
-    x.ask((client, done) => client.GrabKeyboard(x.window, 0, 0, 1, 1, done)),
-    x.ask((client, done) => client.GrabPointer(x.window, 0, 0, 1, 1, 0, 0, 0, done)),
+    x.query("GrabKeyboard", x.window, 0, 0, 1, 1),
+    x.query("GrabPointer", x.window, 0, 0, 1, 1, 0, 0, 0),
   ]);
   return { keyboard: keyboard === ALREADY_GRABBED, pointer: pointer === ALREADY_GRABBED };
 }

@@ -1,12 +1,10 @@
-import type { WindowCommand } from "../../driver.ts";
-import { NotSent } from "../../driver.ts";
-import type { AtomName } from "./atoms.ts";
-import { managerCaughtUp, managerFeatures, serverTime } from "./barriers.ts";
-import type { Connection } from "./connection.ts";
-import { EVENT_MASK } from "./events.ts";
+import { NotSent, type WindowCommand } from "../../driver.ts";
+import { managerCaughtUp, managerFeatures, serverTime } from "./server/barriers.ts";
+import type { Connection } from "./server/connection.ts";
+import { type AtomName, EVENT_MASK } from "./server/wire.ts";
 import type { XWindow } from "./windows.ts";
 
-/** Window managers obey a pager, where they would guard an app's request against focus theft. */
+/** Window managers obey a request from a pager. One from an app they may refuse as focus stealing. */
 const FROM_PAGER = 2;
 const ICONIC = 3;
 const REVERT_TO_PARENT = 2;
@@ -16,15 +14,13 @@ const STATIC_GRAVITY = 10;
 const HAS_POSITION = 0x300;
 const HAS_SIZE = 0xc00;
 
+const unsupported = (message: string, hint: string) => new NotSent("ACTION_UNSUPPORTED", message, hint);
+
 export async function commandWindow(x: Connection, window: XWindow, command: WindowCommand): Promise<void> {
   if (window.type === "popup") {
     // A popup is in front already, and moving the focus would close it.
     if (command.verb === "focus") return;
-    throw new NotSent(
-      "ACTION_UNSUPPORTED",
-      `A popup cannot ${command.verb}.`,
-      "Close it with the key escape.",
-    );
+    throw unsupported(`A popup cannot ${command.verb}.`, "Close it with the key escape.");
   }
   if (command.verb === "close") return askToClose(x, [window]);
   if ((await managerFeatures(x)).length > 0) {
@@ -42,8 +38,7 @@ export async function askToClose(x: Connection, windows: XWindow[]): Promise<voi
   const protocols = await Promise.all(windows.map(({ id }) => x.numbers(id, "WM_PROTOCOLS")));
   const willing = windows.filter((_, index) => protocols[index]?.includes(WM_DELETE_WINDOW));
   if (willing.length === 0) {
-    throw new NotSent(
-      "ACTION_UNSUPPORTED",
+    throw unsupported(
       "The app has no window that can be asked to close.",
       "Use its own Close or Quit command.",
     );
@@ -90,10 +85,6 @@ function commandUnmanaged({ client }: Connection, { id }: XWindow, command: Wind
     client.SetInputFocus(id, REVERT_TO_PARENT);
   }
   if (command.verb === "minimize") {
-    throw new NotSent(
-      "ACTION_UNSUPPORTED",
-      "No window manager runs on this display.",
-      "Start one, such as openbox.",
-    );
+    throw unsupported("No window manager runs on this display.", "Start one, such as openbox.");
   }
 }

@@ -1,8 +1,7 @@
-import type { Attributes, Geometry, Translation } from "x11";
 import type { Rect } from "../../../protocol/results.ts";
-import type { AtomName } from "./atoms.ts";
-import { type Connection, unlessGone } from "./connection.ts";
-import { focusedWindow, type Stack } from "./stack.ts";
+import type { Connection } from "./server/connection.ts";
+import { focusedWindow, readStack, type Stack } from "./server/stack.ts";
+import type { AtomName } from "./server/wire.ts";
 
 const INPUT_OUTPUT = 1;
 const VIEWABLE = 2;
@@ -30,7 +29,7 @@ export interface XWindow {
 }
 
 /** Front to back, in one round trip, and one more while a popup is open. */
-export async function windowsOf(x: Connection, stack: Stack, pid: number): Promise<XWindow[]> {
+async function windowsOf(x: Connection, stack: Stack, pid: number): Promise<XWindow[]> {
   const own = async (ids: number[]) => {
     const pids = await Promise.all(ids.map(stack.pidOf));
     return ids.filter((_, index) => pids[index] === pid);
@@ -53,7 +52,7 @@ export async function unmanagedWindows(x: Connection, stack: Stack, ids: number[
     ids
       .filter((id) => !stack.managed.includes(id))
       .map(async (id) => {
-        const attributes = await attributesOf(x, id);
+        const attributes = await x.queryUnlessGone("GetWindowAttributes", id);
         if (attributes?.mapState !== VIEWABLE || attributes.klass !== INPUT_OUTPUT) return undefined;
         if (!attributes.overrideRedirect && stack.managed.length > 0) return undefined;
         return describeWindow(x, id);
@@ -66,7 +65,7 @@ export async function unmanagedWindows(x: Connection, stack: Stack, ids: number[
 /** Undefined for a tooltip, a drag icon and a window that has gone. */
 export async function describeWindow(x: Connection, id: number): Promise<Description | undefined> {
   const [attributes, bounds, title, types, states, [transientFor], frame, shadow] = await Promise.all([
-    attributesOf(x, id),
+    x.queryUnlessGone("GetWindowAttributes", id),
     boundsOf(x, id),
     titleOf(x, id),
     x.numbers(id, "_NET_WM_WINDOW_TYPE"),
@@ -99,14 +98,10 @@ export async function describeWindow(x: Connection, id: number): Promise<Descrip
 
 export async function boundsOf(x: Connection, id: number): Promise<Rect | undefined> {
   const [size, origin] = await Promise.all([
-    unlessGone(x.ask<Geometry>((client, done) => client.GetGeometry(id, done))),
-    unlessGone(x.ask<Translation>((client, done) => client.TranslateCoordinates(id, x.root, 0, 0, done))),
+    x.queryUnlessGone("GetGeometry", id),
+    x.queryUnlessGone("TranslateCoordinates", id, x.root, 0, 0),
   ]);
   return size && origin && { x: origin.destX, y: origin.destY, width: size.width, height: size.height };
-}
-
-function attributesOf(x: Connection, id: number): Promise<Attributes | undefined> {
-  return unlessGone(x.ask((client, done) => client.GetWindowAttributes(id, done)));
 }
 
 async function titleOf(x: Connection, id: number): Promise<string> {
@@ -122,4 +117,40 @@ async function extentsOf(x: Connection, id: number, name: AtomName): Promise<Ext
 
 function isInSight({ x, y, width, height }: Rect): boolean {
   return width > 1 && height > 1 && x + width > 0 && y + height > 0;
+}
+
+/** Reads the stack of windows when first asked, and answers from that reading. Empty without a connection. */
+export class WindowStackCache {
+  #stack: Promise<Stack> | undefined;
+  readonly #windows = new Map<number, Promise<XWindow[]>>();
+
+  constructor(private readonly x?: Connection) {}
+
+  async windowsOf(pid: number): Promise<XWindow[]> {
+    const { x } = this;
+    if (!x) return [];
+    const windows = this.#windows.get(pid) ?? this.#read(x).then((stack) => windowsOf(x, stack, pid));
+    this.#windows.set(pid, windows);
+    return windows;
+  }
+
+  async activePid(): Promise<number | undefined> {
+    if (!this.x) return undefined;
+    const stack = await this.#read(this.x);
+    const window = await focusedWindow(this.x, stack);
+    if (!window || (stack.managed.length > 0 && !stack.managed.includes(window))) return undefined;
+    return stack.pidOf(window);
+  }
+
+  /** The processes that have a managed window. */
+  async windowPids(): Promise<number[]> {
+    if (!this.x) return [];
+    const { managed, pidOf } = await this.#read(this.x);
+    return [...new Set(await Promise.all(managed.map(pidOf)))].flatMap((pid) => pid ?? []);
+  }
+
+  #read(x: Connection): Promise<Stack> {
+    this.#stack ??= readStack(x);
+    return this.#stack;
+  }
 }

@@ -1,7 +1,7 @@
 import { DesktopError, errorBody } from "../../../../protocol/errors.ts";
 import type { ClipboardFormat } from "../../../../protocol/vocabulary.ts";
 import { type ClipboardContent, NotSent } from "../../../driver.ts";
-import type { Connection } from "../connection.ts";
+import type { Connection } from "../server/connection.ts";
 import { contentIn, offersFor } from "./formats.ts";
 import { ClipboardOwner } from "./owner.ts";
 import { readingClipboard } from "./reader.ts";

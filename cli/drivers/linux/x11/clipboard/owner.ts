@@ -1,7 +1,6 @@
-import { LIMITS } from "../../../../protocol/limits.ts";
-import { serverTime } from "../barriers.ts";
-import type { Connection } from "../connection.ts";
-import { EVENT_MASK, encodeSelectionAnswer, type SelectionRequest } from "../events.ts";
+import { serverTime } from "../server/barriers.ts";
+import type { Connection } from "../server/connection.ts";
+import { EVENT_MASK, encodeSelectionAnswer, type SelectionRequest } from "../server/wire.ts";
 
 const REPLACE = 0;
 /** Fits one request. More goes piece by piece, by the INCR protocol. */
@@ -31,7 +30,7 @@ export class ClipboardOwner {
     this.#offers = new Map(offers);
     const owner = offers.length > 0 ? x.window : 0;
     x.client.SetSelectionOwner(owner, x.atoms.CLIPBOARD, this.#since);
-    return owner === (await x.ask((client, done) => client.GetSelectionOwner(x.atoms.CLIPBOARD, done)));
+    return owner === (await x.query("GetSelectionOwner", x.atoms.CLIPBOARD));
   }
 
   async #answer(request: SelectionRequest): Promise<void> {
@@ -82,27 +81,16 @@ export class ClipboardOwner {
     this.#watch(requestor, +1);
     x.client.ChangeProperty(REPLACE, requestor, property, x.atoms.INCR, 32, [data.length]);
     for (let offset = 0; offset < data.length + PIECE_BYTES; offset += PIECE_BYTES) {
-      const wanted = await x.nextEvent(
-        (event) =>
-          event.kind === "property" && event.window === requestor && event.atom === property && event.deleted,
-        LIMITS.silenceMs,
-      );
-      if (!wanted) break;
-      x.client.ChangeProperty(
-        REPLACE,
-        requestor,
-        property,
-        target,
-        8,
-        data.subarray(offset, offset + PIECE_BYTES),
-      );
+      if (!(await x.nextPropertyChange(requestor, property, true))) break;
+      const piece = data.subarray(offset, offset + PIECE_BYTES);
+      x.client.ChangeProperty(REPLACE, requestor, property, target, 8, piece);
     }
     this.#watch(requestor, -1);
   }
 
   #watch(requestor: number, change: number): void {
     const { x } = this;
-    // The windows that we read with are watched from birth.
+    // Our own windows already report their property changes.
     if (x.clientOf(requestor) === x.clientOf(x.window)) return;
     const count = (this.#transfers.get(requestor) ?? 0) + change;
     if (count > 0) this.#transfers.set(requestor, count);

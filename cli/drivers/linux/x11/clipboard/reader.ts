@@ -1,7 +1,8 @@
 import type { Property } from "x11";
 import { DesktopError } from "../../../../protocol/errors.ts";
 import { LIMITS } from "../../../../protocol/limits.ts";
-import { type Connection, numbersIn, unlessGone } from "../connection.ts";
+import { type Connection, numbersIn } from "../server/connection.ts";
+import type { Event } from "../server/wire.ts";
 
 /** For one reading, of all the types that it asks for together. */
 const CLIPBOARD_BYTES = 64 * 1024 * 1024;
@@ -18,27 +19,24 @@ export interface Reader {
 
 /** Each reading has a window of its own, so an owner's late answer cannot land in a later one. */
 export async function readingClipboard<T>(x: Connection, use: (reader: Reader) => Promise<T>): Promise<T> {
-  const reading = new Reading(x, await currentOwner(x));
+  const transfer = new Transfer(x, await currentOwner(x));
   try {
-    const atoms = numbersIn(await reading.convert(x.atoms.TARGETS)).slice(0, CLIPBOARD_TYPES);
-    const names = await Promise.all(
-      atoms.map((atom) => unlessGone(x.ask<string>((client, done) => client.GetAtomName(atom, done)))),
-    );
-    const result = await use({
+    const atoms = numbersIn(await transfer.convert(x.atoms.TARGETS)).slice(0, CLIPBOARD_TYPES);
+    const names = await Promise.all(atoms.map((atom) => x.queryUnlessGone("GetAtomName", atom)));
+    return await use({
       types: [...new Set(names.flatMap((name) => name ?? []))],
-      read: async (type) => reading.convert(await x.atom(type)),
+      read: async (type) => transfer.convert(await x.atom(type)),
     });
-    return result;
   } finally {
-    reading.end();
+    transfer.end();
   }
 }
 
 function currentOwner(x: Connection): Promise<number> {
-  return x.ask((client, done) => client.GetSelectionOwner(x.atoms.CLIPBOARD, done));
+  return x.query("GetSelectionOwner", x.atoms.CLIPBOARD);
 }
 
-class Reading {
+class Transfer {
   readonly #window: number;
   readonly #deadline = performance.now() + READING_MS;
   #bytesLeft = CLIPBOARD_BYTES;
@@ -56,16 +54,12 @@ class Reading {
     const atom = x.atoms._DESKTOP_CLI_TRANSFER;
     this.#awaitsOwner = true;
     x.client.ConvertSelection(this.#window, x.atoms.CLIPBOARD, target, atom, 0);
-    const answer = await this.#fromOwner(
-      x.nextEvent(
-        (event) =>
-          event.kind === "selectionAnswer" &&
-          event.requestor === this.#window &&
-          event.target === target &&
-          event,
-        LIMITS.silenceMs,
-      ),
-    );
+    const isAnswer = (event: Event) =>
+      event.kind === "selectionAnswer" &&
+      event.requestor === this.#window &&
+      event.target === target &&
+      event;
+    const answer = await this.#fromOwner(x.nextEvent(isAnswer, LIMITS.silenceMs));
     const first = answer.property ? await this.#peek() : undefined;
     const whole = first?.type === x.atoms.INCR ? await this.#readPieces() : first;
     x.client.DeleteProperty(this.#window, atom);
@@ -85,16 +79,7 @@ class Reading {
     const pieces: Buffer[] = [];
     for (;;) {
       x.client.DeleteProperty(this.#window, atom);
-      await this.#fromOwner(
-        x.nextEvent(
-          (event) =>
-            event.kind === "property" &&
-            event.window === this.#window &&
-            event.atom === atom &&
-            !event.deleted,
-          LIMITS.silenceMs,
-        ),
-      );
+      await this.#fromOwner(x.nextPropertyChange(this.#window, atom, false));
       const piece = await this.#peek();
       if (piece.data.length === 0) return { ...piece, data: Buffer.concat(pieces) };
       pieces.push(piece.data);
@@ -104,8 +89,14 @@ class Reading {
   async #peek(): Promise<Property> {
     const { x } = this;
     const words = Math.floor(this.#bytesLeft / 4);
-    const property = await x.ask<Property>((client, done) =>
-      client.GetProperty(0, this.#window, x.atoms._DESKTOP_CLI_TRANSFER, 0, 0, words, done),
+    const property = await x.query(
+      "GetProperty",
+      0,
+      this.#window,
+      x.atoms._DESKTOP_CLI_TRANSFER,
+      0,
+      0,
+      words,
     );
     if (property.bytesAfter > 0) {
       throw new DesktopError(

@@ -1,19 +1,19 @@
 import type { Extensions, KeyboardState } from "x11";
 import type { Point } from "../../../../protocol/results.ts";
-import type { Connection } from "../connection.ts";
-import { inputDevices } from "../wayland.ts";
-import { changeKeys, type Key, type Keymap, readKeymap } from "./keymap.ts";
+import type { Connection } from "../server/connection.ts";
+import { encodeKeyChanges, type Key, type Keymap, readKeymap } from "./keymap.ts";
 
+const SET_MAP = 9;
 const CORE_KEYBOARD = 0x100;
 const FAKE = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 6 } as const;
 
-/** The server's synthetic keyboard and mouse. What sends returns at once, and leaves at the end of the tick. */
+/** The server's synthetic keyboard and mouse. Input is buffered, and written at the end of the tick. */
 export class Devices {
   static async open(x: Connection): Promise<Devices> {
     const [xtest, xkb, devices] = await Promise.all([
       x.extension("xtest"),
       x.extension("xkb"),
-      inputDevices(x),
+      x.inputDevices(),
     ]);
     // It has a keymap of its own, which may differ from a real keyboard's and can change without touching it.
     const keyboard = devices.find(({ name }) => name === "Virtual core XTEST keyboard");
@@ -52,7 +52,11 @@ export class Devices {
   }
 
   changeKeys(keymap: Keymap, changes: Map<number, Key>): void {
-    if (changes.size > 0) changeKeys(this.x, this.xkb.majorOpcode, keymap, changes);
+    if (changes.size > 0) this.x.sendRaw(this.xkb.majorOpcode, SET_MAP, encodeKeyChanges(keymap, changes));
+  }
+
+  async restoreKeys(originals: [number, Key][]): Promise<void> {
+    this.changeKeys(await this.keymap(), new Map(originals));
   }
 
   keymap(): Promise<Keymap> {
@@ -65,7 +69,7 @@ export class Devices {
 
   /** On any keyboard. */
   async keysDown(): Promise<number[]> {
-    const bits = await this.x.ask<Buffer>((client, done) => client.QueryKeymap(done));
+    const bits = await this.x.query("QueryKeymap");
     return [...Array(256).keys()].filter((keycode) => bits.readUInt8(keycode >> 3) & (1 << (keycode & 7)));
   }
 }

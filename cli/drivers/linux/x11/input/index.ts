@@ -1,20 +1,18 @@
 import type { Chord } from "../../../../protocol/chords.ts";
 import { errorBody } from "../../../../protocol/errors.ts";
 import { type InputEvent, NotSent } from "../../../driver.ts";
-import type { Connection } from "../connection.ts";
-import { createQueue } from "../queue.ts";
-import { applyUndo, undoAbandoned } from "../recovery.ts";
+import { createQueue } from "../server/barriers.ts";
+import type { Connection } from "../server/connection.ts";
 import { Devices } from "./devices.ts";
-import { Guardian } from "./guardian.ts";
 import { pressKeys } from "./keyboard.ts";
 import { usePointer } from "./pointer.ts";
-import { UndoRecord } from "./undo-record.ts";
+import { applyUndo, KeyReleaseWatchdog, UndoRecord, undoAbandoned } from "./recovery.ts";
 
 /** Synthetic input through XTEST, which apps cannot tell from a real keyboard and mouse. */
 export class Input {
   readonly #undo: UndoRecord;
-  readonly #guardian = new Guardian();
-  readonly #inTurn = createQueue();
+  readonly #watchdog = new KeyReleaseWatchdog();
+  readonly #oneAtATime = createQueue();
   #devices: Devices | undefined;
 
   constructor(private readonly x: Connection) {
@@ -25,7 +23,7 @@ export class Input {
     return this.#undo.current.button !== undefined;
   }
 
-  /** Puts right what an earlier host left behind, in case its guardian was killed with it. */
+  /** Releases what an earlier host left held, in case its watchdog was killed with it. */
   async prepare(): Promise<Devices> {
     this.#devices ??= await Devices.open(this.x);
     await undoAbandoned(this.#devices);
@@ -33,7 +31,7 @@ export class Input {
   }
 
   post(events: InputEvent[]): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#oneAtATime(async () => {
       let sent = false;
       const onSend = () => {
         sent = true;
@@ -41,7 +39,7 @@ export class Input {
       try {
         const steps = events.map((event) => ("at" in event ? event : chordsOf(event)));
         const devices = await this.prepare();
-        this.#guardian.start();
+        this.#watchdog.start();
         for (const step of steps) {
           if (Array.isArray(step)) await pressKeys(devices, this.#undo, step, onSend);
           else await usePointer(devices, this.#undo, step, onSend);
@@ -54,9 +52,10 @@ export class Input {
   }
 
   async close(): Promise<void> {
-    const { keys, lent, button } = this.#undo.current;
-    if (this.#devices && (keys || lent?.length || button)) await applyUndo(this.#devices, this.#undo.current);
-    await this.#guardian.dismiss();
+    const { keys, remapped, button } = this.#undo.current;
+    if (this.#devices && (keys || remapped?.length || button))
+      await applyUndo(this.#devices, this.#undo.current);
+    await this.#watchdog.stop();
   }
 }
 

@@ -1,14 +1,13 @@
 import type { Chord } from "../../../../protocol/chords.ts";
 import { DesktopError } from "../../../../protocol/errors.ts";
-import { appCaughtUp, managerCaughtUp } from "../barriers.ts";
-import type { Connection } from "../connection.ts";
-import { focusedWindow, readStack } from "../stack.ts";
-import { type Press, planBurst } from "./burst.ts";
+import { appCaughtUp, managerCaughtUp } from "../server/barriers.ts";
+import type { Connection } from "../server/connection.ts";
+import { focusedWindow, readStack } from "../server/stack.ts";
 import type { Devices } from "./devices.ts";
 import type { Key } from "./keymap.ts";
 import { LEVEL_THREE, MODIFIER_KEYS } from "./keysyms.ts";
-import { Layout, SHIFT } from "./layout.ts";
-import type { UndoRecord } from "./undo-record.ts";
+import { Layout, type Press, planBurst, SHIFT } from "./layout.ts";
+import type { UndoRecord } from "./recovery.ts";
 
 /** The keyboard's state is read again after this many keys, in case someone else has changed it. */
 const KEYS_PER_BURST = 256;
@@ -31,22 +30,22 @@ export async function pressKeys(
         focusedClient(x),
       ]);
       firstReceiver ??= receiver;
-      const keys = new Map([...keymap.keys, ...(undo.current.lent ?? [])]);
+      const keys = new Map([...keymap.keys, ...(undo.current.remapped ?? [])]);
       const layout = new Layout({ ...keymap, keys }, lockedGroup);
-      const { presses, lent } = planBurst(layout, chords.slice(done, done + KEYS_PER_BURST));
-      const reader = lent.size > 0 ? await focusedWindow(x, await readStack(x)) : undefined;
-      if (lent.size > 0) lend(devices, undo, layout, lent);
-      // Chromium would read the first key by the old keymap.
-      await caughtUp(x, reader);
+      const { presses, remapped } = planBurst(layout, chords.slice(done, done + KEYS_PER_BURST));
+      const reader = remapped.size > 0 ? await focusedWindow(x, await readStack(x)) : undefined;
+      if (remapped.size > 0) remapKeys(devices, undo, layout, remapped);
+      // Without this wait, Chromium reads the first key by the old keymap.
+      await waitForApp(x, reader);
       await sendBurst(devices, undo, layout, presses, firstReceiver, onSend);
-      // An app looks a keycode up when it reads the event, so a lent one keeps its meaning until then.
-      await caughtUp(x, reader);
+      // An app looks a keycode up when it reads the event, so the remapping must last until then.
+      await waitForApp(x, reader);
       done += presses.length;
     }
   } finally {
-    if (undo.current.lent?.length) {
-      await restoreKeys(devices, undo.current.lent);
-      undo.set({ lent: [] });
+    if (undo.current.remapped?.length) {
+      await devices.restoreKeys(undo.current.remapped);
+      undo.set({ remapped: [] });
       await managerCaughtUp(x);
     }
   }
@@ -54,21 +53,21 @@ export async function pressKeys(
 }
 
 async function focusedClient(x: Connection): Promise<number> {
-  const { focus } = await x.ask<{ focus: number }>((client, done) => client.GetInputFocus(done));
+  const { focus } = await x.query("GetInputFocus");
   return x.clientOf(focus);
 }
 
-function lend(devices: Devices, undo: UndoRecord, layout: Layout, lent: Map<number, Key>): void {
-  const earlier = new Map(undo.current.lent);
+function remapKeys(devices: Devices, undo: UndoRecord, layout: Layout, remapped: Map<number, Key>): void {
+  const earlier = new Map(undo.current.remapped);
   undo.set({
-    lent: [...layout.keymap.keys].filter(([keycode]) => lent.has(keycode) || earlier.has(keycode)),
+    remapped: [...layout.keymap.keys].filter(([keycode]) => remapped.has(keycode) || earlier.has(keycode)),
   });
   // Apps see the keymap of the keyboard that was used last. This makes it ours, and reaches no app.
-  devices.key(Math.min(...lent.keys()), false);
-  devices.changeKeys(layout.keymap, lent);
+  devices.key(Math.min(...remapped.keys()), false);
+  devices.changeKeys(layout.keymap, remapped);
 }
 
-async function caughtUp(x: Connection, window: number | undefined): Promise<void> {
+async function waitForApp(x: Connection, window: number | undefined): Promise<void> {
   if (window === undefined || (await appCaughtUp(x, window))) return;
   throw new DesktopError(
     "APP_UNRESPONSIVE",
@@ -91,7 +90,7 @@ async function sendBurst(
     devices.keysDown(),
     focusedClient(devices.x),
   ]);
-  // Lending keycodes and waiting for the app take long enough for another app to come forward.
+  // Remapping keycodes and waiting for the app take long enough for another app to come forward.
   if (focused !== receiver) {
     throw new DesktopError(
       "TARGET_CHANGED",
@@ -114,7 +113,7 @@ async function sendBurst(
   for (const press of presses) {
     if (press.stroke.group !== group) devices.lockGroup(press.stroke.group);
     group = press.stroke.group;
-    strike(devices, layout, press);
+    pressKey(devices, layout, press);
   }
   if (group !== lockedGroup) devices.lockGroup(lockedGroup);
   if (unlocked) devices.lockModifiers(unlocked, unlocked);
@@ -122,11 +121,7 @@ async function sendBurst(
   undo.set({ keys: undefined });
 }
 
-export async function restoreKeys(devices: Devices, originals: [number, Key][]): Promise<void> {
-  devices.changeKeys(await devices.keymap(), new Map(originals));
-}
-
-function strike(devices: Devices, layout: Layout, { modifiers, stroke }: Press): void {
+function pressKey(devices: Devices, layout: Layout, { modifiers, stroke }: Press): void {
   const wanted = modifiers.map((name) => MODIFIER_KEYS[name]);
   if (stroke.modifiers & SHIFT) wanted.push(MODIFIER_KEYS.shift);
   if (stroke.modifiers & ~SHIFT) wanted.push({ keysyms: [LEVEL_THREE], mask: stroke.modifiers & ~SHIFT });

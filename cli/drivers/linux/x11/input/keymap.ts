@@ -1,7 +1,6 @@
-import type { Connection } from "../connection.ts";
+import type { Connection } from "../server/connection.ts";
 
 const GET_MAP = 8;
-const SET_MAP = 9;
 const KEY_TYPES = 1;
 const KEY_SYMS = 2;
 const MODIFIER_MAP = 4;
@@ -95,12 +94,7 @@ export async function readKeymap(x: Connection, device: number): Promise<Keymap>
 }
 
 /** One request for all the changes, because every client reloads the whole keymap after each. */
-export function changeKeys(
-  x: Connection,
-  xkbOpcode: number,
-  keymap: Keymap,
-  changes: Map<number, Key>,
-): void {
+export function encodeKeyChanges(keymap: Keymap, changes: Map<number, Key>): Buffer {
   const first = Math.min(...changes.keys());
   const last = Math.max(...changes.keys());
   const keys = [...keymap.keys]
@@ -115,13 +109,10 @@ export function changeKeys(
   header.writeUInt8(Math.max(...keymap.keys.keys()), 7);
   header.writeUInt8(first, 10);
   header.writeUInt8(keys.length, 11);
-  header.writeUInt16LE(
-    keys.reduce((total, key) => total + key.keysyms.length, 0),
-    12,
-  );
+  header.writeUInt16LE(keys.flatMap((key) => key.keysyms).length, 12);
   const rows = keys.flatMap(({ types, groupInfo, width, keysyms }) => [
     Buffer.from([...types, groupInfo, width, keysyms.length, 0]),
     Buffer.from(Uint32Array.from(keysyms).buffer),
   ]);
-  x.sendRaw(xkbOpcode, SET_MAP, Buffer.concat([header, ...rows]));
+  return Buffer.concat([header, ...rows]);
 }

@@ -1,5 +1,6 @@
-import { groupCount, type Keymap, keysymAt } from "./keymap.ts";
-import { LEVEL_THREE, MODIFIER_KEYS, modernKeysym, NUM_LOCK } from "./keysyms.ts";
+import type { Chord } from "../../../../protocol/chords.ts";
+import { groupCount, type Key, type Keymap, keysymAt, keyWith } from "./keymap.ts";
+import { keysymOf, LEVEL_THREE, MODIFIER_KEYS, modernKeysym, NUM_LOCK } from "./keysyms.ts";
 
 /** Codes below this belong to no physical key, and toolkits may drop them. */
 const FIRST_REAL_KEYCODE = 9;
@@ -15,7 +16,7 @@ export interface Stroke {
 
 /** How to type each keysym on one keymap. */
 export class Layout {
-  /** Keycodes with no meaning, free to be lent one. */
+  /** Keycodes with no meaning, which can be remapped to any keysym. */
   readonly spare: number[];
   readonly numLockMask: number;
   readonly #strokes = new Map<number, Stroke>();
@@ -72,4 +73,60 @@ export class Layout {
   #isExotic({ keycode, group, modifiers }: Stroke): boolean {
     return keycode >= 128 && keysymAt(this.keymap, keycode, group, modifiers) < 0xfd00;
   }
+}
+
+/** The first keycode of each row of a US keyboard, and the row. */
+const US_ROWS: [number, string[]][] = [
+  [10, [..."1234567890-="]],
+  [24, [..."qwertyuiop[]"]],
+  [38, [..."asdfghjkl;'`"]],
+  [51, [..."\\zxcvbnm,./"]],
+  [191, ["f13", "f14", "f15", "f16", "f17", "f18", "f19", "f20"]],
+];
+const KEY_BESIDE_LEFT_SHIFT = 94;
+
+export type Press = Chord & { stroke: Stroke };
+
+/** Keys that go out together, and the keycodes to remap for the keysyms that the layout lacks. */
+interface Burst {
+  presses: Press[];
+  remapped: Map<number, Key>;
+}
+
+/** As many of the chords as the free keycodes allow, each of which carries two keysyms. */
+export function planBurst(layout: Layout, chords: Chord[]): Burst {
+  const burst: Burst = { presses: [], remapped: new Map() };
+  // Chromium takes text from any keycode, but a shortcut only from one that real keyboards have.
+  const free = chords.length === 1 ? chords.map(({ key }) => usualKeycode(key)) : layout.spare;
+  const slots = free.flatMap((keycode) =>
+    [0, SHIFT].map((modifiers) => ({ keycode, modifiers, group: layout.group })),
+  );
+  const borrowed = new Map<number, Stroke>();
+  for (const chord of chords) {
+    const keysym = keysymOf(chord.key);
+    let stroke = layout.strokeFor(keysym) ?? borrowed.get(keysym);
+    if (!stroke) {
+      stroke = slots.shift();
+      if (!stroke) break;
+      borrowed.set(keysym, stroke);
+      const plain = burst.remapped.get(stroke.keycode)?.keysyms[0];
+      burst.remapped.set(
+        stroke.keycode,
+        plain ? keyWith(plain, keysym) : keyWith(keysym, shiftedKeysym(chord.key)),
+      );
+    }
+    burst.presses.push({ ...chord, stroke });
+  }
+  // A keymap with no spare keycode still lets one key through at a time.
+  return burst.presses.length > 0 ? burst : planBurst(layout, chords.slice(0, 1));
+}
+
+function usualKeycode(key: string): number {
+  const row = US_ROWS.find(([, keys]) => keys.includes(key));
+  return row ? row[0] + row[1].indexOf(key) : KEY_BESIDE_LEFT_SHIFT;
+}
+
+function shiftedKeysym(key: string): number {
+  const upper = key.toUpperCase();
+  return keysymOf([...upper].length === 1 ? upper : key);
 }

@@ -1,18 +1,9 @@
-import type { Pointer } from "x11";
 import type { InputEvent } from "../../../driver.ts";
-import { managerCaughtUp } from "../barriers.ts";
+import { managerCaughtUp } from "../server/barriers.ts";
 import type { Devices } from "./devices.ts";
-import type { UndoRecord } from "./undo-record.ts";
+import type { UndoRecord } from "./recovery.ts";
 
-const BUTTONS = {
-  left: 1,
-  middle: 2,
-  right: 3,
-  wheelUp: 4,
-  wheelDown: 5,
-  wheelLeft: 6,
-  wheelRight: 7,
-} as const;
+const BUTTONS = { left: 1, middle: 2, right: 3, wheelUp: 4, wheelDown: 5, wheelLeft: 6, wheelRight: 7 };
 
 export type PointerEvent = Extract<InputEvent, { at: unknown }>;
 
@@ -26,9 +17,9 @@ export async function usePointer(
   const { x } = devices;
   const { at } = event;
   const [pointer, mapping, modifierKeys, held] = await Promise.all([
-    x.ask<Pointer>((client, done) => client.QueryPointer(x.root, done)),
-    x.ask<number[]>((client, done) => client.GetPointerMapping(done)),
-    x.ask<number[][]>((client, done) => client.GetModifierMapping(done)),
+    x.query("QueryPointer", x.root),
+    x.query("GetPointerMapping"),
+    x.query("GetModifierMapping"),
     devices.keysDown(),
   ]);
   // A left-handed mapping applies to our buttons too.

@@ -3,9 +3,9 @@ import { hostname } from "node:os";
 import { promisify } from "node:util";
 import { createClient, type Display } from "x11";
 import findCookie from "x11/lib/auth.js";
-import { errorBody } from "../../../protocol/errors.ts";
-import { LIMITS } from "../../../protocol/limits.ts";
-import { NotSent } from "../../driver.ts";
+import { errorBody } from "../../../../protocol/errors.ts";
+import { LIMITS } from "../../../../protocol/limits.ts";
+import { NotSent } from "../../../driver.ts";
 
 export interface OpenDisplay {
   number: string;

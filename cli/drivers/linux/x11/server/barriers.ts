@@ -1,16 +1,16 @@
-import { LIMITS } from "../../../protocol/limits.ts";
+import { LIMITS } from "../../../../protocol/limits.ts";
 import type { Connection } from "./connection.ts";
-import { EVENT_MASK } from "./events.ts";
+import { EVENT_MASK } from "./wire.ts";
 
 const APPEND = 2;
 const MANAGER_MS = 2_000;
-/** All that can be done for an app that takes no pings. */
+/** An app that takes no pings cannot confirm anything, so it gets this long. */
 const UNPINGED_MS = 150;
 /** GTK and Chromium answer under the one mask, Qt under the other. */
 const PING_ANSWERS = EVENT_MASK.substructure | EVENT_MASK.structure;
 
 let pings = 0;
-let pingsOut = 0;
+let pendingPings = 0;
 
 /** The server tells the time only in events, so this causes one. */
 export async function serverTime(x: Connection): Promise<number> {
@@ -33,15 +33,9 @@ export async function appCaughtUp(x: Connection, window: number): Promise<boolea
   }
   const serial = ++pings;
   // Answers go to the root. We listen there only meanwhile, so that an idle host is never woken.
-  if (pingsOut++ === 0) x.client.ChangeWindowAttributes(x.root, { eventMask: PING_ANSWERS });
-  x.client.SendClientMessage(
-    window,
-    window,
-    WM_PROTOCOLS,
-    32,
-    [_NET_WM_PING, serial, window],
-    EVENT_MASK.none,
-  );
+  if (pendingPings++ === 0) x.client.ChangeWindowAttributes(x.root, { eventMask: PING_ANSWERS });
+  const ping = [_NET_WM_PING, serial, window];
+  x.client.SendClientMessage(window, window, WM_PROTOCOLS, 32, ping, EVENT_MASK.none);
   try {
     const answer = x.nextEvent(
       (event) => event.kind === "message" && event.data[0] === _NET_WM_PING && event.data[1] === serial,
@@ -54,7 +48,7 @@ export async function appCaughtUp(x: Connection, window: number): Promise<boolea
       if (!(await x.property(window, "WM_PROTOCOLS"))) return true;
     }
   } finally {
-    if (--pingsOut === 0) x.client.ChangeWindowAttributes(x.root, { eventMask: EVENT_MASK.none });
+    if (--pendingPings === 0) x.client.ChangeWindowAttributes(x.root, { eventMask: EVENT_MASK.none });
   }
 }
 
@@ -82,4 +76,14 @@ export async function managerFeatures(x: Connection): Promise<number[]> {
     x.numbers(x.root, "_NET_SUPPORTING_WM_CHECK"),
   ]);
   return manager && (await x.property(manager, "_NET_SUPPORTING_WM_CHECK")) ? features : [];
+}
+
+/** Gives a function that runs its tasks one after another. */
+export function createQueue(): <T>(task: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (task) => {
+    const result = last.then(task);
+    last = result.catch(() => {});
+    return result;
+  };
 }

@@ -1,5 +1,24 @@
 import type { XEvent } from "x11";
 
+// biome-ignore format: a table
+export const ATOM_NAMES = [
+  "ATOM", "CARDINAL", "INTEGER", "STRING", "UTF8_STRING",
+  "CLIPBOARD", "INCR", "MULTIPLE", "TARGETS", "TIMESTAMP",
+  "WM_CHANGE_STATE", "WM_DELETE_WINDOW", "WM_NAME", "WM_PROTOCOLS", "WM_TRANSIENT_FOR",
+  "_GTK_FRAME_EXTENTS",
+  "_NET_ACTIVE_WINDOW", "_NET_CLIENT_LIST", "_NET_CLIENT_LIST_STACKING", "_NET_CURRENT_DESKTOP",
+  "_NET_FRAME_EXTENTS", "_NET_MOVERESIZE_WINDOW", "_NET_REQUEST_FRAME_EXTENTS", "_NET_SUPPORTED",
+  "_NET_SUPPORTING_WM_CHECK", "_NET_WM_DESKTOP", "_NET_WM_NAME", "_NET_WM_PID", "_NET_WM_PING",
+  "_NET_WM_STATE", "_NET_WM_STATE_FULLSCREEN", "_NET_WM_STATE_HIDDEN", "_NET_WM_STATE_MAXIMIZED_HORZ",
+  "_NET_WM_STATE_MAXIMIZED_VERT", "_NET_WM_STATE_MODAL",
+  "_NET_WM_WINDOW_TYPE", "_NET_WM_WINDOW_TYPE_DESKTOP", "_NET_WM_WINDOW_TYPE_DIALOG",
+  "_NET_WM_WINDOW_TYPE_DND", "_NET_WM_WINDOW_TYPE_DOCK", "_NET_WM_WINDOW_TYPE_NOTIFICATION",
+  "_NET_WM_WINDOW_TYPE_SPLASH", "_NET_WM_WINDOW_TYPE_TOOLTIP",
+  "_DESKTOP_CLI_CLOCK", "_DESKTOP_CLI_TRANSFER", "_DESKTOP_CLI_UNDO",
+] as const;
+
+export type AtomName = (typeof ATOM_NAMES)[number];
+
 export const EVENT_MASK = { none: 0, structure: 0x20000, substructure: 0x80000, property: 0x400000 } as const;
 
 export interface SelectionRequest {
@@ -26,15 +45,10 @@ export function decodeEvent({ type: code, rawData }: XEvent): Event {
       return { kind: "property", window: word(1), atom: word(2), time: word(3), deleted: rawData[16] === 1 };
     case 29:
       return { kind: "selectionClear", selection: word(3) };
-    case 30:
-      return {
-        kind: "selectionRequest",
-        time: word(1),
-        requestor: word(3),
-        selection: word(4),
-        target: word(5),
-        property: word(6),
-      };
+    case 30: {
+      const [requestor, selection, target, property] = [word(3), word(4), word(5), word(6)];
+      return { kind: "selectionRequest", time: word(1), requestor, selection, target, property };
+    }
     case 31:
       return { kind: "selectionAnswer", requestor: word(2), target: word(4), property: word(5) };
     case 33:

@@ -13,18 +13,29 @@ declare module "x11" {
     data: Buffer;
   }
 
-  export interface Geometry {
-    xPos: number;
-    yPos: number;
-    width: number;
-    height: number;
-  }
-
-  export type Attributes = { klass: number; mapState: number; overrideRedirect: number };
-  export type Family = { parent: number; children: number[] };
   export type Pixels = { depth: number; data: Buffer };
-  export type Pointer = { rootX: number; rootY: number; keyMask: number };
-  export type Translation = { child: number; destX: number; destY: number };
+
+  /** The requests that have a reply. The client takes a `Done` after these arguments. */
+  // biome-ignore format: one request a line
+  export interface Queries {
+    GetAtomName(atom: number): string;
+    GetGeometry(drawable: number): { width: number; height: number };
+    GetImage(format: number, drawable: number, x: number, y: number, width: number, height: number, planes: number): Pixels;
+    GetInputFocus(): { focus: number };
+    GetModifierMapping(): number[][];
+    GetPointerMapping(): number[];
+    GetProperty(remove: 0 | 1, window: number, name: number, type: number, offset: number, words: number): Property;
+    GetSelectionOwner(selection: number): number;
+    GetWindowAttributes(window: number): { klass: number; mapState: number; overrideRedirect: number };
+    GrabKeyboard(window: number, ownerEvents: 0, time: 0, pointerMode: 1, keyboardMode: 1): number;
+    GrabPointer(window: number, ownerEvents: 0, mask: 0, pointerMode: 1, keyboardMode: 1, confineTo: 0, cursor: 0, time: 0): number;
+    InternAtom(onlyIfExists: false, name: string): number;
+    QueryExtension(name: string): { present: number };
+    QueryKeymap(): Buffer;
+    QueryPointer(window: number): { rootX: number; rootY: number; keyMask: number };
+    QueryTree(window: number): { parent: number; children: number[] };
+    TranslateCoordinates(from: number, to: number, x: number, y: number): { child: number; destX: number; destY: number };
+  }
 
   export interface XEvent {
     type: number;
@@ -41,7 +52,6 @@ declare module "x11" {
     on(name: "event", listener: (event: XEvent) => void): void;
     on(name: "error", listener: (error: Error) => void): void;
     require<N extends keyof Extensions>(name: N, done: (error: Error | null, extension: Extensions[N]) => void): void;
-    terminate(): void;
     AllocID(): number;
     ReleaseID(id: number): void;
 
@@ -53,38 +63,16 @@ declare module "x11" {
     DeleteProperty(window: number, name: number): void;
     DestroyWindow(window: number): void;
     FreePixmap(pixmap: number): void;
-    GetAtomName(atom: number, done: Done<string>): void;
-    GetGeometry(drawable: number, done: Done<Geometry>): void;
-    GetImage(format: number, drawable: number, x: number, y: number, width: number, height: number, planes: number, done: Done<Pixels>): void;
-    GetInputFocus(done: Done<{ focus: number }>): void;
-    GetModifierMapping(done: Done<number[][]>): void;
-    GetPointerMapping(done: Done<number[]>): void;
-    GetProperty(remove: 0 | 1, window: number, name: number, type: number, offset: number, words: number, done: Done<Property>): void;
-    GetSelectionOwner(selection: number, done: Done<number>): void;
-    GetWindowAttributes(window: number, done: Done<Attributes>): void;
-    GrabKeyboard(window: number, ownerEvents: 0, time: 0, pointerMode: 1, keyboardMode: 1, done: Done<number>): void;
-    GrabPointer(window: number, ownerEvents: 0, mask: 0, pointerMode: 1, keyboardMode: 1, confineTo: 0, cursor: 0, time: 0, done: Done<number>): void;
     GrabServer(): void;
-    InternAtom(onlyIfExists: false, name: string, done: Done<number>): void;
-    QueryExtension(name: string, done: Done<{ present: number }>): void;
-    QueryKeymap(done: Done<Buffer>): void;
-    QueryPointer(window: number, done: Done<Pointer>): void;
-    QueryTree(window: number, done: Done<Family>): void;
     RaiseWindow(window: number): void;
     SendClientMessage(destination: number, window: number, type: number, format: 32, data: number[], mask?: number): void;
     SendEvent(destination: number, propagate: 0, mask: number, event: Buffer): void;
     SetInputFocus(window: number, revertTo: number): void;
     SetSelectionOwner(owner: number, selection: number, time: number): void;
-    TranslateCoordinates(from: number, to: number, x: number, y: number, done: Done<Translation>): void;
     UngrabServer(): void;
   }
 
-  export interface KeyboardState {
-    group: number;
-    lockedGroup: number;
-    lockedMods: number;
-    latchedMods: number;
-  }
+  export type KeyboardState = Record<"lockedGroup" | "lockedMods" | "latchedMods", number>;
 
   // biome-ignore format: one request a line
   export interface Extensions {

@@ -1,11 +1,11 @@
-import type { Client, Done, Extensions, Property } from "x11";
-import { DesktopError } from "../../../protocol/errors.ts";
-import { LIMITS } from "../../../protocol/limits.ts";
-import { NotSent } from "../../driver.ts";
-import { ATOM_NAMES, type AtomName } from "./atoms.ts";
+import type { Client, Done, Extensions, Property, Queries } from "x11";
+import { DesktopError } from "../../../../protocol/errors.ts";
+import { LIMITS } from "../../../../protocol/limits.ts";
+import { NotSent } from "../../../driver.ts";
 import { type OpenDisplay, openDisplay } from "./display.ts";
-import { decodeEvent, EVENT_MASK, type Event } from "./events.ts";
+import { ATOM_NAMES, type AtomName, decodeEvent, EVENT_MASK, type Event } from "./wire.ts";
 
+const ALL_DEVICES = 0;
 const INPUT_ONLY = 2;
 const PROPERTY_WORDS = 16_384;
 
@@ -40,7 +40,7 @@ export class Connection {
   readonly #waiting = new Set<(error: Error) => void>();
   readonly #listeners = new Set<(event: Event) => void>();
   readonly #extensions = new Map<string, Promise<unknown>>();
-  #watchdog: Timer | undefined;
+  #silenceTimer: Timer | undefined;
 
   static async open(name: string | undefined): Promise<Connection> {
     const x = new Connection(await openDisplay(name));
@@ -63,14 +63,14 @@ export class Connection {
     this.window = this.createWindow();
     this.ended = new Promise((resolve) => socket.on("close", () => resolve()));
     socket.on("close", () => this.#failAll("has ended"));
-    socket.on("data", () => this.#watchdog?.refresh());
+    socket.on("data", () => this.#silenceTimer?.refresh());
     this.client.on("event", (raw) => {
       const event = decodeEvent(raw);
       for (const listener of this.#listeners) listener(event);
     });
   }
 
-  /** It reports changes to its properties. */
+  /** A hidden window that reports changes to its properties. */
   createWindow(): number {
     const id = this.client.AllocID();
     this.client.CreateWindow(id, this.root, -1, -1, 1, 1, 0, 0, INPUT_ONLY, 0, {
@@ -83,10 +83,10 @@ export class Connection {
     return new Promise((resolve, reject) => {
       this.#waiting.add(reject);
       if (this.#socket.destroyed) return this.#failAll("has ended");
-      this.#watchdog ??= setTimeout(() => this.#failAll("does not answer"), LIMITS.silenceMs);
+      this.#silenceTimer ??= setTimeout(() => this.#failAll("does not answer"), LIMITS.silenceMs);
       send(this.client, (error, reply) => {
         this.#waiting.delete(reject);
-        if (this.#waiting.size === 0) this.#stopWatchdog();
+        if (this.#waiting.size === 0) this.#stopSilenceTimer();
         if (error) reject(new RequestFailed(`The X server refused a request: ${error.message}.`));
         else resolve(reply);
         return true;
@@ -94,9 +94,18 @@ export class Connection {
     });
   }
 
+  query<N extends keyof Queries>(name: N, ...args: Parameters<Queries[N]>): Promise<ReturnType<Queries[N]>> {
+    return this.ask((client, done) => Reflect.apply(Reflect.get(client, name), client, [...args, done]));
+  }
+
+  /** Gives undefined when the window or other resource no longer exists. */
+  queryUnlessGone<N extends keyof Queries>(name: N, ...args: Parameters<Queries[N]>) {
+    return unlessGone(this.query(name, ...args));
+  }
+
   /** Resolves once the server has carried out every earlier request. */
   async sync(): Promise<void> {
-    await this.ask((client, done) => client.GetInputFocus(done));
+    await this.query("GetInputFocus");
   }
 
   /** For the few extension requests that the library lacks. `body` follows the four-byte header. */
@@ -122,15 +131,18 @@ export class Connection {
     return loading as Promise<Extensions[N]>;
   }
 
+  async inputDevices(): Promise<{ deviceId: number; name: string }[]> {
+    const xinput = await this.extension("xinput");
+    return this.ask((_, done) => xinput.XIQueryDevice(ALL_DEVICES, done));
+  }
+
   atom(name: string): Promise<number> {
-    return this.ask((client, done) => client.InternAtom(false, name, done));
+    return this.query("InternAtom", false, name);
   }
 
   async property(window: number, name: AtomName | number): Promise<Property | undefined> {
     const atom = typeof name === "number" ? name : this.atoms[name];
-    const property = await unlessGone(
-      this.ask<Property>((client, done) => client.GetProperty(0, window, atom, 0, 0, PROPERTY_WORDS, done)),
-    );
+    const property = await this.queryUnlessGone("GetProperty", 0, window, atom, 0, 0, PROPERTY_WORDS);
     return property?.type ? property : undefined;
   }
 
@@ -138,7 +150,7 @@ export class Connection {
     return numbersIn(await this.property(window, name));
   }
 
-  /** The same for all the windows that one connection made. */
+  /** Identifies the X client that made a window. */
   clientOf(window: number): number {
     return window & ~this.#resourceMask;
   }
@@ -148,7 +160,7 @@ export class Connection {
     return () => this.#listeners.delete(listener);
   }
 
-  /** The first thing that `pick` makes of a coming event; undefined after `timeoutMs`. */
+  /** Waits for an event for which `pick` does not give false, and gives that result. Undefined after `timeoutMs`. */
   nextEvent<T>(pick: (event: Event) => T | false, timeoutMs: number): Promise<T | undefined> {
     return new Promise((resolve) => {
       const finish = (picked?: T) => {
@@ -164,18 +176,30 @@ export class Connection {
     });
   }
 
+  /** Whether the property is next changed (or, with `deleted`, removed) in time. */
+  nextPropertyChange(window: number, atom: number, deleted: boolean): Promise<boolean | undefined> {
+    return this.nextEvent(
+      (event) =>
+        event.kind === "property" &&
+        event.window === window &&
+        event.atom === atom &&
+        event.deleted === deleted,
+      LIMITS.silenceMs,
+    );
+  }
+
   async close(): Promise<void> {
     await this.sync().catch(() => {});
     this.#socket.destroy();
   }
 
-  #stopWatchdog(): void {
-    clearTimeout(this.#watchdog);
-    this.#watchdog = undefined;
+  #stopSilenceTimer(): void {
+    clearTimeout(this.#silenceTimer);
+    this.#silenceTimer = undefined;
   }
 
   #failAll(cause: string): void {
-    this.#stopWatchdog();
+    this.#stopSilenceTimer();
     const message = `The X server of display :${this.displayNumber} ${cause}.`;
     const error = new DesktopError("NO_DISPLAY", message, "Check the desktop session, then try again.");
     for (const reject of this.#waiting) reject(error);

@@ -1,9 +1,28 @@
 import type { Extensions } from "x11";
 import { errorBody } from "../../../protocol/errors.ts";
 import type { Check } from "../../../protocol/results.ts";
-import { managerFeatures } from "./barriers.ts";
-import type { Connection } from "./connection.ts";
-import { USE_X11 } from "./wayland.ts";
+import { NotSent } from "../../driver.ts";
+import { managerFeatures } from "./server/barriers.ts";
+import type { Connection } from "./server/connection.ts";
+
+const USE_X11 = "Log in to an X11 (Xorg) session, or run the app headless: desktop sandbox -- COMMAND";
+
+export function needsX11(what: string): NotSent {
+  return new NotSent("NEEDS_X11", `${what} needs X11, and this is a Wayland session.`, USE_X11);
+}
+
+export function sessionIsWayland(): boolean {
+  return Boolean(process.env.WAYLAND_DISPLAY) || process.env.XDG_SESSION_TYPE === "wayland";
+}
+
+/** Before version 23.1 XWayland has no extension of its own, and shows only in its devices' names. */
+export async function isXWayland(x: Connection): Promise<boolean> {
+  const [{ present }, devices] = await Promise.all([
+    x.query("QueryExtension", "XWAYLAND"),
+    x.inputDevices().catch(() => []),
+  ]);
+  return present === 1 || devices.some(({ name }) => name.startsWith("xwayland"));
+}
 
 const NEEDED: (keyof Extensions)[] = ["xtest", "xkb", "xinput", "fixes", "composite", "damage"];
 

@@ -1,4 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
 import { LIMITS } from "../../protocol/limits.ts";
 
 export type KeyGroup = Map<string, string>;
@@ -7,13 +9,11 @@ const ESCAPES: Record<string, string> = { s: " ", n: "\n", t: "\t", r: "\r", "\\
 
 /** The lines of a file that may well be missing. A folder, pipe or outsized file has none. */
 export function linesOf(path: string): string[] {
-  try {
+  return orElse([], () => {
     const stats = statSync(path);
     if (!stats.isFile() || stats.size > LIMITS.ruleFileBytes) return [];
     return new TextDecoder().decode(readFileSync(path)).split(/\r?\n/);
-  } catch {
-    return [];
-  }
+  });
 }
 
 /** Reads the format of desktop entries and mimeapps.list, leaving out translations. */
@@ -43,4 +43,35 @@ export function listIn(group: KeyGroup | undefined, key: string): string[] {
 
 function unescaped(value: string): string {
   return value.replace(/\\(.)/g, (whole, letter: string) => ESCAPES[letter] ?? whole);
+}
+
+/** The XDG data folders, the most important first. */
+export function dataFolders(): string[] {
+  const { XDG_DATA_HOME, XDG_DATA_DIRS } = process.env;
+  return searchPath(
+    XDG_DATA_HOME || join(homedir(), ".local", "share"),
+    XDG_DATA_DIRS || "/usr/local/share:/usr/share",
+  );
+}
+
+export function configFolders(): string[] {
+  const { XDG_CONFIG_HOME, XDG_CONFIG_DIRS } = process.env;
+  return searchPath(XDG_CONFIG_HOME || join(homedir(), ".config"), XDG_CONFIG_DIRS || "/etc/xdg");
+}
+
+export function applicationFolders(): string[] {
+  return dataFolders().map((folder) => join(folder, "applications"));
+}
+
+function searchPath(own: string, system: string): string[] {
+  return [...new Set([own, ...system.split(":")])].filter((folder) => isAbsolute(folder));
+}
+
+/** For files that may be missing or unreadable, as those of a process that has just ended. */
+export function orElse<T>(fallback: T, read: () => T): T {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
 }
