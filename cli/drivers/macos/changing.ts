@@ -1,4 +1,4 @@
-import type { Driver, OnNode } from "../driver.ts";
+import type { Driver, MayBlock, OnNode } from "../driver.ts";
 import { nativeActions } from "./actions.ts";
 import { beforeSending, ifOffered, inTurn, readAttributes, refOf, unsupported } from "./attributes.ts";
 import { isSecure } from "./roles.ts";
@@ -33,7 +33,10 @@ const real = ({ app, ref }: Target): Target => ({ app, ref: cellsOf(ref)?.[0] ??
 
 export function changing(call: Call): Changing {
   return {
-    perform: (on) => performAction(call, real(on), ...nativeActions(on.action)),
+    perform(on) {
+      on.onSent?.();
+      return performAction(call, real(on), ...nativeActions(on.action));
+    },
     setText: (on) => setText(call, real(on), on.text),
     setNumber: (on) => setAttribute(call, real(on), "AXValue", { number: { is: on.value } }),
     setSelection: (on) => setAttribute(call, real(on), "AXSelectedTextRange", { range: on.range }),
@@ -57,10 +60,11 @@ async function setText(call: Call, field: Target, text: string): Promise<void> {
   await setAttribute(call, field, "AXValue", { text: { is: text } });
 }
 
-async function choose(call: Call, holder: Target, item: Target): Promise<void> {
+async function choose(call: Call, holder: Target & MayBlock, item: Target): Promise<void> {
   const [tree] = await beforeSending(walk(call, item.app, [item.ref]));
   const lineage = [...(tree?.ancestors ?? []), ...(tree?.nodes.slice(0, 1) ?? [])];
   const role = lineage.at(-1)?.attributes.AXRole;
+  holder.onSent?.();
   if (role === "AXRadioButton" || role === "AXMenuItem") return performAction(call, item, "AXPress");
   const row = lineage.findLast(({ attributes }) => attributes.AXRole === "AXRow");
   const chosen = { app: item.app, ref: row?.ref ?? item.ref };

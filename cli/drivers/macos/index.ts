@@ -26,6 +26,7 @@ export function openMacDriver(runtime: Runtime): Driver {
       menusGrabInput: false,
       menuBarWithoutWindow: true,
       pressMayTakeFocus: false,
+      focusSurvivesBackground: true,
     },
     locks: {
       input: join(support, "desktop", "input.lock"),
