@@ -1,19 +1,13 @@
 import { platform, VERSION } from "../system/platform.ts";
-import { namedSocket } from "../system/socket-address.ts";
-import { dial } from "./dial.ts";
+import { chooseSocket, dial } from "./dial.ts";
 import type { Session } from "./session.ts";
 
 /** A greeted session with this desktop's host, which it starts or upgrades unless `start` is false. */
 export async function connect({ start = true } = {}): Promise<Session> {
   if (platform() === "macos") return (await import("./macos/index.ts")).connectThroughApp({ start });
-  const socket = await chooseSocket();
+  const socket = chooseSocket();
   const session = await dial(socket).catch((error: Error) => error);
   if (session && !(session instanceof Error) && (await session.greeting).version === VERSION) return session;
   // Loaded late: all but the first command find their host running.
   return (await import("./start-host.ts")).reachHost(socket, session, start);
-}
-
-/** `DESKTOP_SOCKET`, else the socket of the environment's display, else that of the only running host. */
-export async function chooseSocket(): Promise<string> {
-  return namedSocket() ?? (await import("./only-host.ts")).socketOfOnlyHost();
 }

@@ -1,6 +1,23 @@
-import { checkFolder } from "../system/socket-address.ts";
+import { DesktopError } from "../protocol/errors.ts";
+import { runningHost } from "../system/host-record.ts";
+import { checkFolder, knownSockets, namedSocket, noDisplay } from "../system/socket-address.ts";
 import { SocketWriter } from "../system/socket-writer.ts";
 import { Session } from "./session.ts";
+
+/** `DESKTOP_SOCKET`, else the socket of the environment's display, else that of the only running host. */
+export function chooseSocket(): string {
+  const named = namedSocket();
+  if (named) return named;
+  const sockets = knownSockets().filter(runningHost).sort();
+  const [only] = sockets;
+  if (!only) throw noDisplay();
+  if (sockets.length === 1) return only;
+  throw new DesktopError(
+    "NO_DISPLAY",
+    `DISPLAY is not set, and ${sockets.length} desktops have a host: ${sockets.join(", ")}.`,
+    "Set DESKTOP_SOCKET to one of them, or set DISPLAY.",
+  );
+}
 
 /** A greeted session. Undefined if nothing listens, or a host on its way out hangs up without a word. */
 export async function dial(path: string): Promise<Session | undefined> {

@@ -1,10 +1,11 @@
 import { createConnection } from "node:net";
-import { chooseSocket, connect } from "./connect.ts";
+import { connect } from "./connect.ts";
+import { chooseSocket } from "./dial.ts";
 
 /** Joins stdin and stdout to the host until either side ends. Rejects if there is no host to join. */
 export async function relay(): Promise<void> {
   (await connect()).close();
-  const socket = createConnection(await chooseSocket());
+  const socket = createConnection(chooseSocket());
   await new Promise((resolve, reject) => socket.once("connect", resolve).once("error", reject));
   // The host takes the end of our input as a hang-up, and closes in its turn.
   process.stdin.pipe(socket);

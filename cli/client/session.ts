@@ -18,6 +18,13 @@ export interface Link {
   close(): void;
 }
 
+/** What `connect({start: false})` throws when there is no host, as opposed to one that fails. */
+export class NoHost extends DesktopError {
+  constructor() {
+    super("HOST_UNAVAILABLE", "No host is running.", "Run: desktop host start");
+  }
+}
+
 const GREETING_MS = 5_000;
 /** How long past its own deadline, or past a cancel, a host may take to answer. */
 const GRACE_MS = 5_000;

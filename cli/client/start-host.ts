@@ -7,11 +7,10 @@ import { type HostRecord, hostLock, runningHost, signalHost } from "../system/ho
 import { selfCommand, VERSION } from "../system/platform.ts";
 import { prepareToServe, socketOfDisplay } from "../system/socket-address.ts";
 import { dial } from "./dial.ts";
-import { NoHost } from "./no-host.ts";
-import type { Session } from "./session.ts";
+import { NoHost, type Session } from "./session.ts";
 
 /** Time for an old host to finish what it has in hand, and then for a new one to start. */
-const PATIENCE_MS = LIMITS.deadlineMs + 15_000;
+const START_MS = LIMITS.deadlineMs + 15_000;
 
 /** Goes on from a first dial that found nobody, was turned away, or met another version. */
 export async function reachHost(
@@ -29,7 +28,7 @@ export async function reachHost(
   return startHost(socket);
 }
 
-/** Of all the callers that get here at once, one starts a host and the others share its fate. */
+/** Of all the callers that get here at once, one starts a host and the others get that host or its error. */
 async function startHost(socket: string): Promise<Session> {
   prepareToServe(socket);
   const began = Date.now();
@@ -38,7 +37,7 @@ async function startHost(socket: string): Promise<Session> {
   let waitedForTurn = false;
   let child: Subprocess | undefined;
   try {
-    for (; Date.now() - began < PATIENCE_MS; await Bun.sleep(child ? 2 : 10)) {
+    for (; Date.now() - began < START_MS; await Bun.sleep(child ? 2 : 10)) {
       const session = await dialOrRetire(socket, child);
       if (session) return session;
       if (child) {
@@ -61,7 +60,7 @@ async function startHost(socket: string): Promise<Session> {
   child?.kill("SIGKILL");
   throw new DesktopError(
     "HOST_UNAVAILABLE",
-    `No host came up on ${socket} within ${PATIENCE_MS / 1000} seconds.`,
+    `No host came up on ${socket} within ${START_MS / 1000} seconds.`,
     "Run: desktop host stop, and to watch one start: desktop host run",
   );
 }

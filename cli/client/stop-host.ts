@@ -1,7 +1,7 @@
 import { LIMITS } from "../protocol/limits.ts";
 import { isRunning, runningHost, signalHost } from "../system/host-record.ts";
 import { platform } from "../system/platform.ts";
-import { chooseSocket } from "./connect.ts";
+import { chooseSocket } from "./dial.ts";
 
 /** A host that takes longer than this to drain is stuck. */
 const DRAIN_MS = LIMITS.deadlineMs + 5_000;
@@ -9,7 +9,7 @@ const DRAIN_MS = LIMITS.deadlineMs + 5_000;
 /** Waits until the host has answered what it has in hand and ended. Gives its pid, if one ran. */
 export async function stopHost(): Promise<number | undefined> {
   if (platform() === "macos") return (await import("./macos/index.ts")).stopApp();
-  const host = runningHost(await chooseSocket());
+  const host = runningHost(chooseSocket());
   if (!host) return undefined;
   signalHost(host, "SIGTERM");
   signalHost(host, "SIGCONT");

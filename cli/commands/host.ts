@@ -1,5 +1,5 @@
 import { connect } from "../client/connect.ts";
-import { NoHost } from "../client/no-host.ts";
+import { NoHost } from "../client/session.ts";
 import { defineCommand } from "../framework/command.ts";
 import { oneOf } from "../framework/values.ts";
 import type { HostStatus } from "../protocol/results.ts";
@@ -52,7 +52,7 @@ export const host = defineCommand({
         return pipes ? (await import("../host/server/pipes.ts")).servePipes() : serveSocket();
       case "release-input":
         if (platform() !== "linux") throw usageError("On macOS Desktop.app lets go of held input itself.");
-        await (await import("../host/server/after-crash.ts")).releaseAbandonedInput();
+        await (await import("../host/server/serve.ts")).releaseAbandonedInput();
         return report({ released: true }, "No input of a killed host is held.");
     }
   },

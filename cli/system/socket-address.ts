@@ -6,7 +6,7 @@ import { DesktopError } from "../protocol/errors.ts";
 
 const SOCKET_NAME = /^display-.*\.sock$/;
 /** What `sockaddr_un` holds, less the final NUL. */
-const SOCKET_PATH_BYTES = 107;
+export const SOCKET_PATH_BYTES = process.platform === "darwin" ? 103 : 107;
 
 type Environment = Record<string, string | undefined>;
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readListFile } from "../../policy/list-file.ts";
+import { readListFile } from "../../policy/peers.ts";
 import { helperFolder } from "../../system/paths.ts";
 
 /** One of computer-helper's files of the form `{"allow": […]}`. It is never written. */

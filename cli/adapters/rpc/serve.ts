@@ -1,11 +1,16 @@
+import { once } from "node:events";
+import { resolve } from "node:path";
 import { call } from "../../client/call.ts";
+import { listen, type Service } from "../../system/socket-server.ts";
 import { note, STDOUT, write } from "../../terminal/streams.ts";
 import { inert } from "../../terminal/text.ts";
-import { serveChannel } from "./channel.ts";
+import { errorLine, serveChannel } from "./channel.ts";
 import type { Helper } from "./exchange.ts";
 import { ElementIds } from "./ids.ts";
 import { type AllowList, openPeers, openPolicy } from "./lists.ts";
-import { listen, serveSocket } from "./socket.ts";
+
+/** How long the requests in hand have to be answered, once it is told to stop. */
+const STOP_MS = 5_000;
 
 const log = (message: string): void => note(`[computer-helper] ${inert(message)}`);
 
@@ -27,13 +32,34 @@ export async function serveRpc(socket: string | undefined): Promise<number> {
     const print = async (text: string): Promise<void> => write(STDOUT, text);
     return (await serveChannel(helper, { input: process.stdin, write: print, signal: stop.signal })) ? 0 : 1;
   }
-  const server = await listen(socket).catch((error: Error) =>
-    log(`Cannot listen on ${socket}: ${error.message}.`),
+  // Absolute, so that digits are never taken for a network port.
+  const listener = await listen(resolve(socket), socketService(helper, peers, stop.signal)).catch(
+    (error: Error) => log(`Cannot listen on ${socket}: ${error.message}.`),
   );
-  if (!server) return 1;
+  if (!listener) return 1;
   log(`Listening on ${socket}.`);
-  await serveSocket(server, helper, peers, stop.signal);
+  if (!stop.signal.aborted) await once(stop.signal, "abort");
+  await Promise.race([listener.stop(), Bun.sleep(STOP_MS)]);
   return 0;
+}
+
+function socketService(helper: Helper, peers: AllowList, stop: AbortSignal): Service {
+  return {
+    reasonToDeny(executable) {
+      if (peers.entries?.includes(executable)) return undefined;
+      return `${executable} may not use this socket. ${peers.fault ?? `List it in ${peers.path}, then send SIGHUP.`}`;
+    },
+    rejection: (code, message) => errorLine(code === "busy" ? "internal" : code, message),
+    serve(caller) {
+      const gone = new AbortController();
+      caller.once("close", () => gone.abort());
+      return serveChannel(helper, {
+        input: caller,
+        write: (text) => new Promise((written) => caller.write(text, () => written())),
+        signal: AbortSignal.any([gone.signal, stop]),
+      });
+    },
+  };
 }
 
 function logFaults(lists: AllowList[]): void {

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { DesktopError, type ErrorCode } from "../../protocol/errors.ts";
 import { VERSION } from "../../system/platform.ts";
-import { NoHost } from "../no-host.ts";
-import type { Session } from "../session.ts";
+import { NoHost, type Session } from "../session.ts";
 import {
   appLog,
   appPredatesUs,

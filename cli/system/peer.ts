@@ -1,15 +1,36 @@
 import { dlopen } from "bun:ffi";
+import { readlinkSync } from "node:fs";
 import type { Socket } from "node:net";
-import { type Peer, peerOf } from "../../host/server/peers.ts";
+import { libc } from "./libc.ts";
 
+const SOL_SOCKET = 1;
+const SO_PEERCRED = 17;
 const SOL_LOCAL = 0;
 const LOCAL_PEERPID = 2;
 const PROC_PIDPATHINFO_MAXSIZE = 4096;
 
-/** Who is at the other end, as the kernel tells it. */
-export function callerOf(socket: Socket): Peer | undefined {
+export interface Peer {
+  uid: number;
+  /** Its path, even if the file has been replaced or removed since it started. */
+  executable: string;
+}
+
+/** Who is at the other end of a Unix socket, as the kernel tells it. */
+export function peerOf(socket: Socket): Peer | undefined {
   const descriptor = (socket as Socket & { _handle?: { fd: number } })._handle?.fd ?? -1;
-  return process.platform === "darwin" ? peerOnDarwin(descriptor) : peerOf(descriptor);
+  return process.platform === "darwin" ? peerOnDarwin(descriptor) : peerOnLinux(descriptor);
+}
+
+function peerOnLinux(descriptor: number): Peer | undefined {
+  const credentials = new Uint32Array(3);
+  const length = Uint32Array.of(credentials.byteLength);
+  if (libc().getsockopt(descriptor, SOL_SOCKET, SO_PEERCRED, credentials, length) !== 0) return undefined;
+  const [pid = 0, uid = -1] = credentials;
+  try {
+    return { uid, executable: readlinkSync(`/proc/${pid}/exe`).replace(/ \(deleted\)$/, "") };
+  } catch {
+    return undefined;
+  }
 }
 
 function peerOnDarwin(descriptor: number): Peer | undefined {
@@ -29,7 +50,7 @@ function peerOnDarwin(descriptor: number): Peer | undefined {
     if (getpeereid(descriptor, uids, new Uint32Array(1)) !== 0) return;
     const [[pid = 0], [uid = -1]] = [pids, uids];
     const length = proc_pidpath(pid, path, path.length);
-    return length > 0 ? { pid, uid, executable: path.toString("utf8", 0, length) } : undefined;
+    return length > 0 ? { uid, executable: path.toString("utf8", 0, length) } : undefined;
   } finally {
     library.close();
   }

@@ -1,1 +1,0 @@
-export { releaseAbandonedInput } from "../../drivers/open.ts";
