@@ -2,6 +2,7 @@ import { DesktopError, errorBody } from "../protocol/errors.ts";
 import { refused } from "../protocol/outcomes.ts";
 import type { Op, Request } from "../protocol/requests.ts";
 import type { Reply } from "../protocol/results.ts";
+import { withEnvironment } from "../system/environment.ts";
 import { connect } from "./connect.ts";
 import { failure, type Session } from "./session.ts";
 
@@ -17,8 +18,8 @@ export async function call<O extends Op>(
     } catch (error) {
       return failure(request.op, errorBody(error), refused);
     }
-    const reply = await session.request<O>(request, signal);
-    const answered = session.isOpen;
+    const reply = await session.request<O>(withEnvironment(request), signal);
+    const answered = session.isOpen && !session.hasLostReply;
     session.close();
     if (!(mayAskNextHost && answered && isTurnedDown(reply))) return reply;
   }

@@ -1,5 +1,6 @@
 import { DesktopError } from "../protocol/errors.ts";
 import { runningHost } from "../system/host-record.ts";
+import { home } from "../system/paths.ts";
 import { checkFolder, knownSockets, namedSocket, noDisplay } from "../system/socket-address.ts";
 import { SocketWriter } from "../system/socket-writer.ts";
 import { Session } from "./session.ts";
@@ -8,13 +9,17 @@ import { Session } from "./session.ts";
 export function chooseSocket(): string {
   const named = namedSocket();
   if (named) return named;
-  const sockets = knownSockets().filter(runningHost).sort();
+  const running = knownSockets().filter(runningHost).sort();
+  const sockets = running.filter((socket) => (runningHost(socket)?.home ?? home()) === home());
   const [only] = sockets;
-  if (!only) throw noDisplay();
-  if (sockets.length === 1) return only;
+  if (only && sockets.length === 1) return only;
+  if (running.length === 0) throw noDisplay();
+  const found = only
+    ? `${sockets.length} desktops have a host`
+    : "each running host follows the allow list of another home folder";
   throw new DesktopError(
     "NO_DISPLAY",
-    `DISPLAY is not set, and ${sockets.length} desktops have a host: ${sockets.join(", ")}.`,
+    `DISPLAY is not set, and ${found}: ${running.join(", ")}.`,
     "Set DESKTOP_SOCKET to one of them, or set DISPLAY.",
   );
 }

@@ -38,6 +38,8 @@ export class Session {
   private readonly waiting = new Map<number, (answer: Reply | DesktopError) => void>();
   private ending?: DesktopError;
   private lastId = 0;
+  /** Whether a request got no reply from the host, which may still be working on it. */
+  hasLostReply = false;
 
   constructor(
     private readonly link: Link,
@@ -93,7 +95,9 @@ export class Session {
     }
     const waitMs = "timeout_ms" in request && typeof request.timeout_ms === "number" ? request.timeout_ms : 0;
     const answer = await this.exchange(id, line, waitMs + LIMITS.deadlineMs + GRACE_MS, signal);
-    return answer instanceof DesktopError ? failure(op, errorBody(answer), unknown) : (answer as Reply<O>);
+    if (!(answer instanceof DesktopError)) return answer as Reply<O>;
+    this.hasLostReply = true;
+    return failure(op, errorBody(answer), unknown);
   }
 
   private exchange(

@@ -2,9 +2,12 @@ import { closeSync, existsSync, openSync, readFileSync, statSync } from "node:fs
 import type { Subprocess } from "bun";
 import { DesktopError, errorFrom } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import { hostEnvironment } from "../system/environment.ts";
 import { tryLock } from "../system/file-lock.ts";
-import { type HostRecord, hostLock, runningHost, signalHost } from "../system/host-record.ts";
+import { type HostRecord, hostLock, runningHost } from "../system/host-record.ts";
+import { home } from "../system/paths.ts";
 import { selfCommand, VERSION } from "../system/platform.ts";
+import { signalProcess } from "../system/processes.ts";
 import { prepareToServe, socketOfDisplay } from "../system/socket-address.ts";
 import { dial } from "./dial.ts";
 import { NoHost, type Session } from "./session.ts";
@@ -12,7 +15,7 @@ import { NoHost, type Session } from "./session.ts";
 /** Time for an old host to finish what it has in hand, and then for a new one to start. */
 const START_MS = LIMITS.deadlineMs + 15_000;
 
-/** Goes on from a first dial that found nobody, was turned away, or met another version. */
+/** Goes on from a first dial that found nobody, was turned away, or met another version or home. */
 export async function reachHost(
   socket: string,
   found: Session | Error | undefined,
@@ -20,7 +23,7 @@ export async function reachHost(
 ): Promise<Session> {
   const host = runningHost(socket);
   // From a shell with no display we could stop the old host, but not start a new one.
-  if (start && host && isOlder(host) && socketOfDisplay()) {
+  if (start && host && mustMakeWay(host, socket) && socketOfDisplay()) {
     if (!(found instanceof Error)) found?.close();
   } else if (found instanceof Error) throw found;
   else if (found) return found;
@@ -65,17 +68,22 @@ async function startHost(socket: string): Promise<Session> {
   );
 }
 
-/** Only a newer version replaces a host, so two installed versions cannot take turns. */
-function isOlder(host: HostRecord): boolean {
-  return Bun.semver.order(host.version, VERSION) < 0;
+/**
+ * Only a newer version replaces a host, so two installed versions cannot take turns. A host with another
+ * home would ignore the caller's denials, so it goes too, unless the caller named it from outside its desktop.
+ */
+function mustMakeWay(host: HostRecord, socket: string): boolean {
+  return (
+    Bun.semver.order(host.version, VERSION) < 0 || (host.home !== home() && socket === socketOfDisplay())
+  );
 }
 
 async function dialOrRetire(socket: string, ours?: Subprocess): Promise<Session | undefined> {
   const host = runningHost(socket);
   if (!host) return undefined;
   // A host whose socket file was removed would hold the lock for ever, out of everyone's reach.
-  if (existsSync(socket) && (host.pid === ours?.pid || !isOlder(host))) return dial(socket);
-  signalHost(host, "SIGTERM");
+  if (existsSync(socket) && (host.pid === ours?.pid || !mustMakeWay(host, socket))) return dial(socket);
+  signalProcess(host, "SIGTERM");
   return undefined;
 }
 
@@ -88,7 +96,7 @@ function isFree(lock: string): boolean {
 function spawnHost(socket: string, log: string): Subprocess {
   const output = openSync(log, "w", 0o600);
   const child = Bun.spawn(selfCommand("host", "run", "--json"), {
-    env: { ...process.env, DESKTOP_SOCKET: socket },
+    env: { ...hostEnvironment(), DESKTOP_SOCKET: socket, DESKTOP_HOME: process.env.DESKTOP_HOME && home() },
     cwd: "/",
     stdio: ["ignore", output, output],
     detached: true,

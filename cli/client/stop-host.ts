@@ -1,6 +1,7 @@
 import { LIMITS } from "../protocol/limits.ts";
-import { isRunning, runningHost, signalHost } from "../system/host-record.ts";
+import { runningHost } from "../system/host-record.ts";
 import { platform } from "../system/platform.ts";
+import { endProcess } from "../system/processes.ts";
 import { chooseSocket } from "./dial.ts";
 
 /** A host that takes longer than this to drain is stuck. */
@@ -10,11 +11,6 @@ const DRAIN_MS = LIMITS.deadlineMs + 5_000;
 export async function stopHost(): Promise<number | undefined> {
   if (platform() === "macos") return (await import("./macos/index.ts")).stopApp();
   const host = runningHost(chooseSocket());
-  if (!host) return undefined;
-  signalHost(host, "SIGTERM");
-  signalHost(host, "SIGCONT");
-  for (const began = Date.now(); isRunning(host); await Bun.sleep(5)) {
-    if (Date.now() - began > DRAIN_MS) signalHost(host, "SIGKILL");
-  }
-  return host.pid;
+  if (host) await endProcess(host, DRAIN_MS);
+  return host?.pid;
 }

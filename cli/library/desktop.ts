@@ -19,7 +19,7 @@ export function createDesktop(config: DesktopConfig = {}): DesktopClient {
   }
   const transport =
     client === undefined
-      ? installedTransport(socket)
+      ? installedTransport(config)
       : embeddedTransport({ client, socket: socket ?? "", name });
   const runtime = transport as Runtime;
 

@@ -1,19 +1,24 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
+import type { Environment } from "../system/environment.ts";
 import { IMAGE_BOUNDS } from "./bounds.ts";
 import { relayTransport } from "./relay.ts";
 import type { Transport } from "./runtime.ts";
+import type { DesktopConfig } from "./types.ts";
 
 /** Reaches the host of the installed `desktop`, which starts it if need be. */
-export function installedTransport(socket?: string): Transport {
+export function installedTransport({ socket, env }: DesktopConfig): Transport {
   return withBoundedInspections(
-    relayTransport(() => ({
-      file: installedDesktop(),
-      args: ["relay"],
-      env: socket === undefined ? undefined : { DESKTOP_SOCKET: socket },
-      hint: "Check the installation with: desktop doctor",
-    })),
+    relayTransport(
+      () => ({
+        file: installedDesktop(env),
+        args: ["relay"],
+        env: { ...(env ?? process.env), ...(socket !== undefined && { DESKTOP_SOCKET: socket }) },
+        hint: "Check the installation with: desktop doctor",
+      }),
+      env,
+    ),
   );
 }
 
@@ -21,10 +26,9 @@ export function installedTransport(socket?: string): Transport {
  * A host admits one executable, so the program must use the one that the user's shell does. `npm run`
  * puts the package's own first on the PATH, and that one comes last here.
  */
-function installedDesktop(): string {
+export function installedDesktop({ PATH = "" }: Environment = process.env): string {
   const own = ownLauncher();
-  const onPath = (process.env.PATH ?? "")
-    .split(delimiter)
+  const onPath = PATH.split(delimiter)
     .filter(isAbsolute)
     .map((folder) => join(folder, "desktop"));
   return onPath.find((file) => isExecutable(file) && realpathSync(file) !== own) ?? own ?? "desktop";

@@ -4,13 +4,14 @@ import { failure, Session } from "../client/session.ts";
 import { DesktopError, errorFrom } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { refused } from "../protocol/outcomes.ts";
+import { type Environment, withEnvironment } from "../system/environment.ts";
 import type { Transport } from "./runtime.ts";
 
 /** A program that joins its stdin and stdout to a host's socket. */
 export interface RelayCommand {
   file: string;
   args: string[];
-  env?: Record<string, string>;
+  env?: Environment;
   /** The next step if it does not run. */
   hint: string;
 }
@@ -19,7 +20,7 @@ export interface RelayCommand {
 const IDLE_MS = 10_000;
 const STDERR_LENGTH = 4_096;
 
-export function relayTransport(command: () => RelayCommand): Transport {
+export function relayTransport(command: () => RelayCommand, environment?: Environment): Transport {
   let current: Session | undefined;
   let inFlight = 0;
   let idle: NodeJS.Timeout | undefined;
@@ -36,7 +37,7 @@ export function relayTransport(command: () => RelayCommand): Transport {
         if (inFlight === 1) session.close();
         return await failure(request.op, CANCELLED_EARLY, refused);
       }
-      return await session.request(request, signal);
+      return await session.request(withEnvironment(request, environment), signal);
     } finally {
       if (--inFlight === 0) idle = setTimeout(() => current?.close(), IDLE_MS).unref();
     }
@@ -68,7 +69,7 @@ function abortedBefore(event: Promise<unknown>, signal?: AbortSignal): Promise<b
 function startRelay({ file, args, env, hint }: RelayCommand): Session {
   // Detached, it outlives a Ctrl-C that the program handles and can still bring the true outcome.
   // It ends when its stdin does.
-  const child = spawn(file, args, { env: { ...process.env, ...env }, detached: true });
+  const child = spawn(file, args, { env, detached: true });
   const link = { write: (text: string) => child.stdin.write(text), close: () => child.stdin.end() };
   const session = new Session(link, LIMITS.deadlineMs);
   let stderr = "";

@@ -65,6 +65,9 @@ export const item = either(
   object({ url: string(1, 4096, { pattern: "^[A-Za-z][A-Za-z0-9+.-]*:[!-~]+$" }) }),
 );
 
+/** Words for the command line of an app that is launched. */
+export const args = list(string(0, 131_072, { pattern: "^[^\\u0000]*$", title: "text without NUL" }), 0, 256);
+
 /** The caller's environment, for an app that it starts. */
 export const env = list(
   string(2, 131_072, { pattern: "^[^=\\u0000]+=[^\\u0000]*$", title: "NAME=VALUE" }),

@@ -219,6 +219,7 @@ export const OPERATIONS = {
     optional: {
       application: field.application,
       app,
+      args: field.args,
       background: boolean,
       env: field.env,
       timeout_ms,

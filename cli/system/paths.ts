@@ -1,14 +1,13 @@
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 
 /** `DESKTOP_HOME` stands in for the home folder in the paths below; a sandbox sets it. */
-function home(): string {
-  return process.env.DESKTOP_HOME || homedir();
+export function home(): string {
+  return resolve(process.env.DESKTOP_HOME || homedir());
 }
 
-/** In order: the first file with a given stem wins. */
-export function groupFolders(): [own: string, system: string] {
-  const agents = join(home(), ".agents");
+export function groupFolders(inHome = home()): [own: string, system: string] {
+  const agents = join(inHome, ".agents");
   return [join(agents, "permissions", "groups"), join(agents, ".system", "permissions", "groups")];
 }
 

@@ -36,3 +36,29 @@ export function isAlive(pid: number): boolean {
     return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
+
+/** One process for good, whatever becomes of its pid. */
+type Started = Pick<ProcessStatus, "pid" | "started">;
+
+export function isRunning({ pid, started }: Started): boolean {
+  const status = statusOf(pid);
+  return status?.zombie === false && status.started === started;
+}
+
+/** Never reaches a later process that has the same pid. */
+export function signalProcess(target: Started, signal: NodeJS.Signals): void {
+  try {
+    if (isRunning(target)) process.kill(target.pid, signal);
+  } catch {
+    // It ended just now.
+  }
+}
+
+/** Asks a process to end, kills it if it has not within `graceMs`, and waits until it is gone. */
+export async function endProcess(target: Started, graceMs: number): Promise<void> {
+  signalProcess(target, "SIGTERM");
+  signalProcess(target, "SIGCONT");
+  for (const began = Date.now(); isRunning(target); await Bun.sleep(5)) {
+    if (Date.now() - began > graceMs) signalProcess(target, "SIGKILL");
+  }
+}

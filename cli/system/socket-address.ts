@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { DesktopError } from "../protocol/errors.ts";
+import { displayOf, type Environment } from "./environment.ts";
 
 /** Where hosts listen on Linux: one socket for each display, in a folder that is the user's alone. */
 
@@ -8,19 +9,16 @@ const SOCKET_NAME = /^display-.*\.sock$/;
 /** What `sockaddr_un` holds, less the final NUL. */
 export const SOCKET_PATH_BYTES = process.platform === "darwin" ? 103 : 107;
 
-type Environment = Record<string, string | undefined>;
-
-function socketFolder(environment: Environment): string {
+export function socketFolder(environment: Environment): string {
   const uid = process.getuid?.();
   // cron has no XDG_RUNTIME_DIR, and must still find the host of a login session.
   const runtime = [environment.XDG_RUNTIME_DIR, `/run/user/${uid}`].find((path) => path && existsSync(path));
   return runtime ? join(runtime, "desktop") : `/tmp/desktop-${uid}`;
 }
 
-/** The socket of the desktop that an environment names. `:0`, `:0.0` and `unix:0` are one desktop. */
+/** The socket of the desktop that an environment names. */
 export function socketOfDisplay(environment: Environment = process.env): string | undefined {
-  const display = environment.DISPLAY?.replace(/^(unix)?:/, "").replace(/\.\d+$/, "");
-  const name = display || basename(environment.WAYLAND_DISPLAY ?? "");
+  const name = displayOf(environment) || basename(environment.WAYLAND_DISPLAY ?? "");
   return name ? join(socketFolder(environment), `display-${encodeURIComponent(name)}.sock`) : undefined;
 }
 

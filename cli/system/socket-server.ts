@@ -18,6 +18,8 @@ export interface Service {
 }
 
 export interface Listener {
+  /** False once its file has been removed or replaced, so that no caller can find it. */
+  isReachable(): boolean;
   /** Takes no more callers. Resolves when those that are connected have been served. */
   stop(): Promise<unknown>;
 }
@@ -53,10 +55,13 @@ export async function listen(path: string, service: Service): Promise<Listener> 
   } finally {
     process.umask(umask);
   }
+  const inode = (): number | undefined => lstatSync(path, { throwIfNoEntry: false })?.ino;
+  const bound = inode();
   return {
+    isReachable: () => inode() === bound,
     stop() {
-      rmSync(path, { force: true });
-      server.close();
+      // Closing removes the file at the path, which may be another server's by now.
+      if (inode() === bound) server.close();
       return Promise.all(serving);
     },
   };

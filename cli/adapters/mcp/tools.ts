@@ -46,7 +46,7 @@ export const TOOLS: Record<string, Tool> = {
 const WITHHELD = new Set([
   "pid", "target", "application", "label", "role", "point", "at", "key", "modifiers", "observe", "reusable",
   "keep", "attributes", "pixels", "max_side", "method", "char_delay_ms", "background", "image", "paths",
-  "env",
+  "env", "args",
 ]);
 const WITHHELD_FROM: Partial<Record<Op, string[]>> = { "clipboard-write": ["format", "path"] };
 

@@ -1,6 +1,7 @@
-import { Database } from "bun:sqlite";
-import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
+import { constants, Database } from "bun:sqlite";
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { pathToFileURL } from "node:url";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { ActionOp } from "../../protocol/requests.ts";
@@ -8,6 +9,7 @@ import type { Delivery, Outcome } from "../../protocol/results.ts";
 
 const DAY_MS = 86_400_000;
 const BUSY_MS = 2_000;
+const READ_ONLY = constants.SQLITE_OPEN_READONLY | constants.SQLITE_OPEN_URI;
 const ERASE_FREE_SPACE = "VACUUM";
 
 /** Step N takes a journal from version N to N + 1. A step that has been released never changes. */
@@ -36,9 +38,10 @@ const MIGRATIONS = [
    );
    CREATE INDEX entries_by_time ON entries (time);
    CREATE INDEX entries_by_key ON entries (once) WHERE once IS NOT NULL;`,
-  // Format 1 hashed typed text, and did not record which text was a password.
+  // Format 1 hashed typed text and counted typed keys, and did not record which of them were a password.
   `UPDATE entries SET exact_hash = NULL, described_hash = NULL
      WHERE op IN ('type', 'insert', 'set', 'select', 'key');
+   UPDATE entries SET target = '(text)' WHERE op = 'key' AND target LIKE '%(character)%';
    ALTER TABLE entries ADD COLUMN started TEXT;
    ALTER TABLE entries ADD COLUMN sent INTEGER;`,
   ERASE_FREE_SPACE,
@@ -104,6 +107,33 @@ export class JournalFile {
     return new Bun.CryptoHasher("sha256", key).update(text).digest("hex");
   }
 
+  /** Proves that an action's intent could be written now. */
+  tryWrite(): void {
+    this.use((database) => {
+      database.run("PRAGMA synchronous = FULL");
+      const sql = "INSERT INTO entries (id, time, op, host_pid, deadline) VALUES (-1, 0, 'click', 0, 0)";
+      database.transaction(() => database.run(`${sql}; DELETE FROM entries WHERE id = -1`)).immediate();
+    });
+  }
+
+  /** As `use`, for work that writes nothing, and so also on a disk that is full or read-only. */
+  read<T>(work: (database: Database) => T): T {
+    try {
+      return this.use(work);
+    } catch (error) {
+      // Without a write-ahead log SQLite would have to create one, unless it is told that nothing changes.
+      const options = existsSync(`${this.path}-wal`) ? "" : "?immutable=1";
+      try {
+        using database = new Database(`${pathToFileURL(this.path)}${options}`, READ_ONLY);
+        checkWhole(database);
+        versionOf(database);
+        return work(database);
+      } catch {
+        throw error;
+      }
+    }
+  }
+
   close(): void {
     this.opened?.database.close();
     this.opened = undefined;
@@ -148,8 +178,7 @@ function openDatabase(file: string): Database {
   const database = new Database(file, { strict: true });
   try {
     database.run(`PRAGMA busy_timeout = ${BUSY_MS}`);
-    const damage = firstValue(database, "PRAGMA quick_check(1)");
-    if (damage !== "ok") throw new Error("it is damaged");
+    checkWhole(database);
     while (versionOf(database) < MIGRATIONS.length) migrate(database);
     database.run("PRAGMA journal_mode = WAL");
     // A Mac's plain fsync does not reach the disk.
@@ -181,6 +210,10 @@ function migrate(database: Database): void {
       database.run(`PRAGMA user_version = ${version + 1}`);
     })
     .immediate();
+}
+
+function checkWhole(database: Database): void {
+  if (firstValue(database, "PRAGMA quick_check(1)") !== "ok") throw new Error("it is damaged");
 }
 
 function versionOf(database: Database): number {

@@ -35,12 +35,14 @@ export class Journal {
   }
 
   /** The newest `limit`, oldest first. */
-  entries(filter: { app: string | null; since: number; limit: number }): JournalEntry[] {
+  entries({ app, since, limit }: { app: string | null; since: number; limit: number }): JournalEntry[] {
     const sql = `SELECT * FROM entries
-      WHERE time >= $since AND (intended OR outcome IS NOT NULL)
-        AND ($app IS NULL OR lower($app) IN (lower(app), lower(bundle_id), CAST(pid AS TEXT)))
-      ORDER BY id DESC LIMIT $limit`;
-    const rows = this.log.use((database) => database.query<Required<Row>, typeof filter>(sql).all(filter));
+      WHERE time >= ?1 AND (intended OR outcome IS NOT NULL)
+        AND (?2 IS NULL OR lower(?2) IN (lower(app), lower(bundle_id), CAST(pid AS TEXT)))
+      ORDER BY id DESC LIMIT ?3`;
+    const rows = this.log.read((database) =>
+      database.query<Required<Row>, (string | number | null)[]>(sql).all(since, app, limit),
+    );
     return rows.reverse().map((row) => ({
       id: row.id,
       time: new Date(row.time).toISOString(),
@@ -58,7 +60,7 @@ export class Journal {
 
   check(): Check {
     try {
-      this.log.use((database) => database.run("BEGIN IMMEDIATE; ROLLBACK"));
+      for (const file of new Set([this.log, this.keys])) file.tryWrite();
       return { name: "journal", ok: true, detail: this.log.path };
     } catch (error) {
       const { message, hint } = errorBody(error);

@@ -16,8 +16,9 @@ export { releaseAbandonedInput } from "../../drivers/open.ts";
 
 /** How long callers have to read their last replies, and a request on its way has to be refused. */
 const LAST_REPLIES_MS = 1_000;
+const SOCKET_CHECK_MS = 2_000;
 
-/** Runs the host of this desktop until it is told to stop, is upgraded, or the desktop ends. */
+/** Runs the host of this desktop until it is told to stop, is upgraded, or loses its desktop or socket. */
 export async function serve(onListening: (socket: string) => void): Promise<void> {
   const socket = namedSocket();
   if (!socket) throw noDisplay();
@@ -47,6 +48,7 @@ export async function serve(onListening: (socket: string) => void): Promise<void
   });
   writeRecord(socket);
   onListening(socket);
+  setInterval(() => listener.isReachable() || stop.resolve(), SOCKET_CHECK_MS);
 
   await Promise.race([stop.promise, driver.ended]);
   const served = listener.stop();
