@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Sourced by the scripts that install what they need. They have changed to the root of the checkout.
+# Sourced by the scripts that install what they need. They have changed to the root of the checkout or package.
 
 BUN_VERSION=$(sed -n 's|.*"@oven/bun-linux-x64": "\(.*\)".*|\1|p' package.json)
 
@@ -65,10 +65,26 @@ bun_for() {
   echo "$folder/bin/bun"
 }
 
+# This machine, as Bun's packages name it.
+bun_platform() {
+  echo "$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m | sed 's/x86_64/x64/; s/arm64/aarch64/')"
+}
+
+# Prints the path of the Bun that npm installed with this package.
+packaged_bun() {
+  package=@oven/bun-$(bun_platform)
+  folder=$PWD
+  until [ -x "$folder/node_modules/$package/bin/bun" ]; do
+    [ -n "$folder" ] || die "$package is missing. Install this package again, with its optional dependencies."
+    folder=${folder%/*}
+  done
+  echo "$folder/node_modules/$package/bin/bun"
+}
+
 # Puts the pinned Bun first on the PATH.
 need_bun() {
   [ "$(bun --version 2>/dev/null)" != "$BUN_VERSION" ] || return 0
-  bun=$(bun_for "$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m | sed 's/x86_64/x64/; s/arm64/aarch64/')")
+  bun=$(bun_for "$(bun_platform)")
   ln -sf bun "${bun}x"
   PATH=${bun%/*}:$PATH
 }

@@ -16,7 +16,7 @@ jobs:
           - { arch: arm64, runner: ubuntu-24.04-arm }
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: scripts/release linux ${{ matrix.arch }}
       - name: Run the demo from the archive
         run: |
@@ -24,7 +24,7 @@ jobs:
           need_demo_packages
           tar -xzf dist/release/*.tar.gz -C "$RUNNER_TEMP" --strip-components=1
           "$RUNNER_TEMP/bin/desktop" demo
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: linux-${{ matrix.arch }}
           path: dist/release/*.tar.gz
@@ -32,7 +32,7 @@ jobs:
   macos:
     runs-on: macos-15
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Import the signing certificate
         env:
           CERTIFICATE: ${{ secrets.MACOS_CERTIFICATE }}
@@ -57,7 +57,7 @@ jobs:
         run: |
           printf '%s\n' "$NOTARY_KEY" >"$NOTARY_KEY_FILE"
           scripts/release macos
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: macos
           path: dist/release/*.zip
@@ -70,22 +70,22 @@ jobs:
     env:
       GH_TOKEN: ${{ github.token }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           path: dist/release
           merge-multiple: true
       - run: scripts/release index "$GITHUB_REPOSITORY"
       - name: Publish the release
         run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/release/desktop-* dist/release/SHA256SUMS
-      - name: Update the tap
+      - name: Update the cask
         env:
           BRANCH: ${{ github.event.repository.default_branch }}
         run: |
           git fetch origin "$BRANCH"
           git switch --detach FETCH_HEAD
-          cp -R dist/release/Casks dist/release/Formula .
-          git add Casks Formula
+          cp -R dist/release/Casks .
+          git add Casks
           git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR_ID+$GITHUB_ACTOR@users.noreply.github.com" \
-            commit -m "Point the tap at $GITHUB_REF_NAME"
+            commit -m "Point the cask at $GITHUB_REF_NAME"
           git push origin "HEAD:$BRANCH"

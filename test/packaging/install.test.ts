@@ -1,5 +1,15 @@
 import { afterAll, beforeAll, describe, expect, setDefaultTimeout, test } from "bun:test";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
 import { BINARY, exec, ROOT, succeed } from "../support/processes.ts";
@@ -41,6 +51,22 @@ async function packed() {
   return join(scratch, stdout.trim());
 }
 
+/** Gives a PATH on which `uname` says Darwin, and `swift` wants every source file and makes empty products. */
+function pretendMac(project) {
+  const tools = join(project, "tools");
+  const programs = {
+    uname: '[ "$1" = -s ] && echo Darwin || exec /usr/bin/uname "$@"',
+    swift: `diff -r -x .build native "${repository}/native" >&2
+      cd "${tools}" && touch libDesktopTools.dylib desktop-tools-client DesktopRuntime && pwd`,
+  };
+  mkdirSync(tools);
+  for (const [name, script] of Object.entries(programs))
+    writeFileSync(join(tools, name), `#!/bin/sh -e\n${script}\n`, { mode: 0o755 });
+  const cpu = process.arch === "x64" ? "x64" : "aarch64";
+  symlinkSync(`bun-linux-${cpu}`, join(project, `node_modules/@oven/bun-darwin-${cpu}`));
+  return `${tools}:${bare.PATH}`;
+}
+
 describe.each([
   ["npm pack's tarball", packed],
   ["a git URL", async () => `git+file://${repository}`],
@@ -73,6 +99,32 @@ describe.each([
     const firsts = await Promise.all([1, 2, 3].map(() => succeed([desktop, "--version"], options)));
     for (const { stdout } of firsts) expect(stdout).toContain(version);
     expect((await succeed([desktop, "demo"], options)).stdout).toContain("7 × 6 = 42");
+  });
+
+  test("desktop-tools-build needs macOS, and there builds the parts from the package alone", async () => {
+    const out = join(project, "my parts");
+    const build = [join(project, "node_modules/.bin/desktop-tools-build"), "--out", "my parts"];
+    expect(await exec(build, options)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("needs macOS"),
+    });
+    expect((await exec([...build, "--frobnicate"], options)).code).toBe(2);
+    expect(existsSync(out)).toBe(false);
+
+    await Bun.write(join(out, "Licenses/their own"), "");
+    const PATH = pretendMac(project);
+    await succeed([...build, "--scratch", "scratch"], { cwd: project, env: { ...bare, PATH } });
+    expect(readdirSync(out).sort()).toEqual([
+      "Licenses",
+      "desktop",
+      "desktop-tools-client",
+      "desktop.entitlements",
+      "desktop_tools.h",
+      "libDesktopTools.dylib",
+    ]);
+    const licensed = readdirSync(join(out, "Licenses")).map((folder) => folder.replace(/@[^@]+$/, ""));
+    expect(licensed).toEqual(expect.arrayContaining(["desktop-tools", "bun", "yaml", "their own"]));
+    expect((await succeed([join(out, "desktop"), "--version"], options)).stdout).toContain(version);
   });
 
   test("the library has types, and reaches a host from Node and from Bun", async () => {

@@ -33,11 +33,6 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-async function declared(file, cwd, ...args) {
-  const loader = join(import.meta.dir, "homebrew-dsl.rb");
-  return (await succeed(["ruby", "-w", loader, join(out, file), ...args], { cwd })).json;
-}
-
 function expectDownload({ url: [url], sha256: [sha256] }, ending) {
   const name = `desktop-${version}-${ending}`;
   expect(url).toBe(`https://github.com/owner/repo/releases/download/v${version}/${name}`);
@@ -72,21 +67,10 @@ test("the checksums cover the three archives", async () => {
   expect(stdout.match(/: OK$/gm)).toHaveLength(3);
 });
 
-test.each([
-  ["intel", "x64"],
-  ["arm", "arm64"],
-])("on %s the formula fetches the %s archive, which has all that it installs", async (cpu, arch) => {
-  const formula = await declared("Formula/desktop.rb", unpacked(arch), cpu);
-  expectDownload(formula, `linux-${arch}.tar.gz`);
-  const kinds = ["bin", "man1", "doc", "bash_completion", "fish_completion", "zsh_completion"];
-  for (const path of kinds.flatMap((kind) => formula[kind])) {
-    expect([path, existsSync(join(unpacked(arch), path))]).toEqual([path, true]);
-  }
-  expect(formula.man1.map((path) => basename(path)).sort()).toEqual(manPages);
-});
-
 test("the cask fetches the app, which has all that it links, and stops it by its own id", async () => {
-  const cask = await declared("Casks/desktop.rb", mac);
+  const loader = join(import.meta.dir, "cask-dsl.rb");
+  const cask = (await succeed(["ruby", "-w", loader, join(out, "Casks/desktop-app.rb")])).json;
+  expect(cask.token).toEqual(["desktop-app"]);
   expectDownload(cask, "macos.zip");
   const kinds = ["app", "binary", "manpage", "bash_completion", "fish_completion", "zsh_completion"];
   for (const path of kinds.flatMap((kind) => cask[kind])) {

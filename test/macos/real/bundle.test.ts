@@ -1,8 +1,11 @@
 // Needs a Mac and a build in dist/, but no permissions.
 import { afterAll, expect, setDefaultTimeout, test } from "bun:test";
-import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { connect } from "node:net";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { BINARY, exec, ROOT, succeed } from "../../support/processes.ts";
+import { until } from "../../support/until.ts";
 
 setDefaultTimeout(60_000);
 const home = mkdtempSync("/tmp/desktop-real-");
@@ -28,7 +31,7 @@ test("a caller that is not the client gets one peer_denied frame", async () => {
   expect((await promise).error.code).toBe("peer_denied");
 });
 
-test("the CLI runs under the hardened runtime with its entitlements", async () => {
+test("the CLI runs under the hardened runtime with its entitlements, also where it calls C", async () => {
   const copy = join(home, "hardened");
   copyFileSync(BINARY, copy);
   const entitlements = join(ROOT, "native/Bundle/desktop.entitlements");
@@ -44,4 +47,15 @@ test("the CLI runs under the hardened runtime with its entitlements", async () =
     copy,
   ]);
   expect((await succeed([copy, "--help"], { env })).stdout).toContain("observe");
+
+  // Identifying a caller goes through bun:ffi, which traps where the runtime may not generate code.
+  const path = join(home, "rpc.sock");
+  const server = Bun.spawn([copy, "rpc", "--socket", path], { env });
+  try {
+    await until(() => existsSync(path), "the socket");
+    const answer = await text(connect(path));
+    expect(JSON.parse(answer).error).toMatchObject({ code: "peer_denied" });
+  } finally {
+    server.kill();
+  }
 });
