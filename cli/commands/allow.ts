@@ -1,8 +1,9 @@
-import { defineCommand } from "../framework/command.ts";
-import { INSTALLED_APP, nonblank } from "../framework/values.ts";
+import { defineCommand, positional, toggle } from "../framework/command.ts";
+import { nonblank } from "../framework/values.ts";
 import { EXIT, usageError } from "../terminal/exit.ts";
 import { printNotices } from "../terminal/notice.ts";
 import { printJson } from "../terminal/streams.ts";
+import { INSTALLED_APP } from "./shared/flags.ts";
 
 async function allowedNow(): Promise<string[]> {
   const { CLIPBOARD_RULE, readRules } = await import("../policy/rules.ts");
@@ -17,25 +18,23 @@ function requireSome(verb: string, apps: string[], clipboard?: true): void {
 }
 
 export const allow = defineCommand({
-  summary: "Let desktop read and drive these apps",
+  meta: { description: "Let desktop read and drive these apps" },
   details: [
     "Nothing is allowed until you say so. An allowed app can be made to do all that it can do: a terminal runs commands, and an editor saves files.",
     "It writes only `desktop.yaml` among the group files, and needs no display. It changes nothing if a name fits several apps, if a `deny:` rule wins, or if the app asks for passwords or grants permissions.",
   ],
   args: {
-    apps: {
-      value: INSTALLED_APP,
-      optional: true,
+    apps: positional(INSTALLED_APP, "A running or installed app's name, or any id", {
+      required: false,
       many: true,
-      help: "A running or installed app's name, or any id",
-    },
+    }),
+    clipboard: toggle("Allow the clipboard commands"),
   },
-  flags: { clipboard: { help: "Allow the clipboard commands" } },
-  examples: [
-    { says: "Allow two apps", line: "desktop allow Mousepad Galculator" },
-    { says: "Allow reading and writing the clipboard", line: "desktop allow --clipboard" },
-  ],
-  async run({ apps, clipboard, json }) {
+  examples: {
+    "Allow two apps": "desktop allow Mousepad Galculator",
+    "Allow reading and writing the clipboard": "desktop allow --clipboard",
+  },
+  async run({ args: { apps, clipboard, json } }) {
     requireSome("allow", apps, clipboard);
     const { allowApps } = await import("./shared/allow-list.ts");
     const { notices, ...report } = await allowApps(apps, { clipboard });
@@ -45,16 +44,18 @@ export const allow = defineCommand({
 });
 
 export const revoke = defineCommand({
-  summary: "Take apps off the allow list",
+  meta: { description: "Take apps off the allow list" },
   details: [
     "It holds from the next request. If another group file still allows the app, it names that file and exits 1.",
   ],
   args: {
-    apps: { value: nonblank("APP", allowedNow), optional: true, many: true, help: "An app's name or id" },
+    apps: positional(nonblank("APP", allowedNow), "An app's name or id", { required: false, many: true }),
+    clipboard: toggle("Turn the clipboard commands off"),
   },
-  flags: { clipboard: { help: "Turn the clipboard commands off" } },
-  examples: [{ says: "Stop driving an editor", line: "desktop revoke Mousepad" }],
-  async run({ apps, clipboard, json }) {
+  examples: {
+    "Stop driving an editor": "desktop revoke Mousepad",
+  },
+  async run({ args: { apps, clipboard, json } }) {
     requireSome("revoke", apps, clipboard);
     const { revokeApps } = await import("./shared/allow-list.ts");
     const { notices, ...report } = await revokeApps(apps, { clipboard });

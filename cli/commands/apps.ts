@@ -1,32 +1,25 @@
-import { defineCommand } from "../framework/command.ts";
-import { nonblank } from "../framework/values.ts";
-import { note, printJson } from "../terminal/streams.ts";
+import { defineCommand, positional } from "../framework/command.ts";
+import { notify } from "../terminal/notice.ts";
+import { printJson } from "../terminal/streams.ts";
 import { ask } from "./shared/ask.ts";
+import { APP } from "./shared/flags.ts";
 
 export const apps = defineCommand({
-  summary: "List running apps, and whether each is allowed",
+  meta: { description: "List running apps, and whether each is allowed" },
   details: ["It never shows the window titles or content of an app that is not allowed."],
   args: {
-    query: {
-      value: nonblank("QUERY", "app"),
-      optional: true,
-      help: "Keep the apps whose name or id has this text",
-    },
+    query: positional({ ...APP, name: "QUERY" }, "Keep the apps whose name or id has this text", {
+      required: false,
+    }),
   },
-  examples: [
-    { says: "See what is running", line: "desktop apps" },
-    {
-      says: "Print the names of the allowed apps",
-      line: "desktop apps --json | jq -r '.apps[] | select(.allowed).name'",
-    },
-  ],
-  async run({ query, json }) {
+  examples: {
+    "See what is running": "desktop apps",
+    "Print the names of the allowed apps": "desktop apps --json | jq -r '.apps[] | select(.allowed).name'",
+  },
+  async run({ args: { query, json } }) {
     const result = await ask({ op: "apps", query });
     if (json) return printJson(result);
-    const [{ printTable }, { inert }] = await Promise.all([
-      import("../terminal/table.ts"),
-      import("../terminal/text.ts"),
-    ]);
+    const { printTable } = await import("../terminal/table.ts");
     printTable(
       ["NAME", "ID", "PID", "ALLOWED"],
       result.apps.map((app) => [
@@ -37,7 +30,8 @@ export const apps = defineCommand({
       ]),
       ["NAME", "ID"],
     );
-    if (result.apps.length === 0) note(query ? "No running app fits." : "No apps are running.");
-    for (const warning of result.inventory_warnings) note(inert(warning));
+    if (result.apps.length === 0)
+      await notify("info", query ? "No running app matches." : "No apps are running.");
+    for (const warning of result.inventory_warnings) await notify("warn", warning);
   },
 });

@@ -1,65 +1,52 @@
 import { resolve } from "node:path";
-import { defineCommand, type Input } from "../framework/command.ts";
+import { defineCommand, type Input, option, positional } from "../framework/command.ts";
 import { FILE, oneOf, text } from "../framework/values.ts";
 import type { Request } from "../protocol/requests.ts";
 import { CLIPBOARD_FORMATS } from "../protocol/vocabulary.ts";
 import { EXIT, usageError } from "../terminal/exit.ts";
-import { isTerminal, note, print, printJson, STDOUT, write } from "../terminal/streams.ts";
-import { inert, rawText } from "../terminal/text.ts";
-import { act } from "./shared/act.ts";
-import { ask } from "./shared/ask.ts";
+import { notify } from "../terminal/notice.ts";
+import { isTerminal, print, printJson, STDOUT, write } from "../terminal/streams.ts";
+import { escapeControls, rawText } from "../terminal/text.ts";
+import { act, ask } from "./shared/ask.ts";
+import { imageOutput, textOf } from "./shared/files.ts";
 import { ONCE_FLAG, TEXT_FILE_FLAGS } from "./shared/flags.ts";
-import { imageOutput } from "./shared/image-file.ts";
-import { textOf } from "./shared/typed-text.ts";
 
 const SEE_HELP = "See: desktop clipboard --help";
 
-const args = {
-  verb: { value: oneOf("VERB", ["read", "write"]), help: "What to do" },
-  items: {
-    value: { ...text("TEXT|FILE"), complete: "file" },
-    optional: true,
-    many: true,
-    replacedBy: ["text-file"],
-    help: "For write: the text, the image file, or the files",
-  },
-} as const;
-
-const flags = {
-  format: { value: oneOf("FORMAT", CLIPBOARD_FORMATS), help: "What kind of content (default: text)" },
-  output: { short: "o", value: FILE, help: "For reading an image: a .png file, or - for stdout" },
+const ARGS = {
+  verb: positional(oneOf("VERB", ["read", "write"]), "What to do"),
+  items: positional(
+    { ...text("TEXT|FILE"), complete: "file" },
+    "For write: the text, the image file, or the files",
+    { required: false, many: true, replacedBy: ["text-file"] },
+  ),
+  format: option(oneOf("FORMAT", CLIPBOARD_FORMATS), "What kind of content (default: text)"),
+  output: option(FILE, "For reading an image: a .png file, or - for stdout", { alias: "o" }),
   ...TEXT_FILE_FLAGS,
   ...ONCE_FLAG,
-} as const;
+};
 
-type ClipboardInput = Input<typeof args, typeof flags>;
+type ClipboardInput = Input<typeof ARGS>;
 
 export const clipboard = defineCommand({
-  summary: "Read or write the clipboard",
+  meta: { description: "Read or write the clipboard" },
   details: [
     "Both are off until `desktop allow --clipboard`. What is written stays after the command ends. Without `--json`, `read` exits 1 if the clipboard has nothing in that format.",
   ],
-  args,
-  flags,
+  args: ARGS,
   acts: true,
-  examples: [
-    { says: "Print the copied text", line: "desktop clipboard read" },
-    { says: "Copy what a command prints", line: "date | desktop clipboard write --text-file -" },
-    { says: "Copy two files", line: "desktop clipboard write --format files a.txt b.txt" },
-    { says: "Save a copied picture", line: "desktop clipboard read --format image -o copied.png" },
-  ],
-  run: (input) =>
-    input.verb === "read" ? read(input) : act(writing(input), input, () => "Wrote the clipboard"),
+  examples: {
+    "Print the copied text": "desktop clipboard read",
+    "Copy what a command prints": "date | desktop clipboard write --text-file -",
+    "Copy two files": "desktop clipboard write --format files a.txt b.txt",
+    "Save a copied picture": "desktop clipboard read --format image -o copied.png",
+  },
+  run: ({ args }) =>
+    args.verb === "read" ? read(args) : act(writing(args), args, () => "Wrote the clipboard"),
 });
 
-async function read({
-  format = "text",
-  output,
-  items,
-  once,
-  json,
-  ...input
-}: ClipboardInput): Promise<number> {
+async function read(input: ClipboardInput): Promise<number> {
+  const { format = "text", output, items, once, json } = input;
   if (items.length > 0 || once || input["text-file"])
     throw usageError("clipboard read takes only --format and -o.", SEE_HELP);
   if (format === "image" ? !output && !json : output)
@@ -69,9 +56,9 @@ async function read({
   const image = file && result.image ? file.save(result.image) : result.image;
   if (json) printJson({ ...result, image });
   else if (!result.present) {
-    note(`The clipboard has no ${format}.`);
+    await notify("info", `The clipboard has no ${format}.`);
     return EXIT.no;
-  } else if (result.files) print(result.files.map(({ path }) => inert(path)));
+  } else if (result.files) print(result.files.map(({ path }) => escapeControls(path)));
   else if (result.text) write(STDOUT, rawText(result.text, isTerminal(STDOUT)));
   return EXIT.done;
 }

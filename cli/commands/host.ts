@@ -1,6 +1,6 @@
 import { connect } from "../client/connect.ts";
 import { NoHost } from "../client/session.ts";
-import { defineCommand } from "../framework/command.ts";
+import { defineCommand, positional, toggle } from "../framework/command.ts";
 import { oneOf } from "../framework/values.ts";
 import type { HostStatus } from "../protocol/results.ts";
 import { platform } from "../system/platform.ts";
@@ -9,24 +9,24 @@ import { note, print, printJson } from "../terminal/streams.ts";
 import { ask } from "./shared/ask.ts";
 
 export const host = defineCommand({
-  summary: "Start, stop or inspect the background process that does the work",
+  meta: { description: "Start, stop or inspect the background process that does the work" },
   details: [
     "The first command starts the host by itself, and it ends with the desktop session. A newer `desktop` replaces an older host once that has answered what it has in hand.",
     "`stop` waits for those answers too. `status` exits 1 when no host runs. `reload`, like SIGHUP, takes up rules that were added to the group files by hand. `run` serves in the foreground, for a service manager on Linux.",
     "`release-input` lets go of the keys and buttons that a killed host left down on Linux. It runs by itself when that happens.",
   ],
   args: {
-    verb: {
-      value: oneOf("VERB", ["start", "stop", "status", "reload", "run", "release-input"]),
-      help: "What to do",
-    },
+    verb: positional(
+      oneOf("VERB", ["start", "stop", "status", "reload", "run", "release-input"]),
+      "What to do",
+    ),
+    pipes: toggle("With run: serve Desktop.app on stdin and stdout"),
   },
-  flags: { pipes: { help: "With run: serve Desktop.app on stdin and stdout" } },
-  examples: [
-    { says: "Print the host's socket", line: "desktop host status --json | jq -r .socket" },
-    { says: "Take up an edited allow list", line: "desktop host reload" },
-  ],
-  async run({ verb, pipes, json }) {
+  examples: {
+    "Print the host's socket": "desktop host status --json | jq -r .socket",
+    "Take up an edited allow list": "desktop host reload",
+  },
+  async run({ args: { verb, pipes, json } }) {
     if (pipes && verb !== "run") throw usageError("--pipes goes only with: desktop host run");
     const report = (result: object, text: string): void => (json ? printJson(result) : print(text));
     const reportStatus = (status: HostStatus): void => report({ running: true, ...status }, describe(status));

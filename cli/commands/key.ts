@@ -1,32 +1,31 @@
-import { defineCommand } from "../framework/command.ts";
+import { defineCommand, positional } from "../framework/command.ts";
 import { text } from "../framework/values.ts";
-import { ACTION, act } from "./shared/act.ts";
+import { ACTION, act } from "./shared/ask.ts";
 import { ACTION_FLAGS, WHERE_FLAGS } from "./shared/flags.ts";
 import { whereOf } from "./shared/where.ts";
 
 const namedKeys = async (): Promise<string[]> => [...(await import("../protocol/chords.ts")).NAMED_KEYS];
 
 export const key = defineCommand({
-  summary: "Press keys and shortcuts",
+  meta: { description: "Press keys and shortcuts" },
   details: [
     "A chord is any of `ctrl`, `alt`, `shift`, `cmd` and `mod`, then one character or a key's name, joined by `+`, in any letter case. `mod` is command on macOS and control elsewhere.",
     "The window is brought to the front first, and the keys go to its focused control.",
   ],
   args: {
-    chords: {
-      value: { ...text("CHORD"), complete: namedKeys },
+    chords: positional({ ...text("CHORD"), complete: namedKeys }, "Such as ctrl+s, Cmd+Shift+Z or enter", {
       many: true,
-      help: "Such as ctrl+s, Cmd+Shift+Z or enter",
-    },
+    }),
+    ...WHERE_FLAGS,
+    ...ACTION_FLAGS,
   },
-  flags: { ...WHERE_FLAGS, ...ACTION_FLAGS },
   ...ACTION,
-  examples: [
-    { says: "Save, on any platform", line: "desktop key mod+s --app Mousepad" },
-    { says: "Press several in turn", line: "desktop key down down enter --app Mousepad" },
-  ],
-  async run(input) {
-    const { chords } = input;
-    await act({ op: "key", ...(await whereOf(input)), chords }, input, () => `Pressed ${chords.join(" ")}`);
+  examples: {
+    "Save, on any platform": "desktop key mod+s --app Mousepad",
+    "Press several in turn": "desktop key down down enter --app Mousepad",
+  },
+  async run({ args }) {
+    const { chords } = args;
+    await act({ op: "key", ...(await whereOf(args)), chords }, args, () => `Pressed ${chords.join(" ")}`);
   },
 });

@@ -1,9 +1,10 @@
-import { defineCommand, type Value } from "../framework/command.ts";
-import { APP, duration, integer } from "../framework/values.ts";
+import { defineCommand, option, type Value } from "../framework/command.ts";
+import { duration, integer } from "../framework/values.ts";
 import type { JournalEntry } from "../protocol/results.ts";
 import { isTerminal, note, printJson, STDOUT } from "../terminal/streams.ts";
 import { printTable } from "../terminal/table.ts";
 import { ask } from "./shared/ask.ts";
+import { APP } from "./shared/flags.ts";
 
 /** In Unix milliseconds. Without a zone, a date or time is local. */
 const SINCE: Value<number> = {
@@ -19,27 +20,21 @@ const SINCE: Value<number> = {
 };
 
 export const log = defineCommand({
-  summary: "Show the journal of actions",
+  meta: { description: "Show the journal of actions" },
   details: [
     "The oldest comes first. Typed text is never stored. An action that was cut short reads as `unknown`.",
     "`--json` gives `entries`, each with `id`, `time`, `op` and `outcome`, and where they apply `app`, `bundle_id`, `pid`, `target`, `once`, `delivery` and `error_code`.",
   ],
-  flags: {
-    app: { value: APP, help: "Only this app's" },
-    since: { value: SINCE, help: "Only since this long ago (10m, 2d) or this date (2026-03-14T09:30)" },
-    limit: { value: integer(1, 100_000), help: "Only the newest N" },
+  args: {
+    app: option(APP, "Only this app's"),
+    since: option(SINCE, "Only since this long ago (10m, 2d) or this date (2026-03-14T09:30)"),
+    limit: option(integer(1, 100_000), "Only the newest N"),
   },
-  examples: [
-    {
-      says: "See what was done to an editor in the last hour",
-      line: "desktop log --app Mousepad --since 1h",
-    },
-    {
-      says: "List the actions whose outcome is in doubt",
-      line: `desktop log --json | jq '.entries[] | select(.outcome == "unknown")'`,
-    },
-  ],
-  async run({ app, since, limit, json }) {
+  examples: {
+    "See what was done to an editor in the last hour": "desktop log --app Mousepad --since 1h",
+    "List the actions whose outcome is in doubt": `desktop log --json | jq '.entries[] | select(.outcome == "unknown")'`,
+  },
+  async run({ args: { app, since, limit, json } }) {
     const result = await ask({ op: "log", app, since_ms: since, limit });
     if (json) return printJson(result);
     const header = ["TIME", "OUTCOME", "ACTION", "APP", "TARGET", "ERROR", "ONCE"];

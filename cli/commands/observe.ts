@@ -1,70 +1,47 @@
-import { defineCommand } from "../framework/command.ts";
-import { duration, FILE, integer, SELECTOR, SNAP } from "../framework/values.ts";
+import { defineCommand, option, toggle } from "../framework/command.ts";
+import { FILE, integer, SELECTOR, SNAP } from "../framework/values.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import type { Snapshot } from "../protocol/results.ts";
-import { note, print, printJson } from "../terminal/streams.ts";
+import { notify } from "../terminal/notice.ts";
+import { printJson } from "../terminal/streams.ts";
 import { ask } from "./shared/ask.ts";
-import { APP_ARGUMENT, TEXT_FLAG, WINDOW_FLAG } from "./shared/flags.ts";
+import { APP_ARGUMENT, TEXT_FLAG, TIMEOUT, WINDOW_FLAG } from "./shared/flags.ts";
 
 export const observe = defineCommand({
-  summary: "Take a snapshot of what one window shows",
+  meta: { description: "Take a snapshot of what one window shows" },
   details: [
     "At a terminal it prints an outline, where the role, label and states on each line are a selector. Into a pipe or a file it prints JSON. An action takes either form.",
     "It lists what is showing. To reach what is scrolled out of view, use `--find` or `desktop find`.",
   ],
-  args: { app: APP_ARGUMENT },
-  flags: {
+  args: {
+    app: APP_ARGUMENT,
     ...WINDOW_FLAG,
-    find: { value: SELECTOR, help: "Keep only the matches; exit 1 if there are none" },
-    within: { value: SELECTOR, help: "Keep only what is inside this element" },
-    interactive: { help: "Keep only controls" },
-    depth: { value: integer(1, LIMITS.treeDepth), help: "Go at most N levels deep" },
-    max: {
-      value: integer(1, LIMITS.treeNodes),
-      help: `List at most N elements (default: ${LIMITS.defaultElements})`,
-    },
-    screenshot: { value: FILE, help: "Also save a picture of the window, as .png or .jpg" },
-    annotate: { help: "Draw the element ids on the picture", needs: "screenshot" },
-    pixels: {
-      help: "Take the picture and no elements, for use with --pixel",
+    find: option(SELECTOR, "Keep only the matches; exit 1 if there are none"),
+    within: option(SELECTOR, "Keep only what is inside this element"),
+    interactive: toggle("Keep only controls"),
+    depth: option(integer(1, LIMITS.treeDepth), "Go at most N levels deep"),
+    max: option(integer(1, LIMITS.treeNodes), `List at most N elements (default: ${LIMITS.defaultElements})`),
+    screenshot: option(FILE, "Also save a picture of the window, as .png or .jpg"),
+    annotate: toggle("Draw the element ids on the picture", { needs: "screenshot" }),
+    pixels: toggle("Take the picture and no elements, for use with --pixel", {
       excludes: ["find", "within", "annotate", "diff"],
-    },
-    diff: { value: SNAP, help: "Show what appeared, went and changed since this snapshot" },
-    timeout: { value: duration(LIMITS.waitMs), help: "Wait this long for the app and its window" },
+    }),
+    diff: option(SNAP, "Show what appeared, went and changed since this snapshot"),
+    timeout: option(TIMEOUT, "Wait this long for the app and its window"),
     ...TEXT_FLAG,
   },
-  pipes: () => true,
-  examples: [
-    { says: "See what a window holds", line: "desktop observe Mousepad" },
-    {
-      says: "Find one button and click it",
-      line: `desktop observe Galculator --find 'button "7"' | desktop click`,
-    },
-    {
-      says: "Save a snapshot, with a picture that shows its ids",
-      line: "desktop observe Mousepad --screenshot shot.png --annotate > snap.json",
-    },
-    { says: "See what has changed since", line: "desktop observe Mousepad --diff snap.json" },
-  ],
-  async run({
-    app,
-    window,
-    find,
-    within,
-    interactive,
-    depth,
-    max,
-    annotate,
-    pixels,
-    timeout,
-    json,
-    ...input
-  }) {
-    const file = input.screenshot
-      ? (await import("./shared/image-file.ts")).imageFile(input.screenshot)
-      : undefined;
-    const earlier = input.diff
-      ? await (await import("./shared/snapshot-source.ts")).readSnapshot(input.diff, false)
+  pipes: true,
+  examples: {
+    "See what a window holds": "desktop observe Mousepad",
+    "Find one button and click it": `desktop observe Galculator --find 'button "7"' | desktop click`,
+    "Save a snapshot, with a picture that shows its ids":
+      "desktop observe Mousepad --screenshot shot.png --annotate > snap.json",
+    "See what has changed since": "desktop observe Mousepad --diff snap.json",
+  },
+  async run({ args }) {
+    const { app, window, find, within, interactive, depth, max, annotate, pixels, timeout, json } = args;
+    const file = args.screenshot ? (await import("./shared/files.ts")).imageFile(args.screenshot) : undefined;
+    const earlier = args.diff
+      ? await (await import("./shared/saved-snapshot.ts")).readSnapshot(args.diff, false)
       : undefined;
     const scope = { app, window, find, within, interactive, depth, max };
     const picture = { screenshot: file?.format, annotate, pixels };
@@ -74,15 +51,7 @@ export const observe = defineCommand({
     );
     const image = file && snapshot.image ? file.save(snapshot.image) : snapshot.image;
     if (json) printJson({ ...snapshot, image });
-    else await printText(snapshot);
-    if (snapshot.capture_warning) {
-      note(`warning: ${(await import("../terminal/text.ts")).inert(snapshot.capture_warning)}`);
-    }
+    else (await import("../terminal/results.ts")).printSnapshot(snapshot);
+    if (snapshot.capture_warning) await notify("warn", snapshot.capture_warning);
   },
 });
-
-async function printText(snapshot: Snapshot): Promise<void> {
-  const { changeLines, outlineText } = await import("../terminal/outline.ts");
-  if (!snapshot.changes) return print(outlineText(snapshot));
-  print([outlineText({ ...snapshot, ui_elements: [] }), ...changeLines(snapshot.changes)]);
-}

@@ -7,13 +7,15 @@ import { isTerminal, note, printJson, STDOUT } from "../terminal/streams.ts";
 import { printTable } from "../terminal/table.ts";
 
 export const policy = defineCommand({
-  summary: "Show the allow list, and the file of each rule",
+  meta: { description: "Show the allow list, and the file of each rule" },
   details: [
     "It shows the group files as they are now. A rule added by hand holds from `desktop host reload`; a removed one stops at once.",
     "If a group file cannot be read, everything is denied, and it exits 1.",
   ],
-  examples: [{ says: "List the ids that are allowed", line: "desktop policy --json | jq -r '.allowed[]'" }],
-  async run({ json }) {
+  examples: {
+    "List the ids that are allowed": "desktop policy --json | jq -r '.allowed[]'",
+  },
+  async run({ args: { json } }) {
     const { allowedIds, CLIPBOARD_RULE, readRules } = await import("../policy/rules.ts");
     const { ownGroupFile } = await import("../policy/own-group.ts");
     const { rules, faults } = readRules();

@@ -5,17 +5,14 @@ import { EXIT } from "../terminal/exit.ts";
 import { note } from "../terminal/streams.ts";
 
 export const relay = defineCommand({
-  summary: "Join stdin and stdout to the host, for programs that speak its protocol",
+  meta: { description: "Join stdin and stdout to the host, for programs that speak its protocol" },
   details: [
     "The host admits only listed executables, so a Node or Python program reaches it through this command. Frames pass unchanged, one JSON object a line, and the host's greeting comes first.",
     "The end of stdin cancels what is unanswered. If no host can be reached, it prints one line of JSON with the `error` on stderr.",
   ],
-  examples: [
-    {
-      says: "Send one request by hand",
-      line: `(echo '{"id":1,"request":{"op":"apps"}}'; sleep 1) | desktop relay`,
-    },
-  ],
+  examples: {
+    "Send one request by hand": `(echo '{"id":1,"request":{"op":"apps"}}'; sleep 1) | desktop relay`,
+  },
   async run() {
     try {
       if (platform() === "macos") return await (await import("../client/macos/index.ts")).relayThroughApp();

@@ -1,9 +1,7 @@
-import type { Command } from "../framework/command.ts";
-
-type Loader = () => Promise<Command>;
+import type { Program, SubCommands } from "../framework/command.ts";
 
 /** Every command, in the groups and order of the help. Only the one that runs is loaded. */
-export const COMMANDS: Record<string, Record<string, Loader>> = {
+const groups: Record<string, SubCommands> = {
   Look: {
     apps: async () => (await import("./apps.ts")).apps,
     windows: async () => (await import("./windows.ts")).windows,
@@ -60,28 +58,15 @@ export const COMMANDS: Record<string, Record<string, Loader>> = {
   },
 };
 
-export function commandNames(): string[] {
-  return Object.values(COMMANDS).flatMap(Object.keys);
-}
-
-export async function loadCommand(name: string): Promise<Command | undefined> {
-  return Object.values(COMMANDS)
-    .find((group) => Object.hasOwn(group, name))
-    ?.[name]?.();
-}
-
-export interface Group {
-  title: string;
-  commands: [name: string, command: Command][];
-}
-
-export function loadGroups(): Promise<Group[]> {
-  return Promise.all(
-    Object.entries(COMMANDS).map(async ([title, loaders]) => ({
-      title,
-      commands: await Promise.all(
-        Object.entries(loaders).map(async ([name, load]): Promise<[string, Command]> => [name, await load()]),
-      ),
-    })),
-  );
-}
+export const desktop: Program = {
+  meta: { name: "desktop", description: "Drive desktop apps from a shell, a script or an agent" },
+  subCommands: Object.assign({}, ...Object.values(groups)),
+  groups,
+  // biome-ignore format: a table
+  synonyms: new Map([
+    ["list", "apps"], ["ls", "apps"], ["snapshot", "observe"], ["inspect", "observe"], ["describe", "observe"],
+    ["press", "key"], ["fill", "type"], ["focus", "window focus"], ["close", "window close"],
+    ["move", "window move"], ["resize", "window resize"], ["status", "host status"],
+  ]),
+  manual: async () => (await import("./manual/topics.ts")).MANUAL,
+};

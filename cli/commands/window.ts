@@ -1,7 +1,7 @@
-import { defineCommand } from "../framework/command.ts";
+import { defineCommand, option, positional } from "../framework/command.ts";
 import { oneOf, POINT, SIZE } from "../framework/values.ts";
 import { usageError } from "../terminal/exit.ts";
-import { ACTION, act } from "./shared/act.ts";
+import { ACTION, act } from "./shared/ask.ts";
 import { ACTION_FLAGS, APP_ARGUMENT, WINDOW_FLAG } from "./shared/flags.ts";
 
 const VERBS = ["focus", "minimize", "restore", "close", "move", "resize"] as const;
@@ -15,27 +15,28 @@ const DONE = {
 };
 
 export const window = defineCommand({
-  summary: "Focus, minimize, restore, close, move or resize a window",
+  meta: { description: "Focus, minimize, restore, close, move or resize a window" },
   details: ["`close` asks, as the close button does: the app may answer with a dialog."],
-  args: { verb: { value: oneOf("VERB", VERBS), help: "What to do" }, app: APP_ARGUMENT },
-  flags: {
+  args: {
+    verb: positional(oneOf("VERB", VERBS), "What to do"),
+    app: APP_ARGUMENT,
     ...WINDOW_FLAG,
-    to: { value: POINT, help: "For move: the screen point of its top left corner" },
-    size: { value: SIZE, help: "For resize: its new size" },
+    to: option(POINT, "For move: the screen point of its top left corner"),
+    size: option(SIZE, "For resize: its new size"),
     ...ACTION_FLAGS,
   },
   ...ACTION,
-  examples: [
-    { says: "Move a window", line: "desktop window move Mousepad --to 40,60" },
-    { says: "Close one of several", line: "desktop window close Mousepad --window 'Find and Replace'" },
-  ],
-  async run(input) {
-    const { verb, app, window, to, size } = input;
+  examples: {
+    "Move a window": "desktop window move Mousepad --to 40,60",
+    "Close one of several": "desktop window close Mousepad --window 'Find and Replace'",
+  },
+  async run({ args }) {
+    const { verb, app, window, to, size } = args;
     const done = (): string => `${DONE[verb]} the window of ${app}`;
-    if (verb === "move" && to && !size) return act({ op: verb, app, window, position: to }, input, done);
-    if (verb === "resize" && size && !to) return act({ op: verb, app, window, size }, input, done);
+    if (verb === "move" && to && !size) return act({ op: verb, app, window, position: to }, args, done);
+    if (verb === "resize" && size && !to) return act({ op: verb, app, window, size }, args, done);
     if (verb !== "move" && verb !== "resize" && !to && !size)
-      return act({ op: verb, app, window }, input, done);
+      return act({ op: verb, app, window }, args, done);
     throw usageError(
       "move takes --to X,Y, resize takes --size WxH, and the other verbs take neither.",
       "See: desktop window --help",

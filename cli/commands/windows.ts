@@ -1,22 +1,24 @@
 import { defineCommand } from "../framework/command.ts";
 import type { WindowRow } from "../protocol/results.ts";
-import { note, printJson } from "../terminal/streams.ts";
+import { notify } from "../terminal/notice.ts";
+import { printJson } from "../terminal/streams.ts";
 import { printTable } from "../terminal/table.ts";
-import { inert } from "../terminal/text.ts";
 import { ask } from "./shared/ask.ts";
 import { APP_ARGUMENT } from "./shared/flags.ts";
 
 export const windows = defineCommand({
-  summary: "List an app's windows",
+  meta: { description: "List an app's windows" },
   details: ["Give a window's id or title to `--window` in other commands."],
   args: { app: APP_ARGUMENT },
-  examples: [{ says: "See the windows of an editor", line: "desktop windows Mousepad" }],
-  async run({ app, json }) {
+  examples: {
+    "See the windows of an editor": "desktop windows Mousepad",
+  },
+  async run({ args: { app, json } }) {
     const result = await ask({ op: "windows", app });
     if (json) return printJson(result);
     printTable(["ID", "TITLE", "KIND", "AT", "SIZE", "STATE"], result.windows.map(cellsOf), ["TITLE"]);
-    if (result.windows.length === 0) note(`${inert(result.application_name)} has no windows.`);
-    for (const warning of result.inventory_warnings) note(inert(warning));
+    if (result.windows.length === 0) await notify("info", `${result.application_name} has no windows.`);
+    for (const warning of result.inventory_warnings) await notify("warn", warning);
   },
 });
 

@@ -6,12 +6,7 @@ export function text(name: string): Value<string> {
 }
 
 export function nonblank(name: string, complete?: Value["complete"]): Value<string> {
-  return {
-    name,
-    expected: "something other than blank",
-    parse: (given) => (given.trim() ? given : undefined),
-    complete,
-  };
+  return { name, expected: "text", parse: (given) => (given.trim() ? given : undefined), complete };
 }
 
 export function oneOf<const T extends readonly string[]>(name: string, words: T): Value<T[number]> {
@@ -31,8 +26,6 @@ export function integer(least: number, most: number): Value<number> {
   };
 }
 
-export const APP = nonblank("APP", "app");
-export const INSTALLED_APP = nonblank("APP", "installed-app");
 export const FILE = nonblank("FILE", "file");
 export const SELECTOR = nonblank("SELECTOR");
 export const SNAP = nonblank("SNAP", "file");
@@ -82,9 +75,6 @@ export function duration(most = Infinity): Value<number> {
 
 /** In the largest unit that it is a whole number of. */
 export function spellDuration(ms: number): string {
-  const [unit, size] = Object.entries(UNIT_MS).findLast(([, size]) => ms >= size && ms % size === 0) ?? [
-    "ms",
-    1,
-  ];
+  const [unit = "ms", size = 1] = Object.entries(UNIT_MS).findLast(([, size]) => ms % size === 0) ?? [];
   return `${ms / size}${unit}`;
 }

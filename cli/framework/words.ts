@@ -1,19 +1,10 @@
-import type { Command, Flag, Flags } from "./command.ts";
-
-const EVERYWHERE: Flags = {
-  json: { help: "Print one JSON object, on failure too" },
-  help: { short: "h", help: "Show this help" },
-};
-
-export function flagsOf(command: Pick<Command, "flags">): Flags {
-  return { ...command.flags, ...EVERYWHERE };
-}
+import { type Arg, type Command, flagsOf, type Positional, positionalsOf } from "./command.ts";
 
 export interface FlagWord {
   /** As typed, without any `=value`. */
   spelling: string;
   /** Absent for a flag that the command does not have. */
-  known?: { name: string; flag: Flag };
+  known?: { name: string; flag: Arg };
   value?: string;
 }
 
@@ -29,12 +20,12 @@ export function looksLikeFlag(word: string): boolean {
   return /^-[^\d.\s]/.test(word);
 }
 
-/** Tells flags and their values from arguments, and judges nothing: completion reads half a line with it. */
-export function sortWords(command: Pick<Command, "flags" | "wraps">, words: readonly string[]): SortedWords {
+/** Sorts words into flags and positionals. It never fails, since completion gives it half a line. */
+export function sortWords(command: Pick<Command, "args" | "wraps">, words: readonly string[]): SortedWords {
   const spellings = new Map<string, FlagWord["known"]>();
-  for (const [name, flag] of Object.entries(flagsOf(command))) {
+  for (const [name, flag] of flagsOf(command)) {
     spellings.set(`--${name}`, { name, flag });
-    if (flag.short) spellings.set(`-${flag.short}`, { name, flag });
+    if (flag.alias) spellings.set(`-${flag.alias}`, { name, flag });
   }
   const sorted: SortedWords = { flags: [], positionals: [], flagsEnded: false };
   for (let index = 0; index < words.length; index++) {
@@ -62,4 +53,11 @@ export function sortWords(command: Pick<Command, "flags" | "wraps">, words: read
 
 export function hasFlag({ flags }: SortedWords, name: string): boolean {
   return flags.some(({ known }) => known?.name === name);
+}
+
+/** The positionals that no flag has taken the place of. */
+export function expectedPositionals(command: Command, words: SortedWords): [string, Positional][] {
+  return positionalsOf(command).filter(
+    ([, { replacedBy }]) => !replacedBy?.some((flag) => hasFlag(words, flag)),
+  );
 }

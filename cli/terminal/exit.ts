@@ -3,14 +3,6 @@ import type { Outcome } from "../protocol/results.ts";
 
 export const EXIT = { done: 0, no: 1, usage: 2, refused: 3, unknown: 4 } as const;
 
-export const EXIT_MEANINGS: Record<keyof typeof EXIT, string> = {
-  done: "Done. An action's outcome is `completed`.",
-  no: "The answer is no: nothing matches, `wait` ran out, or `doctor` found a problem.",
-  usage: "Usage: an unknown flag, a bad value or an unreadable snapshot. Nothing was sent.",
-  refused: "The action was `refused`, or a read failed. Nothing was sent.",
-  unknown: "The outcome is `unknown`: input may have been delivered. Observe before doing more.",
-};
-
 /** What `--json` prints for a failure. */
 export interface FailureReport {
   error: ErrorBody;

@@ -1,8 +1,7 @@
 import { errorBody } from "../protocol/errors.ts";
 import { exitCodeOf, Failed, type FailureReport } from "./exit.ts";
-import { coloursFor } from "./paint.ts";
-import { columnsOf, isTerminal, note, printJson, STDERR, STDOUT } from "./streams.ts";
-import { inert, wrap } from "./text.ts";
+import { coloursFor, columnsOf, isTerminal, note, printJson, STDERR, STDOUT } from "./streams.ts";
+import { escapeControls, wrap } from "./text.ts";
 
 interface Circumstances {
   json: boolean;
@@ -27,7 +26,7 @@ export function reportFailure(thrown: unknown, { json, askedForJson, acts }: Cir
   return exitCodeOf(report);
 }
 
-/** The first line is read back by `snapshot-text.ts` when it comes down a pipe. */
+/** The first line is read back by `saved-snapshot.ts` when it comes down a pipe. */
 function failureLines({ error, outcome }: FailureReport): string[] {
   const { bold, red, yellow, cyan, dim } = coloursFor(STDERR);
   const width = columnsOf(STDERR);
@@ -35,17 +34,12 @@ function failureLines({ error, outcome }: FailureReport): string[] {
   const heading = bold((kind === "unknown" ? yellow : red)(`${kind}:`));
   const fit = (text: string): string => wrap(text, width - 2).join("\n  ");
   const { candidates = [] } = error;
-  const hint = error.hint && `${cyan("hint:")} ${inert(error.hint)}`;
+  const isChoice = error.code === "AMBIGUOUS_TARGET" || error.code === "ACTION_UNSUPPORTED";
+  const hint = error.hint && `${cyan("hint:")} ${escapeControls(error.hint)}`;
   return [
-    fit(`${heading} ${inert(error.message)} ${dim(`[${inert(error.code)}]`)}`),
-    ...(candidates.length > 0
-      ? [
-          error.code === "AMBIGUOUS_TARGET" || error.code === "ACTION_UNSUPPORTED"
-            ? "  Choose from:"
-            : "  The nearest:",
-        ]
-      : []),
-    ...candidates.map((candidate) => `    ${inert(candidate)}`),
+    fit(`${heading} ${escapeControls(error.message)} ${dim(`[${escapeControls(error.code)}]`)}`),
+    ...(candidates.length > 0 ? [isChoice ? "  Choose from:" : "  The nearest:"] : []),
+    ...candidates.map((candidate) => `    ${escapeControls(candidate)}`),
     // A command to copy stays on one line.
     ...(hint ? [/: desktop /.test(error.hint ?? "") ? hint : fit(hint)] : []),
   ];

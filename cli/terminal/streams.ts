@@ -1,7 +1,8 @@
 import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
+import picocolors from "picocolors";
 import { DesktopError } from "../protocol/errors.ts";
-import { inertJson } from "./text.ts";
+import { escapeControlsInJson } from "./text.ts";
 
 // Plain descriptors: building `process.stdout` takes longer than a whole request to the host.
 export const STDIN = 0;
@@ -40,10 +41,20 @@ export function print(lines: string | readonly string[]): void {
 }
 
 export function printJson(value: object): void {
-  print(inertJson(JSON.stringify(value, null, isTerminal(STDOUT) ? 2 : 0)));
+  print(escapeControlsInJson(JSON.stringify(value, null, isTerminal(STDOUT) ? 2 : 0)));
 }
 
-/** Progress or advice, on stderr. */
+/** A line on stderr, exactly as given. */
 export function note(line: string): void {
   write(STDERR, `${line}\n`);
+}
+
+/** Whether it can show colour and redraw a line. */
+export function isFancy(stream: Output): boolean {
+  return isTerminal(stream) && process.env.TERM !== "dumb";
+}
+
+/** Where the stream takes no colour, these return their text unchanged. */
+export function coloursFor(stream: Output): ReturnType<typeof picocolors.createColors> {
+  return picocolors.createColors(isFancy(stream) && !process.env.NO_COLOR);
 }

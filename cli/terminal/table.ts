@@ -1,13 +1,12 @@
-import { coloursFor } from "./paint.ts";
-import { columnsOf, isTerminal, print, STDOUT } from "./streams.ts";
-import { clip, inert, pad } from "./text.ts";
+import { coloursFor, columnsOf, isTerminal, print, STDOUT } from "./streams.ts";
+import { clip, escapeControls, pad } from "./text.ts";
 
 const GAP = "  ";
 const NARROWEST = 8;
 
 /** Backslash escapes keep each row on one line and each cell in one column. */
 export function tsv(rows: readonly (readonly string[])[]): string[] {
-  return rows.map((row) => row.map((cell) => inert(cell.replaceAll("\\", "\\\\"))).join("\t"));
+  return rows.map((row) => row.map((cell) => escapeControls(cell.replaceAll("\\", "\\\\"))).join("\t"));
 }
 
 /**
@@ -35,13 +34,13 @@ export function printTable(
   print([coloursFor(STDOUT).dim(top), ...lines]);
 }
 
-/** The widest columns give way first, but for those marked `whole`, and then the last are left out. */
+/** To fit `columns`, it narrows the widest columns that are not `whole`, and if need be drops the last ones. */
 export function aligned(
   rows: readonly (readonly string[])[],
   columns: number,
   whole: boolean[] = [],
 ): string[] {
-  const cells = rows.map((row) => row.map((cell) => clip(inert(cell), columns)));
+  const cells = rows.map((row) => row.map((cell) => clip(escapeControls(cell), columns)));
   const widths: number[] = [];
   for (const row of cells) {
     for (const [column, cell] of row.entries())

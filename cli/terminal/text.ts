@@ -7,12 +7,12 @@ const LEFT_BY_JSON = /[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 const escaped = (character: string): string =>
   ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-/** Text from an app as one line that a terminal only shows. */
-export function inert(text: string): string {
-  return inertJson(text.replace(C0_CONTROLS, escaped));
+/** Makes text from an app one line that cannot send commands to a terminal. */
+export function escapeControls(text: string): string {
+  return escapeControlsInJson(text.replace(C0_CONTROLS, escaped));
 }
 
-export function inertJson(json: string): string {
+export function escapeControlsInJson(json: string): string {
   return json.replace(LEFT_BY_JSON, escaped);
 }
 
@@ -20,18 +20,14 @@ export function inertJson(json: string): string {
 export function rawText(text: string, forPerson: boolean): string {
   if (!forPerson || !text) return text;
   const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
-  return `${lines.map((line) => line.split("\t").map(inert).join("\t")).join("\n")}\n`;
+  return `${lines.map((line) => line.split("\t").map(escapeControls).join("\t")).join("\n")}\n`;
 }
 
 /** Cuts plain text to a number of terminal cells. */
 export function clip(text: string, width: number): string {
-  if (Bun.stringWidth(text) <= width) return text;
-  let kept = "";
-  for (const { segment } of new Intl.Segmenter().segment(text)) {
-    if (Bun.stringWidth(kept + segment) >= width) break;
-    kept += segment;
-  }
-  return `${kept}…`;
+  const cut = Bun.sliceAnsi(text, 0, width, "…");
+  // A wide character at the end is kept even where only half of it fits.
+  return Bun.stringWidth(cut) > width ? Bun.sliceAnsi(text, 0, width - 1, "…") : cut;
 }
 
 export function pad(text: string, width: number): string {
@@ -40,13 +36,7 @@ export function pad(text: string, width: number): string {
 
 /** Breaks at spaces only, so that a path or an id can still be copied. */
 export function wrap(text: string, width: number): string[] {
-  const lines: string[] = [];
-  for (const word of text.split(" ")) {
-    const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length > 0 && Bun.stringWidth(longer) <= width) lines[lines.length - 1] = longer;
-    else lines.push(word);
-  }
-  return lines;
+  return Bun.wrapAnsi(text, width).split("\n");
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {

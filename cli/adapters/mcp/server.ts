@@ -12,7 +12,7 @@ import type { Request } from "../../protocol/requests.ts";
 import type { Image, Reply } from "../../protocol/results.ts";
 import { VERSION } from "../../system/platform.ts";
 import { note } from "../../terminal/streams.ts";
-import { inert } from "../../terminal/text.ts";
+import { escapeControls } from "../../terminal/text.ts";
 import { actionText, errorText, readText } from "./text.ts";
 import { descriptionOf, hintsOf, inputSchemaOf, requestFor, TOOLS, type Tool } from "./tools.ts";
 
@@ -35,7 +35,7 @@ export async function serveMcp(): Promise<void> {
   // The transport pauses stdin when it gives up, as it does on an oversized message.
   for (const event of ["end", "close", "pause"]) process.stdin.once(event, ended.resolve);
   const connection = serveStdio(createServer, {
-    onerror: (error) => note(`desktop mcp: ${inert(error.message)}`),
+    onerror: (error) => note(`desktop mcp: ${escapeControls(error.message)}`),
   });
   await ended.promise;
   await connection.close();

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { call } from "../../client/call.ts";
 import { listen, type Service } from "../../system/socket-server.ts";
 import { note, STDOUT, write } from "../../terminal/streams.ts";
-import { inert } from "../../terminal/text.ts";
+import { escapeControls } from "../../terminal/text.ts";
 import { errorLine, serveChannel } from "./channel.ts";
 import type { Helper } from "./exchange.ts";
 import { ElementIds } from "./ids.ts";
@@ -12,7 +12,7 @@ import { type AllowList, openPeers, openPolicy } from "./lists.ts";
 /** How long the requests in hand have to be answered, once it is told to stop. */
 const STOP_MS = 5_000;
 
-const log = (message: string): void => note(`[computer-helper] ${inert(message)}`);
+const log = (message: string): void => note(`[computer-helper] ${escapeControls(message)}`);
 
 /** Serves the socket, or else stdio. Gives the exit code. */
 export async function serveRpc(socket: string | undefined): Promise<number> {

@@ -6,19 +6,20 @@ import { usageError } from "../../terminal/exit.ts";
 const INSIDE_VARIABLE = "DESKTOP_DEMO_INSIDE";
 
 export const demo = defineCommand({
-  summary: "Watch it observe and drive real apps, one command at a time",
+  meta: { description: "Watch it observe and drive real apps, one command at a time" },
   details: [
     "On Linux it drives Galculator and Mousepad in a sandbox, so it needs no display and changes nothing. On macOS it drives TextEdit on your screen.",
   ],
-  examples: [{ says: "See the main commands at work", line: "desktop demo" }],
-  async run({ json }) {
+  examples: {
+    "See the main commands at work": "desktop demo",
+  },
+  async run({ args: { json } }) {
     if (json) throw usageError("The demo is a narration and has no JSON form.");
-    const { step } = await import("./narrator.ts");
-    if (platform() === "macos") return (await import("../setup/textedit.ts")).textEditDemo(step);
+    if (platform() === "macos") return (await import("./macos-demo.ts")).textEditDemo();
 
     const { DEMO_PACKAGES, linuxDemo } = await import("./linux-demo.ts");
     const { DESKTOP_HOME } = process.env;
-    if (process.env[INSIDE_VARIABLE] && DESKTOP_HOME) return linuxDemo(step, DESKTOP_HOME);
+    if (process.env[INSIDE_VARIABLE] && DESKTOP_HOME) return linuxDemo(DESKTOP_HOME);
     const [{ requirePrograms }, { SERVICE_PACKAGES }, { runSandbox }] = await Promise.all([
       import("../sandbox/programs.ts"),
       import("../sandbox/services.ts"),

@@ -2,22 +2,21 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DesktopError } from "../../protocol/errors.ts";
 import { print } from "../../terminal/streams.ts";
-import { eventually } from "./eventually.ts";
-import type { Step } from "./narrator.ts";
+import { eventually, step } from "./narrator.ts";
 
 export const DEMO_PACKAGES = { galculator: "galculator", mousepad: "mousepad" };
 
 const GREETING = "Grüße 你好";
 
 /** Runs inside a sandbox, and works in `folder`. */
-export async function linuxDemo(step: Step, folder: string): Promise<void> {
+export async function linuxDemo(folder: string): Promise<void> {
   print("This runs on a private headless desktop. Your own is not touched.");
   await step("No app can be read or driven until it is allowed", ["allow", "galculator", "mousepad"]);
-  await calculate(step);
-  await saveNote(step, folder);
+  await calculate();
+  await saveNote(folder);
 }
 
-async function calculate(step: Step): Promise<void> {
+async function calculate(): Promise<void> {
   const app = ["--app", "galculator"];
   await step("Start a calculator", ["launch", "galculator"]);
   await step("Observe its window", ["observe", "galculator", "--text"]);
@@ -31,7 +30,7 @@ async function calculate(step: Step): Promise<void> {
   conclude(shown.trim() === "42", `The calculator shows 7 × 6 = ${shown.trim()}.`);
 }
 
-async function saveNote(step: Step, folder: string): Promise<void> {
+async function saveNote(folder: string): Promise<void> {
   const app = ["--app", "mousepad"];
   const file = join(folder, "note.txt");
   writeFileSync(file, "");

@@ -1,14 +1,11 @@
 import { DesktopError } from "../../protocol/errors.ts";
 import { selfCommand } from "../../system/platform.ts";
-import { coloursFor } from "../../terminal/paint.ts";
-import { print, STDOUT } from "../../terminal/streams.ts";
-
-/** Says what comes next, runs `desktop ARGS`, and shows and returns its output. Throws if it fails. */
-export type Step = (says: string, args: string[], stdin?: string) => Promise<string>;
+import { coloursFor, print, STDOUT } from "../../terminal/streams.ts";
 
 const SHOWN_LINES = 12;
 
-export const step: Step = async (says, args, stdin) => {
+/** Says what comes next, runs `desktop ARGS`, and shows and returns its output. Throws if it fails. */
+export async function step(says: string, args: string[], stdin?: string): Promise<string> {
   const { bold, dim } = coloursFor(STDOUT);
   const typed = `${stdin === undefined ? "" : "… | "}desktop ${args.map(forShell).join(" ")}`;
   print([...(says ? ["", dim(`# ${says}`)] : []), bold(`$ ${typed}`)]);
@@ -23,8 +20,22 @@ export const step: Step = async (says, args, stdin) => {
   if (lines.length > SHOWN_LINES) print(dim(`… and ${lines.length - SHOWN_LINES} more lines`));
   if (code !== 0) throw new DesktopError("DESKTOP_ERROR", `The demo stopped: that command exited ${code}.`);
   return output;
-};
+}
 
 function forShell(word: string): string {
   return /^[\w./:+,@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+const TIMEOUT_MS = 10_000;
+
+/** Calls `look` until it returns something, and fails with the message `otherwise` if it never does. */
+export async function eventually<T>(
+  otherwise: string,
+  look: () => Promise<T | false | undefined>,
+): Promise<T> {
+  for (const deadline = Date.now() + TIMEOUT_MS; Date.now() < deadline; await Bun.sleep(50)) {
+    const found = await look();
+    if (found) return found;
+  }
+  throw new DesktopError("DESKTOP_ERROR", otherwise, "Run: desktop doctor");
 }

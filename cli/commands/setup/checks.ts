@@ -4,10 +4,10 @@ import type { ErrorBody, ErrorCode } from "../../protocol/errors.ts";
 import type { Check } from "../../protocol/results.ts";
 import { bundlePath, platform } from "../../system/platform.ts";
 import { counted } from "../../terminal/text.ts";
-import { runTool } from "./tool.ts";
+import { runTool } from "./grants.ts";
 
-/** What is at fault when the host cannot start for this reason. */
-const CULPRITS: Partial<Record<ErrorCode, string>> = {
+/** The name of the check that fails when the host cannot start for this reason. */
+const FAILED_PART: Partial<Record<ErrorCode, string>> = {
   NO_DISPLAY: "display",
   NO_ACCESSIBILITY_BUS: "accessibility bus",
   JOURNAL_UNAVAILABLE: "journal",
@@ -15,7 +15,7 @@ const CULPRITS: Partial<Record<ErrorCode, string>> = {
 
 export const isProblem = (check: Check): boolean => !check.ok && !check.optional;
 
-export function failed(name: string, { message, hint }: ErrorBody): Check {
+function failed(name: string, { message, hint }: ErrorBody): Check {
   const fix = hint && hint !== "Run: desktop doctor" ? hint : "To get a new host, run: desktop host stop";
   return { name, ok: false, detail: message, fix };
 }
@@ -23,16 +23,16 @@ export function failed(name: string, { message, hint }: ErrorBody): Check {
 /** Starts the host and has it check what it needs, or says why there is none. */
 export async function hostChecks(): Promise<Check[]> {
   const status = await call({ op: "status" });
-  if ("error" in status) return [failed(CULPRITS[status.error.code] ?? "host", status.error)];
+  if ("error" in status) return [failed(FAILED_PART[status.error.code] ?? "host", status.error)];
   const detail = `Version ${status.version}, pid ${status.pid}, on ${status.socket}`;
   const reply = await call({ op: "checks" });
   return [
     { name: "host", ok: true, detail },
-    ...("error" in reply ? [failed(CULPRITS[reply.error.code] ?? "driver", reply.error)] : reply.checks),
+    ...("error" in reply ? [failed(FAILED_PART[reply.error.code] ?? "driver", reply.error)] : reply.checks),
   ];
 }
 
-/** What can be told without a host. */
+/** The checks that need no host. */
 export async function localChecks(): Promise<Check[]> {
   return [...(platform() === "macos" ? await signatureChecks() : []), ...policyChecks()];
 }
@@ -80,4 +80,26 @@ async function signatureChecks(): Promise<Check[]> {
       fix: "For permissions that last, install a release or build with DESKTOP_SIGN_IDENTITY set.",
     },
   ];
+}
+
+/** Reads a window of one allowed app, `preferred` ids first. Undefined if no allowed app is running. */
+export async function observeOne(preferred: string[] = []): Promise<(Check & { app?: string }) | undefined> {
+  const name = "observation";
+  const running = await call({ op: "apps" });
+  if ("error" in running) return failed(name, running.error);
+  const rank = (id: string): number => Number(!preferred.includes(id));
+  const apps = running.apps
+    .filter((app) => app.allowed)
+    .sort((a, b) => rank(a.bundle_id) - rank(b.bundle_id));
+  let firstFailure: Check | undefined;
+  for (const app of apps) {
+    const reply = await call({ op: "observe", app: String(app.pid) });
+    if ("error" in reply) {
+      firstFailure ??= failed(name, reply.error);
+      continue;
+    }
+    const detail = `Read ${counted(reply.element_count, "element")} in a window of ${app.name}.`;
+    return { name, ok: true, detail, app: app.bundle_id };
+  }
+  return firstFailure;
 }

@@ -1,24 +1,25 @@
 import type { Check } from "../../protocol/results.ts";
 import { platform, selfCommand } from "../../system/platform.ts";
-import { coloursFor } from "../../terminal/paint.ts";
-import { spin } from "../../terminal/spinner.ts";
-import { columnsOf, STDOUT } from "../../terminal/streams.ts";
-import { counted, inert, pad, wrap } from "../../terminal/text.ts";
-import { hostChecks, isProblem, localChecks } from "./checks.ts";
-import { forgetGrants, GRANTS, whereToGrant } from "./grants.ts";
-import { observeOne } from "./observation.ts";
-import { runTool } from "./tool.ts";
+import { withProgress } from "../../terminal/notice.ts";
+import { coloursFor, columnsOf, print, printJson, STDOUT } from "../../terminal/streams.ts";
+import { counted, escapeControls, pad, wrap } from "../../terminal/text.ts";
+import { hostChecks, isProblem, localChecks, observeOne } from "./checks.ts";
+import { forgetGrants, GRANTS, runTool, whereToGrant } from "./grants.ts";
 
-export async function examine({ repair = false, selfTest = false }): Promise<Check[]> {
-  const stopSpinning = spin("Checking", performance.now());
-  try {
-    const checks = (await Promise.all([hostChecks(), localChecks()])).flat();
-    if (repair) checks.push(await repairGrants(checks));
-    else if (platform() === "macos") for (const check of checks) mentionRepair(check);
-    return selfTest ? [...checks, ...(await driveApps(checks))] : checks;
-  } finally {
-    stopSpinning();
-  }
+/** Runs the checks and prints them. Returns whether all is well. */
+export async function runDoctor(options: {
+  repair?: true;
+  "self-test"?: true;
+  json: boolean;
+}): Promise<boolean> {
+  const checks = (await withProgress("Checking", Promise.all([hostChecks(), localChecks()]))).flat();
+  if (options.repair) checks.push(await repairGrants(checks));
+  else if (platform() === "macos") for (const check of checks) mentionRepair(check);
+  if (options["self-test"]) checks.push(...(await withProgress("Driving an app", driveApps(checks))));
+  const ok = !checks.some(isProblem);
+  if (options.json) printJson({ ok, checks });
+  else print(reportLines(checks));
+  return ok;
 }
 
 function mentionRepair(check: Check): void {
@@ -50,7 +51,7 @@ async function driveApps(checks: Check[]): Promise<Check[]> {
   return "ok" in observed ? [observed, driven] : [driven];
 }
 
-export function reportLines(checks: Check[]): string[] {
+function reportLines(checks: Check[]): string[] {
   const { green, yellow, red, cyan } = coloursFor(STDOUT);
   const width = Math.max(...checks.map(({ name }) => name.length));
   const indent = " ".repeat(width + 8);
@@ -58,8 +59,8 @@ export function reportLines(checks: Check[]): string[] {
   const problems = checks.filter(isProblem).length;
   return [
     ...checks.flatMap(({ name, ok, optional, detail, fix }) => [
-      `${ok ? green("ok  ") : optional ? yellow("note") : red("FAIL")}  ${pad(name, width)}  ${fit(inert(detail))}`,
-      ...(!ok && fix ? [`${indent}${cyan("fix:")} ${inert(fix)}`] : []),
+      `${ok ? green("ok  ") : optional ? yellow("note") : red("FAIL")}  ${pad(name, width)}  ${fit(escapeControls(detail))}`,
+      ...(!ok && fix ? [`${indent}${cyan("fix:")} ${escapeControls(fix)}`] : []),
     ]),
     "",
     problems > 0 ? `${counted(problems, "problem")} found.` : "No problems found.",

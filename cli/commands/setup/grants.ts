@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { appBundle, stopApp } from "../../client/macos/app.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Permission } from "../../protocol/vocabulary.ts";
-import { runTool } from "./tool.ts";
 
 interface Grant {
   title: string;
@@ -78,4 +77,19 @@ export async function forgetGrants(permissions: Permission[]): Promise<void> {
       throw new DesktopError("DESKTOP_ERROR", `tccutil failed: ${output}`, `Run: sudo ${reset.join(" ")}`);
   }
   await stopApp();
+}
+
+/** Runs a program to its end. One that is missing fails like any other. */
+export async function runTool(command: string[]): Promise<{ ok: boolean; output: string }> {
+  try {
+    const child = Bun.spawn(command, { stdio: ["ignore", "pipe", "pipe"] });
+    const [stdout, stderr, code] = await Promise.all([
+      child.stdout.text(),
+      child.stderr.text(),
+      child.exited,
+    ]);
+    return { ok: code === 0, output: `${stdout}${stderr}`.trim() };
+  } catch (error) {
+    return { ok: false, output: (error as Error).message };
+  }
 }

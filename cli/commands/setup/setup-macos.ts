@@ -3,9 +3,9 @@ import { call } from "../../client/call.ts";
 import { appBundle, stopApp } from "../../client/macos/app.ts";
 import type { Check } from "../../protocol/results.ts";
 import type { Permission } from "../../protocol/vocabulary.ts";
+import { agrees, Cancelled, ON_STDERR, say, unlessCancelled } from "../../terminal/prompts.ts";
 import { ask } from "../shared/ask.ts";
 import { forgetGrants, GRANTS, openSettings, whereToGrant } from "./grants.ts";
-import { agrees, ON_STDERR, say, Unfinished, unlessCancelled } from "./prompts.ts";
 
 type Choice = "check" | "reset" | "skip";
 
@@ -17,7 +17,7 @@ const lacks = (checks: Check[], permission: Permission): boolean =>
 
 const currentChecks = async (): Promise<Check[]> => (await ask({ op: "checks" })).checks;
 
-/** A running app may never learn of a grant, so what counts is what a new one finds. */
+/** macOS may tell only a new process about a grant. */
 async function checksAfterRestart(): Promise<Check[]> {
   await stopApp();
   return currentChecks();
@@ -34,7 +34,7 @@ export async function obtainPermissions(): Promise<void> {
     }
     if (!lacks(checks, permission)) say("success", `${title} is granted.`);
     else if (permission === "screenRecording") say("warn", `${title} is skipped: all but screenshots works.`);
-    else throw new Unfinished(`Desktop cannot work without ${title}.`);
+    else throw new Cancelled(`Desktop cannot work without ${title}.`);
   }
 }
 

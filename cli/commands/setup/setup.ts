@@ -1,18 +1,15 @@
 import { autocompleteMultiselect, cancel, intro, outro } from "@clack/prompts";
 import { readRules } from "../../policy/rules.ts";
-import type { KnownApp } from "../../protocol/results.ts";
+import type { Check, KnownApp } from "../../protocol/results.ts";
+import type { Permission } from "../../protocol/vocabulary.ts";
 import { platform } from "../../system/platform.ts";
-import { columnsOf, STDERR } from "../../terminal/streams.ts";
-import { clip, inert } from "../../terminal/text.ts";
+import { agrees, Cancelled, choiceLabel, ON_STDERR, say, unlessCancelled } from "../../terminal/prompts.ts";
+import { escapeControls } from "../../terminal/text.ts";
 import { allowApps } from "../shared/allow-list.ts";
 import { ask } from "../shared/ask.ts";
-import { hostChecks, isProblem, localChecks } from "./checks.ts";
-import { observeOne } from "./observation.ts";
-import { agrees, ON_STDERR, say, sayCheck, Unfinished, unlessCancelled } from "./prompts.ts";
+import { hostChecks, isProblem, localChecks, observeOne } from "./checks.ts";
+import { GRANTS, whereToGrant } from "./grants.ts";
 import { obtainPermissions } from "./setup-macos.ts";
-
-/** What the picker draws before each app. */
-const MARGIN = 8;
 
 /** Whether it ran to its end. Each step looks at how things are, so it can be run again at any time. */
 export async function guideSetup(): Promise<boolean> {
@@ -21,13 +18,17 @@ export async function guideSetup(): Promise<boolean> {
     await checkMachine();
     await (platform() === "macos" ? obtainPermissions() : switchAccessibilityOn());
     const app = await proveItWorks(await chooseApps());
-    outro(`Ready. Try: desktop observe ${inert(app)}`, ON_STDERR);
+    outro(`Ready. Try: desktop observe ${escapeControls(app)}`, ON_STDERR);
     return true;
   } catch (error) {
-    if (!(error instanceof Unfinished)) throw error;
+    if (!(error instanceof Cancelled)) throw error;
     cancel(`${error.message} To go on, run: desktop setup`, ON_STDERR);
     return false;
   }
+}
+
+function sayCheck({ name, ok, optional, detail, fix }: Check): void {
+  say(ok ? "success" : optional ? "warn" : "error", `${name}: ${detail}`, ...(!ok && fix ? [fix] : []));
 }
 
 /** Shows all but the permissions, which have steps of their own. */
@@ -35,7 +36,7 @@ async function checkMachine(): Promise<void> {
   const checks = (await hostChecks()).filter((check) => !check.permission);
   checks.push(...(await localChecks()).filter(isProblem));
   for (const check of checks) if (check.name !== "host" || !check.ok) sayCheck(check);
-  if (checks.some(isProblem)) throw new Unfinished("That must be fixed first.");
+  if (checks.some(isProblem)) throw new Cancelled("That must be fixed first.");
 }
 
 async function switchAccessibilityOn(): Promise<void> {
@@ -74,7 +75,7 @@ async function chooseApps(): Promise<KnownApp[]> {
       message: "Which apps may it use?",
       options: offered.map(({ name, bundle_id, running }) => ({
         value: bundle_id,
-        label: clip(inert(running ? `${name} (running)` : name), columnsOf(STDERR) - MARGIN),
+        label: choiceLabel(running ? `${name} (running)` : name),
       })),
       maxItems: 12,
       ...ON_STDERR,
@@ -88,14 +89,36 @@ async function chooseApps(): Promise<KnownApp[]> {
 /** Gives the id of the app that was observed. */
 async function proveItWorks(allowed: KnownApp[]): Promise<string> {
   const [first] = allowed;
-  if (!first) throw new Unfinished("No app is allowed, so there is nothing to observe.");
+  if (!first) throw new Cancelled("No app is allowed, so there is nothing to observe.");
   const ids = allowed.map((app) => app.bundle_id);
   let observed = await observeOne(ids);
-  if (!observed?.ok && (await agrees(`No allowed app has a window to read. Open ${inert(first.name)}?`))) {
+  if (!observed?.ok && (await agrees(`No allowed app has a window to read. Open ${first.name}?`))) {
     await ask({ op: "launch", app: first.bundle_id }, { activity: `Opening ${first.name}` });
     observed = await observeOne(ids);
   }
   if (observed) sayCheck(observed);
-  if (!observed?.app) throw new Unfinished("Nothing was observed.");
+  if (!observed?.app) throw new Cancelled("Nothing was observed.");
   return observed.app;
+}
+
+/** What `setup` does, for someone who has no terminal to be asked at. */
+export function manualSteps(): string[] {
+  const grant = (permission: Permission): string =>
+    `Switch Desktop on in ${whereToGrant(permission)}, adding Desktop.app with + if need be. ${GRANTS[permission].why}`;
+  const prepare =
+    platform() === "macos"
+      ? [
+          `${grant("accessibility")} The same switch lets it send keys and clicks.`,
+          grant("screenRecording"),
+          "Have the app take them up: desktop host stop",
+        ]
+      : [
+          "Switch accessibility on, then restart your apps: gsettings set org.gnome.desktop.interface toolkit-accessibility true",
+        ];
+  return [
+    ...prepare,
+    "Check everything: desktop doctor",
+    "Allow each app: desktop allow APP",
+    "Observe one: desktop observe APP",
+  ];
 }

@@ -1,11 +1,23 @@
-import type { Place } from "../../protocol/requests.ts";
+import type { Place, Request } from "../../protocol/requests.ts";
 import type { Element, Snapshot } from "../../protocol/results.ts";
 import { CONTROL_ROLES, ITEM_ROLES, type Role } from "../../protocol/vocabulary.ts";
 import { Failed } from "../../terminal/exit.ts";
-import { openKeyboard } from "../../terminal/keyboard.ts";
+import { openKeyboard, pick } from "../../terminal/prompts.ts";
 import { outlineLine } from "../../tree/outline.ts";
 import { ask } from "./ask.ts";
-import type { Purpose, Where } from "./where.ts";
+
+/** The fields of a request that name the window. */
+export type Where = Pick<Request<"click">, "snapshot" | "app" | "window" | "timeout_ms">;
+
+/** What the picker asks and offers. */
+export interface Purpose {
+  /** Finishes "What do you want to …?" */
+  verb: string;
+  /** By default, whatever can be operated. */
+  roles?: readonly Role[] | "all";
+  /** It only looks, and may take the whole window. */
+  reads?: true;
+}
 
 const OPERABLE: readonly Role[] = [...CONTROL_ROLES, ...ITEM_ROLES];
 
@@ -13,25 +25,21 @@ const OPERABLE: readonly Role[] = [...CONTROL_ROLES, ...ITEM_ROLES];
 export async function chooseTarget(where: Where, purpose: Purpose): Promise<Where & Place> {
   const keyboard = openKeyboard();
   if (!keyboard) return where;
-  const snapshot = await look(where, purpose);
+  const snapshot = await snapshotOf(where, purpose);
   const elements = offered(snapshot, purpose);
   if (elements.length < (snapshot.search ? 2 : 1)) return where;
 
-  const choices = elements.map((element) => ({ value: element.id, label: outlineLine(element) }));
-  const wholeWindow =
-    purpose.reads && !snapshot.search ? [{ value: "window", label: "the whole window" }] : [];
-  const { pick } = await import("../../terminal/picker.ts");
-  const picked = await pick(keyboard, {
-    question: `What do you want to ${purpose.verb} in ${snapshot.application_name}?`,
-    choices: [...wholeWindow, ...choices],
-    initial: purpose.reads ? undefined : elements.find((element) => element.is_focused)?.id,
-  });
+  const choices = new Map(purpose.reads && !snapshot.search ? [["window", "the whole window"]] : []);
+  for (const element of elements) choices.set(element.id, outlineLine(element));
+  const question = `What do you want to ${purpose.verb} in ${snapshot.application_name}?`;
+  const focused = purpose.reads ? undefined : elements.find((element) => element.is_focused);
+  const picked = await pick(keyboard, question, choices, focused?.id);
   return picked === "window"
     ? { ...where, selector: picked }
     : { snapshot: snapshot.snapshot_id, element: picked };
 }
 
-async function look(
+async function snapshotOf(
   { snapshot, app = "", window, timeout_ms }: Where,
   { reads }: Purpose,
 ): Promise<Snapshot> {

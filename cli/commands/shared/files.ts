@@ -9,9 +9,13 @@ import {
   writeFileSync,
 } from "node:fs";
 import { resolve } from "node:path";
+import type { Input } from "../../framework/command.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { Image } from "../../protocol/results.ts";
 import { fileFault } from "../../system/file-fault.ts";
 import { usageError } from "../../terminal/exit.ts";
-import { STDIN } from "../../terminal/streams.ts";
+import { isTerminal, STDIN, STDOUT, write } from "../../terminal/streams.ts";
+import type { TEXT_FILE_FLAGS } from "./flags.ts";
 
 function fileError(verb: string, name: string, error: unknown): Error {
   return usageError(`Cannot ${verb} ${sourceName(name)}: ${fileFault(error)}.`, "Check the path.");
@@ -55,7 +59,7 @@ function readWhenReady(descriptor: number, buffer: Buffer): number {
 }
 
 /** Finds out now whether a file can be written, leaving it as it is. Returns the function that writes it. */
-export function writerFor(name: string): (bytes: Uint8Array) => string {
+function writerFor(name: string): (bytes: Uint8Array) => string {
   try {
     const existing = statSync(name, { throwIfNoEntry: false });
     if (existing?.isDirectory()) throw { code: "EISDIR" };
@@ -74,5 +78,65 @@ export function writerFor(name: string): (bytes: Uint8Array) => string {
       throw fileError("write", name, error);
     }
     return resolve(name);
+  };
+}
+
+/** No UTF-16 unit takes more than three bytes. The rest is for a byte-order mark and a newline. */
+const MOST_BYTES = LIMITS.textLength * 3 + 5;
+
+/** TEXT, or the content of `--text-file`. */
+export function textOf(
+  given: string | undefined,
+  { "text-file": file, raw }: Input<typeof TEXT_FILE_FLAGS>,
+): string {
+  if (!file) return given ?? "";
+  const bytes = readAtMost(file, MOST_BYTES);
+  if (!bytes) {
+    throw usageError(
+      `The text in ${sourceName(file)} has more than ${LIMITS.textLength} characters.`,
+      "Send it in parts with desktop insert.",
+    );
+  }
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return raw ? text : text.replace(/\r?\n$/, "");
+  } catch {
+    throw usageError(`The text in ${sourceName(file)} is not UTF-8.`, "Save it as UTF-8.");
+  }
+}
+
+interface ImageFile {
+  format: "png" | "jpeg";
+  save(image: Image): Omit<Image, "data"> & { path: string };
+}
+
+/** Call it before asking for the image: a path that cannot be written is a usage error. */
+export function imageFile(name: string): ImageFile {
+  const format = /\.png$/i.test(name) ? "png" : /\.jpe?g$/i.test(name) ? "jpeg" : undefined;
+  if (!format) {
+    throw usageError(
+      `${sourceName(name)} is not the name of an image file.`,
+      "End it in .png, .jpg or .jpeg.",
+    );
+  }
+  const writeFile = writerFor(name);
+  return {
+    format,
+    save: ({ data, ...image }) => ({ ...image, path: writeFile(Buffer.from(data, "base64")) }),
+  };
+}
+
+/** The same, where `-` is a PNG on stdout. */
+export function imageOutput(name: string, json: boolean): ImageFile {
+  if (name !== "-") return imageFile(name);
+  if (json) throw usageError("The image and --json cannot both go to stdout.", "Give -o a file name.");
+  if (isTerminal(STDOUT))
+    throw usageError("An image cannot be printed to a terminal.", "Redirect stdout, or give -o a file name.");
+  return {
+    format: "png",
+    save({ data, ...image }) {
+      write(STDOUT, Buffer.from(data, "base64"));
+      return { ...image, path: name };
+    },
   };
 }

@@ -1,6 +1,5 @@
-import type { Argument, Flags } from "../../framework/command.ts";
+import { option, positional, type Term, toggle, type Value } from "../../framework/command.ts";
 import {
-  APP,
   duration,
   FILE,
   nonblank,
@@ -13,79 +12,69 @@ import {
 import { LIMITS } from "../../protocol/limits.ts";
 import { ROLES } from "../../protocol/vocabulary.ts";
 
-export const APP_ARGUMENT = {
-  value: APP,
-  help: "An app's name in any letter case, its id, or a pid",
-} as const;
+/** For Tab. It never starts a host. */
+async function appNames(running: boolean): Promise<Term[]> {
+  return (await import("./known-apps.ts")).namesToComplete(running);
+}
+
+export const APP = nonblank("APP", () => appNames(true));
+export const INSTALLED_APP = nonblank("APP", () => appNames(false));
+
+export const APP_ARGUMENT = positional(APP, "An app's name in any letter case, its id, or a pid");
 
 export const WINDOW_FLAG = {
-  window: {
-    value: WINDOW,
-    help: "Which window (default: an open menu, else the dialog on top, else the main one)",
-  },
-} as const satisfies Flags;
+  window: option(WINDOW, "Which window (default: an open menu, else the dialog on top, else the main one)"),
+};
+
+export const TIMEOUT = duration(LIMITS.waitMs);
 
 export const TIMEOUT_FLAG = {
-  timeout: {
-    value: duration(LIMITS.waitMs),
-    help: `How long to wait (default: ${spellDuration(LIMITS.defaultWaitMs)})`,
-  },
-} as const satisfies Flags;
+  timeout: option(TIMEOUT, `How long to wait (default: ${spellDuration(LIMITS.defaultWaitMs)})`),
+};
 
 export const TEXT_FLAG = {
-  text: { help: "Print the outline even when stdout is not a terminal", excludes: ["json"] },
-} as const satisfies Flags;
+  text: toggle("Print the outline even when stdout is not a terminal", { excludes: ["json"] }),
+};
 
 export const WHERE_FLAGS = {
-  snap: { value: SNAP, help: "Use this snapshot: a file, a snapshot id, or - for stdin", excludes: ["app"] },
-  app: { value: APP, help: "Use this app as it is now, waiting for the target" },
+  snap: option(SNAP, "Use this snapshot: a file, a snapshot id, or - for stdin", { excludes: ["app"] }),
+  app: option(APP, "Use this app as it is now, waiting for the target"),
   window: { ...WINDOW_FLAG.window, needs: "app" },
   ...TIMEOUT_FLAG,
-} as const satisfies Flags;
+};
+
+const LABEL: Value<string> = { ...nonblank("TEXT"), literal: true };
+const ROLE = { ...oneOf("ROLE", ROLES), expected: "a role as observe spells it" };
 
 export const LABEL_FLAGS = {
-  label: {
-    value: { ...nonblank("TEXT"), literal: true },
-    help: "A label that is never read as a selector: use it for variables",
-  },
-  role: {
-    value: { ...oneOf("ROLE", ROLES), expected: "a role as observe spells it" },
-    help: "Narrow --label to one role",
-    needs: "label",
-  },
-} as const satisfies Flags;
+  label: option(LABEL, "A label that is never read as a selector: use it for variables"),
+  role: option(ROLE, "Narrow --label to one role", { needs: "label" }),
+};
 
 export const POINT_FLAGS = {
-  at: {
-    value: POINT,
-    help: "A screen point inside the window, in place of TARGET",
-    excludes: ["label", "pixel"],
-  },
-  pixel: {
-    value: POINT,
-    help: "A pixel of the snapshot's screenshot, in place of TARGET",
+  at: option(POINT, "A screen point inside the window, in place of TARGET", { excludes: ["label", "pixel"] }),
+  pixel: option(POINT, "A pixel of the snapshot's screenshot, in place of TARGET", {
     excludes: ["label", "app"],
-  },
-} as const satisfies Flags;
+  }),
+};
 
 export const ONCE_FLAG = {
-  once: { value: nonblank("KEY"), help: "Send nothing if an action with this key was sent before" },
-} as const satisfies Flags;
+  once: option(nonblank("KEY"), "Send nothing if an action with this key was sent before"),
+};
 
 export const ACTION_FLAGS = {
-  observe: { help: "Add a fresh snapshot and what changed" },
+  observe: toggle("Add a fresh snapshot and what changed"),
   ...ONCE_FLAG,
   ...TEXT_FLAG,
-} as const satisfies Flags;
+};
 
 export const TEXT_FILE_FLAGS = {
-  "text-file": { value: FILE, help: "Take TEXT from a file, or from stdin for -, which keeps it out of ps" },
-  raw: { help: "Keep the file's final newline", needs: "text-file" },
-} as const satisfies Flags;
+  "text-file": option(FILE, "Take TEXT from a file, or from stdin for -, which keeps it out of ps"),
+  raw: toggle("Keep the file's final newline", { needs: "text-file" }),
+};
 
-export const TARGET_ARGUMENT = {
-  value: nonblank("TARGET"),
-  help: "A selector or, with a snapshot, an element id such as e12",
-  optional: true,
-  replacedBy: ["label", "at", "pixel"],
-} as const satisfies Argument;
+export const TARGET_ARGUMENT = positional(
+  nonblank("TARGET"),
+  "A selector or, with a snapshot, an element id such as e12",
+  { required: false, replacedBy: ["label", "at", "pixel"] },
+);

@@ -18,3 +18,11 @@ export async function knownApps(app: string | undefined, { start }: { start: boo
     ...(isExcluded(found) && { excluded: true }),
   }));
 }
+
+export async function namesToComplete(onlyRunning: boolean): Promise<[name: string, id: string][]> {
+  const reply = onlyRunning
+    ? await call({ op: "apps" }, { start: false })
+    : { apps: await knownApps(undefined, { start: false }) };
+  const apps: NamedApp[] = "apps" in reply ? reply.apps : [];
+  return [...new Map(apps.filter((app) => !app.excluded).map((app) => [app.name, app.bundle_id]))];
+}

@@ -1,31 +1,13 @@
 import type { Input } from "../../framework/command.ts";
 import type { Place } from "../../protocol/requests.ts";
-import type { Role } from "../../protocol/vocabulary.ts";
 import { usageError } from "../../terminal/exit.ts";
 import { isTerminal, STDERR, STDIN } from "../../terminal/streams.ts";
+import type { Purpose, Where } from "./choose-target.ts";
 import { isStdin } from "./files.ts";
 import type { LABEL_FLAGS, POINT_FLAGS, WHERE_FLAGS } from "./flags.ts";
 
-type WhereInput = Input<unknown, typeof WHERE_FLAGS>;
-type TargetInput = WhereInput &
-  Partial<Input<unknown, typeof LABEL_FLAGS & typeof POINT_FLAGS>> & { target?: string };
-
-export interface Where {
-  snapshot?: string;
-  app?: string;
-  window?: string | number;
-  timeout_ms?: number;
-}
-
-/** What the picker asks and offers. */
-export interface Purpose {
-  /** Finishes "What do you want to …?" */
-  verb: string;
-  /** By default, whatever can be operated. */
-  roles?: readonly Role[] | "all";
-  /** It only looks, and may take the whole window. */
-  reads?: true;
-}
+type WhereInput = Input<typeof WHERE_FLAGS>;
+type TargetInput = WhereInput & Partial<Input<typeof LABEL_FLAGS & typeof POINT_FLAGS>> & { target?: string };
 
 const ELEMENT_ID = /^e[1-9]\d*$/;
 
@@ -33,20 +15,13 @@ export function snapshotIsOnStdin({ app, snap = "-" }: WhereInput): boolean {
   return !app && isStdin(snap);
 }
 
-/** The SNAP that the flags name or imply, if any. */
-function snapOf({ snap, app }: WhereInput): string | undefined {
-  if (app) return undefined;
+async function resolve(input: WhereInput, acts: boolean): Promise<{ where: Where; filtered?: boolean }> {
+  const { app, snap, window, timeout: timeout_ms } = input;
+  if (app) return { where: { app, window, timeout_ms } };
   const hint = "Give --app APP or --snap SNAP, or pipe in the output of desktop observe.";
   if (!snap && isTerminal(STDIN)) throw usageError("Say where to act.", hint);
-  return snap ?? "-";
-}
-
-async function resolve(input: WhereInput, acts: boolean): Promise<{ where: Where; filtered?: boolean }> {
-  const { app, window, timeout: timeout_ms } = input;
-  const snap = snapOf(input);
-  if (!snap) return { where: { app, window, timeout_ms } };
-  const { readSnapshot } = await import("./snapshot-source.ts");
-  const { id, filtered } = await readSnapshot(snap, acts);
+  const { readSnapshot } = await import("./saved-snapshot.ts");
+  const { id, filtered } = await readSnapshot(snap ?? "-", acts);
   return { where: { snapshot: id, timeout_ms }, filtered };
 }
 

@@ -1,32 +1,70 @@
-import { EXIT } from "../../terminal/exit.ts";
 import { print } from "../../terminal/streams.ts";
-import { inert } from "../../terminal/text.ts";
+import { escapeControls } from "../../terminal/text.ts";
+import { flagsOf, loadCommand, type Program, type Term, type Value } from "../command.ts";
+import { loadGroups } from "../manual/page.ts";
+import { expectedPositionals, hasFlag, sortWords } from "../words.ts";
 import { insertionFor, readBashLine } from "./bash-line.ts";
-import { type Candidate, offerFor } from "./candidates.ts";
+
+type Offer = readonly (string | Term)[] | "files" | "programs";
 
 /** A host that is busy or stopped must not freeze the shell. */
-const PATIENCE_MS = 2_000;
+const TIMEOUT_MS = 2_000;
 
 /** `desktop __complete SHELL WORD…`, which the scripts call. Bash gives its line in place of the words. */
-export async function answer([shell, ...given]: string[]): Promise<number> {
+export async function answer(program: Program, [shell, ...given]: string[]): Promise<number> {
   const line = shell === "bash" ? readBashLine(given[0] ?? "") : undefined;
   const words = line ? line.words.slice(1) : given;
   const current = words.at(-1) ?? "";
-  const found = await Promise.race([offerFor(words.slice(0, -1), current), Bun.sleep(PATIENCE_MS)]);
-  const { offer, flag } = found ?? { offer: [], flag: "" };
-  if (typeof offer === "string") {
-    print(offer);
-    return EXIT.done;
-  }
-  const spell = ({ word, meaning = "" }: Candidate): string[] => {
+  const offer =
+    (await Promise.race([offerFor(program, words.slice(0, -1), current), Bun.sleep(TIMEOUT_MS)])) ?? [];
+  const flag = /^--[^=]+=/.exec(current)?.[0] ?? "";
+  const spell = (candidate: string | Term): string[] => {
+    const [word, meaning] = typeof candidate === "string" ? [candidate, ""] : candidate;
+    // A name with a control character cannot be typed; its app has an id and a pid.
+    if (word !== escapeControls(word)) return [];
     // zsh and fish narrow the list and quote the choice themselves.
-    if (shell === "zsh") return [`${word.replace(/[\\:]/g, "\\$&")}${meaning && `:${inert(meaning)}`}`];
-    if (!line) return [`${flag}${word}\t${inert(meaning)}`];
+    if (shell === "zsh")
+      return [`${word.replace(/[\\:]/g, "\\$&")}${meaning && `:${escapeControls(meaning)}`}`];
+    if (!line) return [`${flag}${word}\t${escapeControls(meaning)}`];
     return (flag + word).toLowerCase().startsWith(current.toLowerCase())
       ? [insertionFor(flag + word, line)]
       : [];
   };
-  // A name with a control character cannot be typed; its app has an id and a pid.
-  print(["words", ...offer.filter(({ word }) => word === inert(word)).flatMap(spell)]);
-  return EXIT.done;
+  print(typeof offer === "string" ? offer : ["words", ...offer.flatMap(spell)]);
+  return 0;
+}
+
+/** What may follow `before`, the words after `desktop`. */
+async function offerFor(program: Program, before: string[], current: string): Promise<Offer> {
+  const [name, ...rest] = before[0] === "--json" ? before.slice(1) : before;
+  if (name === undefined) {
+    if (current.startsWith("-")) return ["--help", "--version"];
+    const commands = (await loadGroups(program)).flatMap((group) => group.commands);
+    return commands.map(([word, { meta }]): Term => [word, meta.description]);
+  }
+  const command = await loadCommand(program, name);
+  if (!command) return [];
+  const words = sortWords(command, rest);
+  const last = words.flags.at(-1);
+  if (last?.known?.flag.value && last.value === undefined && rest.at(-1) === last.spelling) {
+    return valuesOf(program, last.known.flag.value);
+  }
+  if (words.flagsEnded || !current.startsWith("-")) {
+    const position = words.positionals.length;
+    if (command.wraps && position > 0) return "files";
+    const next = expectedPositionals(command, words).find(
+      ([, { many }], index) => many || index === position,
+    );
+    return valuesOf(program, next?.[1].value);
+  }
+  const long = /^--([^=]+)=/.exec(current)?.[1];
+  if (long) return valuesOf(program, flagsOf(command).find(([flag]) => flag === long)?.[1].value);
+  return flagsOf(command)
+    .filter(([flag, { many }]) => many || !hasFlag(words, flag))
+    .map(([flag, { description }]): Term => [`--${flag}`, description]);
+}
+
+async function valuesOf(program: Program, { complete = [] }: Partial<Value> = {}): Promise<Offer> {
+  if (typeof complete === "string") return `${complete}s`;
+  return typeof complete === "function" ? complete(program) : complete;
 }

@@ -1,20 +1,8 @@
-import { commandNames, loadCommand, loadGroups } from "../../commands/table.ts";
-import { coloursFor } from "../../terminal/paint.ts";
-import { columnsOf, print, printJson, STDOUT } from "../../terminal/streams.ts";
+import { coloursFor, columnsOf, print, printJson, STDOUT } from "../../terminal/streams.ts";
 import { pad, wrap } from "../../terminal/text.ts";
-import type { Command } from "../command.ts";
-import { unknownCommand } from "../input.ts";
-import {
-  type Block,
-  commandSections,
-  detailsOf,
-  type Section,
-  SUMMARY,
-  type Term,
-  topicsOf,
-  usageOf,
-} from "./page.ts";
-import { FIRST_STEPS, TOPICS } from "./topics.ts";
+import { loadCommand, type Program, type Term } from "../command.ts";
+import { unknownCommand } from "../parse.ts";
+import { type Block, commandSections, loadGroups, type Manual, type Section, usageOf } from "./page.ts";
 
 const WIDEST = 100;
 /** With less room than this beside a term, its meaning goes under it. */
@@ -23,46 +11,48 @@ const NARROWEST_MEANING = 28;
 const { bold, cyan, dim, isColorSupported } = coloursFor(STDOUT);
 const width = Math.min(columnsOf(STDOUT), WIDEST);
 
-export async function printHelp(subject: string | undefined, json: boolean): Promise<void> {
-  const help = (subject === undefined ? await overview() : await helpOn(subject))
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
+/** Help on a command or a topic, or with no subject the list of commands. Returns the exit code. */
+export async function printHelp(
+  program: Program,
+  subject: string | undefined,
+  json: boolean,
+): Promise<number> {
+  const manual = await program.manual();
+  const paragraphs = await (subject === undefined
+    ? overview(program, manual)
+    : helpOn(program, manual, subject));
+  const help = paragraphs.map((lines) => lines.join("\n")).join("\n\n");
   if (json) printJson({ help: Bun.stripANSI(help) });
   else print(help);
+  return 0;
 }
 
-/** Each of these gives runs of lines, which a blank line separates. */
-async function overview(): Promise<string[][]> {
-  const groups = (await loadGroups()).map(({ title, commands }) => ({
-    title,
-    terms: commands.map(([name, { summary }]): Term => [name, summary]),
-  }));
-  const termWidth = Math.max(...commandNames().map((name) => name.length));
+async function overview(program: Program, { firstSteps, topics }: Manual): Promise<string[][]> {
+  const termWidth = Math.max(...Object.keys(program.subCommands).map((name) => name.length));
   return [
-    prose(`${SUMMARY}.`),
+    prose(`${program.meta.description}.`),
     usage("desktop COMMAND [ARGUMENTS] [FLAGS]"),
-    ...groups.map(({ title, terms }) => [bold(title), ...termLines(terms, termWidth)]),
-    ...sectionLines({ title: "First steps", blocks: [{ examples: FIRST_STEPS }] }),
+    ...(await loadGroups(program)).map(({ title, commands }) => {
+      const terms = commands.map(([name, { meta }]): Term => [name, meta.description]);
+      return [bold(title), ...termLines(terms, termWidth)];
+    }),
+    ...sectionLines({ title: "First steps", blocks: [{ examples: firstSteps }] }),
     prose(
-      `See \`desktop COMMAND --help\`, or \`desktop help TOPIC\` for: ${Object.keys(TOPICS).join(", ")}.`,
+      `See \`desktop COMMAND --help\`, or \`desktop help TOPIC\` for: ${Object.keys(topics).join(", ")}.`,
     ),
   ];
 }
 
-async function helpOn(subject: string): Promise<string[][]> {
-  const command = await loadCommand(subject);
-  if (command) return commandHelp(subject, command);
-  const topic = Object.entries(TOPICS).find(([name]) => name === subject)?.[1];
-  if (!topic) throw unknownCommand(subject, [...commandNames(), ...Object.keys(TOPICS)], "command or topic");
-  return sectionLines(topic);
-}
-
-function commandHelp(name: string, command: Command): string[][] {
-  const more = topicsOf(command).map((topic) => `\`desktop help ${topic}\``);
+async function helpOn(program: Program, { topics, topicsFor }: Manual, subject: string): Promise<string[][]> {
+  const topic = Object.hasOwn(topics, subject) && topics[subject];
+  if (topic) return sectionLines(topic);
+  const command = await loadCommand(program, subject);
+  if (!command) throw unknownCommand(program, subject, Object.keys(topics));
+  const more = topicsFor(command).map((name) => `\`desktop help ${name}\``);
   return [
-    prose(`${command.summary}.`),
-    usage(usageOf(name, command)),
-    ...detailsOf(command).map((block) => blockLines(block, "")),
+    prose(`${command.meta.description}.`),
+    usage(usageOf(subject, command)),
+    ...(command.details ?? []).map((paragraph) => prose(paragraph)),
     ...commandSections(command).flatMap(sectionLines),
     ...(more.length > 0 ? [prose(`See also ${more.join(" and ")}.`)] : []),
   ];
@@ -73,14 +63,14 @@ function usage(line: string): string[] {
 }
 
 function sectionLines({ title, blocks }: Section): string[][] {
-  return blocks.map((block, index) => [...(index === 0 ? [bold(title)] : []), ...blockLines(block, "  ")]);
+  return blocks.map((block, index) => [...(index === 0 ? [bold(title)] : []), ...blockLines(block)]);
 }
 
-function blockLines(block: Block, indent: string): string[] {
-  if ("paragraph" in block) return prose(block.paragraph, indent);
-  if ("terms" in block) return termLines(block.terms);
+function blockLines(block: Block): string[] {
+  if (typeof block === "string") return prose(block, "  ");
+  if ("terms" in block) return termLines(Object.entries(block.terms));
   if ("code" in block) return block.code.map((line) => `    ${line}`);
-  return block.examples.flatMap(({ says, line }) => [
+  return Object.entries(block.examples).flatMap(([says, line]) => [
     ...wrap(says, width - 4).map((part) => dim(`  # ${part}`)),
     `  ${line}`,
   ]);

@@ -1,48 +1,42 @@
-import type { Group } from "../../commands/table.ts";
 import { VERSION } from "../../system/platform.ts";
-import type { Command } from "../command.ts";
-import { type Block, commandSections, detailsOf, type Section, SUMMARY, topicsOf, usageOf } from "./page.ts";
-import { FIRST_STEPS, TOPICS } from "./topics.ts";
+import type { Command, Program, Term } from "../command.ts";
+import { type Block, commandSections, loadGroups, type Manual, type Section, usageOf } from "./page.ts";
 
 /** A page must have a date, and today's would make every copy drift. Change it with the version. */
 const DATE = "2026-12-25";
 
 /** The pages by file name. */
-export function manPages(groups: Group[]): [file: string, content: string][] {
-  const commands = groups.flatMap((group) => group.commands);
-  return [
-    ["desktop.1", mainPage(groups)],
-    ...commands.map(([name, command]): [string, string] => [`desktop-${name}.1`, commandPage(name, command)]),
-  ];
-}
-
-function mainPage(groups: Group[]): string {
-  const description =
-    "`desktop` reads the windows of the apps that you allow as outlines of their controls, and acts on those controls. The first command starts a host, which checks each request against the allow list, never acts on a target that has changed, and never repeats input.";
-  return page("desktop", SUMMARY, "desktop COMMAND [ARGUMENTS] [FLAGS]", [
-    ...section({ title: "Description", blocks: [{ paragraph: description }] }),
+export async function manPages(program: Program): Promise<string[][]> {
+  const [manual, groups] = [await program.manual(), await loadGroups(program)];
+  const main = page("desktop", program.meta.description, "desktop COMMAND [ARGUMENTS] [FLAGS]", [
+    ...section({ title: "Description", blocks: [manual.description] }),
     ".SH COMMANDS",
     "Each has a page of its own, such as \\fBdesktop\\-click\\fR(1).",
     ...groups.flatMap(({ title, commands }) => [
       `.SS ${title}`,
-      ...commands.flatMap(([name, { summary }]) => term([name, summary])),
+      ...commands.flatMap(([name, { meta }]) => term([name, meta.description])),
     ]),
-    ...Object.values(TOPICS).flatMap(section),
-    ...section({ title: "Examples", blocks: [{ examples: FIRST_STEPS }] }),
+    ...Object.values(manual.topics).flatMap(section),
+    ...section({ title: "Examples", blocks: [{ examples: manual.firstSteps }] }),
   ]);
+  const commands = groups.flatMap((group) => group.commands);
+  return [
+    ["desktop.1", main],
+    ...commands.map(([name, command]) => [`desktop-${name}.1`, commandPage(name, command, manual)]),
+  ];
 }
 
-function commandPage(name: string, command: Command): string {
-  const topics = topicsOf(command).length > 0 ? ", for selectors and the ways to say where to act" : "";
-  const exitCodes = command.wraps ? [] : [TOPICS["exit-codes"]];
-  return page(`desktop-${name}`, command.summary, usageOf(name, command), [
-    ...section({
-      title: "Description",
-      blocks: [{ paragraph: `${command.summary}.` }, ...detailsOf(command)],
-    }),
-    ...[...commandSections(command), ...exitCodes, TOPICS.environment, TOPICS.files].flatMap(section),
+function commandPage(name: string, command: Command, { topics, topicsFor }: Manual): string {
+  const { meta, details = [], wraps } = command;
+  const standard = [...(wraps ? [] : ["exit-codes"]), "environment", "files"].flatMap(
+    (topic) => topics[topic] ?? [],
+  );
+  const more = topicsFor(command).length > 0 ? ", for selectors and the ways to say where to act" : "";
+  return page(`desktop-${name}`, meta.description, usageOf(name, command), [
+    ...section({ title: "Description", blocks: [`${meta.description}.`, ...details] }),
+    ...[...commandSections(command), ...standard].flatMap(section),
     ".SH SEE ALSO",
-    `\\fBdesktop\\fR(1)${topics}.`,
+    `\\fBdesktop\\fR(1)${more}.`,
   ]);
 }
 
@@ -68,13 +62,17 @@ function section({ title, blocks }: Section): string[] {
 }
 
 function blockLines(block: Block): string[] {
-  if ("paragraph" in block) return [".PP", ...prose(block.paragraph)];
-  if ("terms" in block) return block.terms.flatMap(term);
+  if (typeof block === "string") return [".PP", ...prose(block)];
+  if ("terms" in block) return Object.entries(block.terms).flatMap(term);
   if ("code" in block) return [".PP", ...display(block.code)];
-  return block.examples.flatMap(({ says, line }) => [".PP", ...prose(`${says}:`), ...display([line])]);
+  return Object.entries(block.examples).flatMap(([says, line]) => [
+    ".PP",
+    ...prose(`${says}:`),
+    ...display([line]),
+  ]);
 }
 
-function term([name, meaning]: readonly [string, string]): string[] {
+function term([name, meaning]: Term): string[] {
   return [".TP", `\\fB${literal(name)}\\fR`, ...prose(meaning)];
 }
 
@@ -102,7 +100,7 @@ const GLYPHS: Record<string, string> = {
   "^": "\\(ha",
 };
 
-/** Keeps roff from turning what must be copied into typographer's marks. */
+/** Without these escapes roff prints curly quotes and dashes, which break a command that is copied. */
 function literal(text: string): string {
   const unicode = (character: string): string =>
     `\\[u${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`;

@@ -1,74 +1,53 @@
-import { ACTION_FLAGS, LABEL_FLAGS, POINT_FLAGS, WHERE_FLAGS } from "../../commands/shared/flags.ts";
-import type { Group } from "../../commands/table.ts";
-import type { Command, Flag } from "../command.ts";
-import { flagsOf } from "../words.ts";
-import { argumentTerms, type Block, detailsOf, flagTerm, type Section, usageOf } from "./page.ts";
-import { TOPICS } from "./topics.ts";
-
-const SHARED = Object.entries<Flag>({ ...WHERE_FLAGS, ...LABEL_FLAGS, ...POINT_FLAGS, ...ACTION_FLAGS });
+import { type Arg, type Args, type Command, flagsOf, type Program } from "../command.ts";
+import { type Block, loadGroups, termsOf, usageOf } from "./page.ts";
 
 /** docs/commands.md. Flags that many commands take are explained once. */
-export function reference(groups: Group[]): string {
-  const shared: Section = {
-    title: "Shared flags",
-    blocks: [
-      {
-        paragraph:
-          "Every command takes `--json` and `--help`. Each command below says which of the others it takes.",
-      },
-      {
-        columns: ["Flag", "Meaning"],
-        terms: Object.entries(flagsOf({ flags: Object.fromEntries(SHARED) })).map(flagTerm),
-      },
-    ],
-  };
+export async function reference(program: Program): Promise<string> {
+  const [{ topics, sharedFlags }, groups] = [await program.manual(), await loadGroups(program)];
   const index = groups.map(
     ({ title, commands }) =>
       `- ${title}: ${commands.map(([name]) => `[${name}](#desktop-${name})`).join(", ")}`,
   );
   const parts = [
-    "<!-- Written by scripts/generate, from cli/commands/ and cli/manual/topics.ts. -->",
+    "<!-- Written by scripts/generate, from cli/commands/. -->",
     "# Command reference",
     index.join("\n"),
-    ...[...Object.values(TOPICS), shared].flatMap(({ title, blocks }) => [
-      `## ${title}`,
-      ...blocks.map(markdown),
-    ]),
+    ...Object.values(topics).flatMap(({ title, blocks }) => [`## ${title}`, ...blocks.map(markdown)]),
+    "## Shared flags",
+    "Every command takes `--json` and `--help`. Each command below says which of the others it takes.",
+    markdown({ columns: ["Flag", "Meaning"], terms: termsOf(flagsOf({ args: sharedFlags })) }),
     ...groups.flatMap(({ title, commands }) => [
       `## ${title}`,
-      ...commands.flatMap(([name, command]) => entry(name, command)),
+      ...commands.flatMap(([name, command]) => entry(name, command, sharedFlags)),
     ]),
   ];
-  return `${parts.join("\n\n")}\n`;
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-function entry(name: string, command: Command): string[] {
-  const flags = Object.entries(command.flags ?? {});
-  const shared = flags.filter(([, flag]) => SHARED.some(([, common]) => common === flag));
-  const terms = [...argumentTerms(command), ...flags.filter((flag) => !shared.includes(flag)).map(flagTerm)];
+function entry(name: string, command: Command, sharedFlags: Args): (string | false)[] {
+  const args = Object.entries(command.args ?? {});
+  const isShared = ([flag, definition]: [string, Arg]): boolean => sharedFlags[flag] === definition;
+  const shared = args.filter(isShared).map(([flag]) => `\`--${flag}\``);
+  const own = args.filter((arg) => !isShared(arg));
   return [
     `### desktop ${name}`,
     `\`${usageOf(name, command)}\``,
-    [`${command.summary}.`, ...detailsOf(command).map(markdown)].join(" "),
-    ...(terms.length > 0 ? [markdown({ columns: ["Takes", "Meaning"], terms })] : []),
-    ...(shared.length > 0
-      ? [`[Shared flags](#shared-flags): ${shared.map(([flag]) => `\`--${flag}\``).join(", ")}.`]
-      : []),
+    [`${command.meta.description}.`, ...(command.details ?? [])].join(" "),
+    own.length > 0 && markdown({ columns: ["Takes", "Meaning"], terms: termsOf(own) }),
+    shared.length > 0 && `[Shared flags](#shared-flags): ${shared.join(", ")}.`,
     markdown({ examples: command.examples }),
   ];
 }
 
 function markdown(block: Block): string {
-  if ("paragraph" in block) return block.paragraph;
+  if (typeof block === "string") return block;
   if ("code" in block) return ["```text", ...block.code, "```"].join("\n");
-  if ("examples" in block)
-    return ["```sh", ...block.examples.flatMap(({ says, line }) => [`# ${says}`, line]), "```"].join("\n");
-  const rows = [
-    block.columns,
-    ["---", "---"],
-    ...block.terms.map(([term, meaning]) => [`\`${term}\``, meaning]),
-  ];
-  return rows
-    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
-    .join("\n");
+  if ("examples" in block) {
+    const lines = Object.entries(block.examples).map(([says, line]) => `# ${says}\n${line}`);
+    return ["```sh", ...lines, "```"].join("\n");
+  }
+  const row = (...cells: string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  const rows = Object.entries(block.terms).map(([term, meaning]) => row(`\`${term}\``, meaning));
+  return [row(...block.columns), row("---", "---"), ...rows].join("\n");
 }

@@ -1,83 +1,93 @@
-import type { Argument, Command, Example, Flag, Value } from "../command.ts";
-import { flagsOf } from "../words.ts";
+import {
+  type Arg,
+  type Args,
+  type Command,
+  type Examples,
+  flagsOf,
+  type Program,
+  positionalsOf,
+  type Term,
+} from "../command.ts";
 
-/** The manual in no format yet. In its text, `backticks` mark what is typed. */
+/** Part of a page, before it is formatted. A string is a paragraph, in which `backticks` mark what is typed. */
 export type Block =
-  | { paragraph: string }
-  | { terms: readonly Term[]; columns: readonly [string, string] }
+  | string
+  | { terms: Record<string, string>; columns: readonly [string, string] }
   | { code: readonly string[] }
-  | { examples: readonly Example[] };
-
-export type Term = readonly [term: string, meaning: string];
+  | { examples: Examples };
 
 export interface Section {
   title: string;
   blocks: readonly Block[];
 }
 
-export const SUMMARY = "Drive desktop apps from a shell, a script or an agent";
-
-export function usageOf(name: string, command: Command): string {
-  const args = Object.values(command.args ?? {}).map(argumentSpelling);
-  const flags = Object.entries(command.flags ?? {});
-  const required = flags.filter(([, flag]) => flag.required);
-  const needed = required.map(
-    ([long, { short, value }]) => `${short ? `-${short}` : `--${long}`} ${value?.name}`,
-  );
-  const others = flags.length > required.length ? ["[FLAGS]"] : [];
-  return [
-    "desktop",
-    name,
-    ...(command.wraps ? [...others, "--", ...args] : [...args, ...needed, ...others]),
-  ].join(" ");
+/** What the manual says beside the commands' own help. */
+export interface Manual {
+  description: string;
+  firstSteps: Examples;
+  /** By the name that `help` takes. */
+  topics: Record<string, Section>;
+  /** The names of the topics that a command's help refers to. */
+  topicsFor(command: Command): string[];
+  /** Flags that the reference explains once. */
+  sharedFlags: Args;
 }
 
-function argumentSpelling({ value, optional, many }: Argument): string {
-  const word = many ? `${value.name}...` : value.name;
-  return optional ? `[${word}]` : word;
+export interface Group {
+  title: string;
+  commands: [name: string, command: Command][];
+}
+
+export async function loadGroups(program: Program): Promise<Group[]> {
+  const groups: Group[] = [];
+  for (const [title, loaders] of Object.entries(program.groups)) {
+    const commands: Group["commands"] = [];
+    for (const [name, load] of Object.entries(loaders)) commands.push([name, await load()]);
+    groups.push({ title, commands });
+  }
+  return groups;
+}
+
+export function usageOf(name: string, command: Command): string {
+  const args = positionalsOf(command).map(([, { value, required, many }]) => {
+    const word = many ? `${value.name}...` : value.name;
+    return required === false ? `[${word}]` : word;
+  });
+  const needed = flagsOf(command).flatMap(([long, { required, alias, value }]) =>
+    required ? [`${alias ? `-${alias}` : `--${long}`} ${value?.name}`] : [],
+  );
+  const others = Object.keys(command.args ?? {}).length > args.length + needed.length ? ["[FLAGS]"] : [];
+  const words = command.wraps ? [...others, "--", ...args] : [...args, ...needed, ...others];
+  return ["desktop", name, ...words].join(" ");
 }
 
 /** Longer lists are left to Tab. */
 const MOST_CHOICES = 8;
 
-function withChoices(help: string, value?: Value): string {
-  const choices = Array.isArray(value?.complete) ? value.complete : [];
-  if (choices.length === 0 || choices.length > MOST_CHOICES) return help;
-  const [, lead, remark = ""] = /^(.*?)( \(.*\))?$/.exec(help) ?? [];
-  return `${lead}: ${choices.map((choice) => `\`${choice}\``).join(", ")}${remark}`;
+export function termsOf(args: [string, Arg][]): Record<string, string> {
+  return Object.fromEntries(args.map(termOf));
 }
 
-export function argumentTerms(command: Command): Term[] {
-  return Object.values(command.args ?? {}).map(({ value, help }) => [value.name, withChoices(help, value)]);
-}
-
-export function flagTerm([name, { short, value, help, many }]: [string, Flag]): Term {
-  const spelling = `${short ? `-${short}, ` : ""}--${name}${value ? ` ${value.name}` : ""}`;
-  return [spelling, `${withChoices(help, value)}${many ? "; may be repeated" : ""}`];
-}
-
-export function detailsOf(command: Command): Block[] {
-  return (command.details ?? []).map((paragraph) => ({ paragraph }));
+function termOf([name, { type, alias, value, description, many }]: [string, Arg]): Term {
+  const choices =
+    Array.isArray(value?.complete) && value.complete.length <= MOST_CHOICES ? value.complete : [];
+  const listed = choices.length > 0 ? `: ${choices.map((choice) => `\`${choice}\``).join(", ")}` : "";
+  // The choices go before a closing remark such as "(default: single)".
+  const meaning = description.replace(/( \(.*\))?$/, (remark) => listed + remark);
+  if (type === "positional") return [value.name, meaning];
+  const spelling = `${alias ? `-${alias}, ` : ""}--${name}${value ? ` ${value.name}` : ""}`;
+  return [spelling, many ? `${meaning}; may be repeated` : meaning];
 }
 
 /** What follows a command's usage and description. */
 export function commandSections(command: Command): Section[] {
-  const args = argumentTerms(command);
-  const flags = Object.entries(flagsOf(command)).map(flagTerm);
+  const table = (noun: string, args: [string, Arg][]): Section[] =>
+    args.length > 0
+      ? [{ title: `${noun}s`, blocks: [{ terms: termsOf(args), columns: [noun, "Meaning"] }] }]
+      : [];
   return [
-    ...(args.length > 0
-      ? [{ title: "Arguments", blocks: [{ terms: args, columns: ["Argument", "Meaning"] as const }] }]
-      : []),
-    { title: "Flags", blocks: [{ terms: flags, columns: ["Flag", "Meaning"] }] },
+    ...table("Argument", positionalsOf(command)),
+    ...table("Flag", flagsOf(command)),
     { title: "Examples", blocks: [{ examples: command.examples }] },
-  ];
-}
-
-/** The topics that a command's help leaves to `desktop help`. */
-export function topicsOf({ args = {}, flags = {} }: Command): string[] {
-  const kinds = [...Object.values(args), ...Object.values(flags)].map(({ value }) => value?.name);
-  return [
-    ...("snap" in flags ? ["where"] : []),
-    ...(kinds.some((kind) => /^(TARGET|SELECTOR|FROM)$/.test(kind ?? "")) ? ["selectors"] : []),
   ];
 }

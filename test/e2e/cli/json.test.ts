@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "bun:test";
-import { commandNames } from "../../../cli/commands/table.ts";
+import { desktop as program } from "../../../cli/commands/table.ts";
 import { APP, useFixture } from "./fixture.ts";
 
 const { desktop } = useFixture();
@@ -61,7 +61,9 @@ async function printed(words) {
 describe("--json prints one object on one line", () => {
   test("for every command", () => {
     const tried = [...WITH_APP, ...WORKING, ...FAILING].map((line) => line.split(" ")[0]);
-    expect(commandNames().filter((name) => ![...tried, ...STREAMS].includes(name))).toEqual([]);
+    expect(Object.keys(program.subCommands).filter((name) => ![...tried, ...STREAMS].includes(name))).toEqual(
+      [],
+    );
   });
 
   test.each([...WITH_APP, ...WORKING])("when it works: %s", async (line) => {

@@ -1,15 +1,17 @@
 import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { loadCommand, loadGroups } from "../../../cli/commands/table.ts";
-import { parseInput } from "../../../cli/framework/input.ts";
-import { FIRST_STEPS } from "../../../cli/framework/manual/topics.ts";
+import { MANUAL } from "../../../cli/commands/manual/topics.ts";
+import { desktop as program } from "../../../cli/commands/table.ts";
+import { flagsOf, loadCommand } from "../../../cli/framework/command.ts";
+import { loadGroups } from "../../../cli/framework/manual/page.ts";
+import { runStrictly } from "../../../cli/framework/parse.ts";
 import { sortWords } from "../../../cli/framework/words.ts";
 import { ROOT } from "../../support/processes.ts";
 import { useNoDesktop } from "./no-desktop.ts";
 
 const place = useNoDesktop();
-const commands = (await loadGroups()).flatMap((group) => group.commands);
+const commands = (await loadGroups(program)).flatMap((group) => group.commands);
 const pages = readdirSync(join(ROOT, "man")).map((name) => join(ROOT, "man", name));
 
 test("the checked-in completions, man pages and reference are what scripts/generate writes", async () => {
@@ -31,11 +33,12 @@ test("mandoc finds nothing to say about the man pages", async () => {
 
 test("examples come out of the man pages as they must be typed", async () => {
   const { stdout } = await place.exec(["mandoc", "-T", "utf8", ...pages]);
-  for (const [, { examples }] of commands) for (const { line } of examples) expect(stdout).toContain(line);
+  for (const [, { examples }] of commands)
+    for (const line of Object.values(examples)) expect(stdout).toContain(line);
 });
 
 test("every example parses", async () => {
-  const lines = [...FIRST_STEPS, ...commands.flatMap(([, { examples }]) => examples)].map(({ line }) => line);
+  const lines = [MANUAL.firstSteps, ...commands.map(([, { examples }]) => examples)].flatMap(Object.values);
   // The shell splits each line; `desktop` only records its words, and no other program is found.
   // A record has no newline: bash would flush there, and the two sides of a pipe would interleave.
   const recorder = `PATH=; name=Ada; desktop() { printf '%s\\0' "$@" END >&3; }; set -f`;
@@ -44,16 +47,19 @@ test("every example parses", async () => {
     const calls = (await place.exec(["bash", "-c", script])).stdout.split("\0END\0").slice(0, -1);
     expect(calls.length, line).toBeGreaterThan(0);
     for (const [name, ...words] of calls.map((call) => call.split("\0"))) {
-      const command = await loadCommand(name.replace(/^--/, ""));
-      expect(() => parseInput(name, command, sortWords(command, words)), line).not.toThrow();
+      const command = { ...(await loadCommand(program, name.replace(/^--/, ""))), run: () => 42 };
+      expect(
+        await runStrictly({ name, command, words: sortWords(command, words) }, program, () => ({})),
+        line,
+      ).toBe(42);
     }
   }
 });
 
 test("the binary has help on every command, with each of its flags", async () => {
-  for (const [name, { flags = {} }] of commands) {
+  for (const [name, command] of commands) {
     const { code, stdout } = await place.run(["help", name]);
     expect(code).toBe(0);
-    for (const flag of Object.keys(flags)) expect(stdout).toContain(`--${flag}`);
+    for (const [flag] of flagsOf(command)) expect(stdout).toContain(`--${flag}`);
   }
 });

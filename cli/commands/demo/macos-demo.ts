@@ -5,14 +5,13 @@ import { stopApp } from "../../client/macos/app.ts";
 import { readRules } from "../../policy/rules.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import { print } from "../../terminal/streams.ts";
-import { eventually } from "../demo/eventually.ts";
-import type { Step } from "../demo/narrator.ts";
+import { eventually, step } from "./narrator.ts";
 
 const TEXTEDIT = "com.apple.TextEdit";
 const TEXT = "Typed by desktop";
 
 /** Edits a scratch file in TextEdit, through a second copy of the app that has an allow list of its own. */
-export async function textEditDemo(step: Step): Promise<void> {
+export async function textEditDemo(): Promise<void> {
   const { rules, faults } = readRules();
   const denial =
     faults[0] ??
@@ -25,17 +24,17 @@ export async function textEditDemo(step: Step): Promise<void> {
   // Not in TMPDIR, which is too long a path for the socket.
   const folder = mkdtempSync("/tmp/desktop-demo-");
   Object.assign(process.env, { DESKTOP_HOME: folder, DESKTOP_SOCKET: join(folder, "host.sock") });
-  // Ctrl-C ends the step in hand, and we stay to clean up.
+  // Ctrl-C ends the current step only, so that we are still here to clean up.
   process.on("SIGINT", () => {});
   try {
-    await editNote(step, folder);
+    await editNote(folder);
   } finally {
     await stopApp();
     rmSync(folder, { recursive: true, force: true });
   }
 }
 
-async function editNote(step: Step, folder: string): Promise<void> {
+async function editNote(folder: string): Promise<void> {
   // A title that no window of the user's has, with or without its extension.
   const title = `note-${folder.slice(-6)}`;
   const file = join(folder, `${title}.txt`);

@@ -1,6 +1,8 @@
 import type { ErrorBody, ErrorCode } from "../../protocol/errors.ts";
+import { LIMITS } from "../../protocol/limits.ts";
 import { isRecord } from "../../protocol/schema.ts";
-import { exitCodeOf, Failed, type FailureReport, usageError } from "../../terminal/exit.ts";
+import { EXIT, exitCodeOf, Failed, type FailureReport, usageError } from "../../terminal/exit.ts";
+import { readAtMost, sourceName } from "./files.ts";
 
 export interface SavedSnapshot {
   id: string;
@@ -8,7 +10,7 @@ export interface SavedSnapshot {
   filtered?: boolean;
 }
 
-export const SNAPSHOT_ID = /^s_[0-9a-f]{16}$/;
+const SNAPSHOT_ID = /^s_[0-9a-f]{16}$/;
 
 // Not the m flag: it also starts a line after U+2028, which a label inside JSON can hold.
 const HEADER = /(?:^|\n)[ \t]*snapshot (s_[0-9a-f]{16})\b/g;
@@ -16,7 +18,7 @@ const FAILURE_LINE = /(?:^|\n)(error|refused|unknown): (.*) \[([A-Z_]+)\][ \t]*(
 const OBSERVE_AGAIN = "Give it the whole output of desktop observe or desktop find.";
 
 /** Finds the snapshot in saved output. Nothing that fails to parse is echoed: it may be a secret. */
-export function parseSnapshotText(content: string, source: string, acts: boolean): SavedSnapshot {
+function parseSnapshotText(content: string, source: string, acts: boolean): SavedSnapshot {
   const fail = (fault: string, hint = OBSERVE_AGAIN): never => {
     throw usageError(`No snapshot in ${source}: ${fault}.`, hint);
   };
@@ -65,13 +67,10 @@ function isErrorBody(value: unknown): value is ErrorBody {
 
 function passedOn(earlier: FailureReport, source: string, acts: boolean): FailureReport {
   const { code, message, hint } = earlier.error;
-  const isFirst = !(
-    Number.isInteger(earlier.exit_code) &&
-    Number(earlier.exit_code) > 0 &&
-    Number(earlier.exit_code) < 5
-  );
+  // Only a failure that was passed on before has an exit code.
+  const isFirst = !Object.values<unknown>(EXIT).includes(earlier.exit_code || undefined);
   return {
-    // An earlier `unknown` stays in sight: that input may have been delivered.
+    // An earlier `unknown` is kept: that input may have been delivered.
     outcome: earlier.outcome === "unknown" ? "unknown" : acts ? "refused" : undefined,
     error: {
       code,
@@ -80,4 +79,18 @@ function passedOn(earlier: FailureReport, source: string, acts: boolean): Failur
     },
     exit_code: exitCodeOf(isFirst ? { ...earlier, exit_code: undefined } : earlier),
   };
+}
+
+/** SNAP is a snapshot id, a file, or `-`. */
+export async function readSnapshot(snap: string, acts: boolean): Promise<SavedSnapshot> {
+  if (SNAPSHOT_ID.test(snap)) return { id: snap };
+  const bytes = readAtMost(snap, LIMITS.snapshotFileBytes);
+  if (!bytes) {
+    throw usageError(
+      `No snapshot in ${sourceName(snap)}: it has more than ${LIMITS.snapshotFileBytes} bytes.`,
+      "Give the snapshot_id alone.",
+    );
+  }
+  // A Blob honours the byte-order mark of UTF-8, and of the UTF-16 that PowerShell writes.
+  return parseSnapshotText(await new Blob([bytes]).text(), sourceName(snap), acts);
 }

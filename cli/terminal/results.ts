@@ -1,27 +1,55 @@
-import type { ActionResult, Snapshot } from "../protocol/results.ts";
+import type { ActionResult, Change, Snapshot } from "../protocol/results.ts";
+import { changeLine, outline, type Paint } from "../tree/outline.ts";
 import { nameOf, quote } from "../tree/spelling.ts";
-import { changeLines, outlineText } from "./outline.ts";
-import { coloursFor } from "./paint.ts";
-import { note, print, STDOUT } from "./streams.ts";
-import { inert } from "./text.ts";
+import { notify } from "./notice.ts";
+import { coloursFor, print, STDOUT } from "./streams.ts";
+import { escapeControls } from "./text.ts";
 
-export function printAction(result: ActionResult, app: string, done: (it: string) => string): void {
+function paint(): Paint {
+  const { dim, cyan, bold, yellow, green } = coloursFor(STDOUT);
+  return { id: dim, role: cyan, label: bold, states: yellow, value: green };
+}
+
+function outlineText(snapshot: Snapshot): string {
+  return outline(snapshot, paint());
+}
+
+/** The outline, or for a comparison only what changed. */
+export function printSnapshot(snapshot: Snapshot): void {
+  const { changes } = snapshot;
+  print(
+    changes
+      ? [outlineText({ ...snapshot, ui_elements: [] }), ...changeLines(changes)]
+      : outlineText(snapshot),
+  );
+}
+
+function changeLines(changes: Change[]): string[] {
+  const colours = paint();
+  return changes.length > 0 ? changes.map((change) => changeLine(change, colours)) : ["Nothing changed."];
+}
+
+export async function printAction(
+  result: ActionResult,
+  app: string,
+  done: (it: string) => string,
+): Promise<void> {
   const { snapshot_id, changes, opened, message, observation_error } = result;
   const { dim } = coloursFor(STDOUT);
   const remarks = remarksOn(result).join(", ");
-  const lines = [`${inert(headline(result, app, done))}${remarks && ` ${dim(`(${remarks})`)}`}`];
+  const lines = [`${escapeControls(headline(result, app, done))}${remarks && ` ${dim(`(${remarks})`)}`}`];
   if (opened) {
     const title = opened.window_title && ` ${quote(opened.window_title)}`;
     lines.push(
       `It opened a ${opened.is_modal ? "modal " : ""}${opened.kind === "main" ? "window" : opened.kind}${title}.`,
     );
   }
-  if (message) lines.push(`Note: ${inert(message)}`);
+  if (message) lines.push(`Note: ${escapeControls(message)}`);
   if (snapshot_id) lines.push("", outlineText(result as Snapshot));
   // Last, where a long outline does not push them out of sight.
   if (changes) lines.push("", ...changeLines(changes));
   print(lines);
-  if (observation_error) note(`No fresh snapshot: ${inert(observation_error.message)}`);
+  if (observation_error) await notify("warn", `No fresh snapshot: ${observation_error.message}`);
 }
 
 function headline(result: ActionResult, app: string, done: (it: string) => string): string {

@@ -1,0 +1,168 @@
+import type { Command } from "../../framework/command.ts";
+import type { Manual, Section } from "../../framework/manual/page.ts";
+import { EXIT } from "../../terminal/exit.ts";
+import { ACTION_FLAGS, LABEL_FLAGS, POINT_FLAGS, WHERE_FLAGS } from "../shared/flags.ts";
+import { ERROR_MEANINGS } from "./error-codes.ts";
+
+const firstSteps = {
+  "Allow an app, start it and see what it shows":
+    "desktop allow Galculator && desktop launch Galculator --observe",
+  "Press a button": `desktop click 'button "7"' --app Galculator`,
+};
+
+const syntax: Section = {
+  title: "Arguments and flags",
+  blocks: [
+    "APP is a name in any letter case, a `bundle_id` or a pid. When two apps fit, both are listed and neither is used. A DURATION has a unit: `500ms`, `5s`, `2m`, `1h` or `7d`. TEXT is never read as a selector.",
+    "Flags go anywhere after the command, as `--flag VALUE` or `--flag=VALUE`. `--` ends them, even `--help`. A negative number is not a flag. An unknown flag is a usage error.",
+  ],
+};
+
+const where: Section = {
+  title: "Where to act",
+  blocks: [
+    "`read`, and each action inside a window, is told the window in one of three ways.",
+    {
+      columns: ["Way", "Meaning"],
+      terms: {
+        "--app APP":
+          "Observe and act in one step. It waits up to `--timeout` for the target to exist, be enabled and not be behind a modal dialog, and scrolls it into view. Input is never repeated.",
+        "--snap SNAP":
+          "A snapshot id, a file of what `observe` or `find` printed (JSON or outline), or `-` for stdin. An action spends its snapshot, and is refused if its target has changed since.",
+        "... | desktop":
+          "With neither flag, stdin is the snapshot. If it holds an earlier failure, nothing is sent and that failure's exit code is passed on. With either flag stdin is left alone, so `while read` loops work.",
+      },
+    },
+    "TARGET is a selector or, with a snapshot, an element id such as `e12`. Without TARGET, the one match of a search is the target. Failing that, a terminal shows a picker. With no terminal, `click` takes the focused control of a plain snapshot and says so, and anything else is refused with a list of candidates.",
+    "`--observe` adds a fresh snapshot and what changed, so actions pipe into each other. After an action on a window, it looks again until the window has changed and holds still, or 400 ms have passed; use `wait` for a slower effect. `--once KEY` makes an action safe to run again: if the journal has seen that key sent, the recorded outcome comes back with `replayed: true` and nothing is sent.",
+    "`bounds`, `--at` and the points of `drag` are screen points. `--pixel` is a pixel of the snapshot's screenshot. A point outside the window is refused.",
+  ],
+};
+
+const selectors: Section = {
+  title: "Selectors",
+  blocks: [
+    "The role, label and states on a line of the outline are a selector.",
+    {
+      columns: ["Selector", "Matches"],
+      terms: {
+        Save: "By label",
+        '"Save"': "The same; quotes take JSON's escapes",
+        button: "By role, spelled as `observe` spells it",
+        'button "Save As"': "By role and label",
+        "button /^Save/i": "By role and a pattern for the label",
+        'dialog > button "OK"': "Anywhere inside another match",
+        "checkbox [checked]": "By state, such as `focused`, `selected` or `disabled`",
+        "row [nth=2]": "By position, from 1",
+        "[identifier=ok]": "By attribute",
+        window: "The whole window",
+      },
+    },
+    "Text that is not a selector as a whole is a label. `--label TEXT`, with or without `--role`, is never parsed: use it for variables.",
+    "An exact label wins. Failing that, letter case, outer spaces, Unicode form and a trailing ellipsis or colon are ignored. A part of a label never matches. A field with no label of its own takes the one that labels it, or its placeholder.",
+    "A control wins over plain text. Several controls are refused, each listed with a selector that picks it alone. When nothing matches, the nearest labels are listed.",
+  ],
+};
+
+const output: Section = {
+  title: "Output",
+  blocks: [
+    "Results go to stdout; progress, prompts and errors to stderr. `observe`, `find` and an action with `--observe` print JSON when stdout is not a terminal, and `--text` forces the outline. Tables are aligned at a terminal, and elsewhere are TSV with no header.",
+    {
+      code: [
+        'snapshot s_9f2c41d07be3a655 · Mousepad · "notes.txt"',
+        "e1 menuBar",
+        '  e2 menu "File"',
+        'e9 textField [focused] = "Dear Ada,"',
+        'e10 button "Save" [disabled]',
+      ],
+    },
+    "`--json` prints one object, on failure too.",
+    {
+      columns: ["Result", "Fields"],
+      terms: {
+        snapshot:
+          "`snapshot_id`, `application_name`, `window_title`, `target_receipt`, `element_count`, `truncated`, and `ui_elements`, a flat list in reading order. With `--screenshot`, `image.path`. With `--diff`, `changes`.",
+        element:
+          "`id`, `parent`, `role`, `label`, `value`, `bounds`, `is_enabled`, and where they apply `is_focused`, `is_checked`, `is_selected`, `is_expanded` and `actions`. A password's value never appears.",
+        action:
+          "`outcome` (`completed`, `refused` or `unknown`), the `element` that it hit, `delivery` and `verified`. With `--observe`, a fresh snapshot's fields and `changes`.",
+        failure:
+          "`error` with a stable `code`, a `message` and a `hint`; for an action, `outcome` too. A failure passed down a pipe has `exit_code`.",
+      },
+    },
+  ],
+};
+
+const exitCodes: Section = {
+  title: "Exit status",
+  blocks: [
+    {
+      columns: ["Code", "Meaning"],
+      terms: {
+        [EXIT.done]: "Done. An action's outcome is `completed`.",
+        [EXIT.no]: "The answer is no: nothing matches, `wait` ran out, or `doctor` found a problem.",
+        [EXIT.usage]: "Usage: an unknown flag, a bad value or an unreadable snapshot. Nothing was sent.",
+        [EXIT.refused]: "The action was `refused`, or a read failed. Nothing was sent.",
+        [EXIT.unknown]: "The outcome is `unknown`: input may have been delivered. Observe before doing more.",
+      },
+    },
+    "Ctrl-C or SIGTERM cancels a request, and the exit code is that of its true outcome. A shell takes such an exit as handled, so begin a script with `trap 'exit 130' INT` to have Ctrl-C end it.",
+  ],
+};
+
+const errors: Section = {
+  title: "Error codes",
+  blocks: [
+    "A code names the cause, and is stable. Whether input was sent is told by `outcome` alone.",
+    { columns: ["Code", "Cause"], terms: ERROR_MEANINGS },
+  ],
+};
+
+const environment: Section = {
+  title: "Environment",
+  blocks: [
+    {
+      columns: ["Variable", "Meaning"],
+      terms: {
+        DESKTOP_SOCKET:
+          "The socket of the host to use. Without it, the desktop is that of `DISPLAY`, else that of your only running host.",
+        DESKTOP_HOME:
+          "Stands in for the home folder in the paths of the allow list, the peers file and the journal.",
+        NO_COLOR: "Turns colour off, unless it is empty.",
+      },
+    },
+  ],
+};
+
+const files: Section = {
+  title: "Files",
+  blocks: [
+    {
+      columns: ["Path", "Holds"],
+      terms: {
+        "~/.agents/permissions/groups/":
+          "The group files, whose rules are the allow list. `allow` and `revoke` edit `desktop.yaml`.",
+        "~/.agents/.system/permissions/groups/": "More group files, which are only read.",
+        "~/.config/desktop/peers.json": "On Linux, other programs that may call the host.",
+        "~/.local/state/desktop/": "The journal.",
+      },
+    },
+  ],
+};
+
+function topicsFor({ args = {} }: Command): string[] {
+  const takesSelector = Object.values(args).some(({ value }) =>
+    /^(TARGET|SELECTOR|FROM)$/.test(value?.name ?? ""),
+  );
+  return [...("snap" in args ? ["where"] : []), ...(takesSelector ? ["selectors"] : [])];
+}
+
+export const MANUAL: Manual = {
+  description:
+    "`desktop` reads the windows of the apps that you allow as outlines of their controls, and acts on those controls. The first command starts a host, which checks each request against the allow list, never acts on a target that has changed, and never repeats input.",
+  firstSteps,
+  topics: { syntax, where, selectors, output, "exit-codes": exitCodes, errors, environment, files },
+  topicsFor,
+  sharedFlags: { ...WHERE_FLAGS, ...LABEL_FLAGS, ...POINT_FLAGS, ...ACTION_FLAGS },
+};
