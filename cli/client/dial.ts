@@ -1,7 +1,13 @@
 import { DesktopError } from "../protocol/errors.ts";
 import { runningHost } from "../system/host-record.ts";
 import { home } from "../system/paths.ts";
-import { checkFolder, knownSockets, namedSocket, noDisplay } from "../system/socket-address.ts";
+import {
+  checkFolder,
+  knownSockets,
+  namedSocket,
+  noDisplay,
+  socketOfDisplay,
+} from "../system/socket-address.ts";
 import { SocketWriter } from "../system/socket-writer.ts";
 import { Session } from "./session.ts";
 
@@ -22,6 +28,13 @@ export function chooseSocket(): string {
     `DISPLAY is not set, and ${found}: ${running.join(", ")}.`,
     "Set DESKTOP_SOCKET to one of them, or set DISPLAY.",
   );
+}
+
+/** The home of a host that the caller named from outside its desktop, where that is not the caller's own. */
+export function foreignHome(): string | undefined {
+  const socket = process.env.DESKTOP_SOCKET && namedSocket();
+  const hosts = socket && socket !== socketOfDisplay() ? runningHost(socket)?.home : undefined;
+  return hosts === home() ? undefined : hosts;
 }
 
 /** A greeted session. Undefined if nothing listens, or a host on its way out hangs up without a word. */

@@ -2,9 +2,9 @@ import { DesktopError } from "../protocol/errors.ts";
 import type { Identity } from "../tree/app-names.ts";
 import { quote } from "../tree/spelling.ts";
 import { isExcluded } from "./floor.ts";
-import { allowedIds, CLIPBOARD_RULE, type Rules, readRules } from "./rules.ts";
+import { allowedIds, CLIPBOARD_RULE, denialOf, describeDenial, type Rules, readRules } from "./rules.ts";
 
-/** Takes in removals with every request, and additions only at a reload. */
+/** A removal holds from the next request, and an addition only from a reload. */
 export class AllowList {
   private loaded = allowedIds(readRules());
 
@@ -55,12 +55,12 @@ export class Policy {
         "Add it to that list.",
       );
     }
-    return this.refusalOf(id, "APP_NOT_ALLOWED", name, `desktop allow ${shellWord(app.bundleId)}`);
+    return this.refusalOf(app, "APP_NOT_ALLOWED", name, `desktop allow ${shellWord(app.bundleId)}`);
   }
 
   clipboardRefusal(): DesktopError | undefined {
     return this.refusalOf(
-      CLIPBOARD_RULE,
+      { name: "", bundleId: CLIPBOARD_RULE },
       "CLIPBOARD_NOT_ALLOWED",
       "The clipboard",
       "desktop allow --clipboard",
@@ -68,28 +68,25 @@ export class Policy {
   }
 
   private refusalOf(
-    id: string,
+    app: Identity,
     code: DesktopError["code"],
     name: string,
     command: string,
   ): DesktopError | undefined {
-    if (this.inFiles.has(id)) {
-      if (this.loaded.has(id)) return undefined;
-      return new DesktopError(
-        code,
-        `${name} has a rule that the host has not taken in.`,
-        "Run: desktop host reload",
-      );
+    const id = app.bundleId.toLowerCase();
+    if (this.fault) return this.fault;
+    const denial = denialOf(this.rules.rules, app);
+    if (denial) {
+      const message = `${name} is denied in ${describeDenial(denial, app.bundleId)}`;
+      return new DesktopError(code, message, `To allow it, remove that rule, then run: ${command}`);
     }
-    const denial = this.rules.rules.find((rule) => rule.effect === "deny" && rule.id.toLowerCase() === id);
-    const denied =
-      denial &&
-      new DesktopError(
-        code,
-        `${name} is denied in ${denial.file}.`,
-        `Remove that rule, then run: ${command}`,
-      );
-    return this.fault ?? denied ?? new DesktopError(code, `${name} is not allowed.`, `Run: ${command}`);
+    if (!this.inFiles.has(id)) return new DesktopError(code, `${name} is not allowed.`, `Run: ${command}`);
+    if (this.loaded.has(id)) return undefined;
+    return new DesktopError(
+      code,
+      `${name} has a rule that the host has not loaded.`,
+      "Run: desktop host reload",
+    );
   }
 }
 

@@ -1,11 +1,12 @@
-import { lstatSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Document, isMap, isScalar, isSeq, Scalar, YAMLMap, YAMLSeq } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, Scalar, YAMLMap, YAMLSeq } from "yaml";
 import { DesktopError } from "../protocol/errors.ts";
+import { fileFault } from "../system/file-fault.ts";
 import { tryLock } from "../system/file-lock.ts";
 import { groupFolders } from "../system/paths.ts";
 import { quote } from "../tree/spelling.ts";
-import { effectOf, idOf, parseGroup, readGroupText, rulesIn } from "./group-file.ts";
+import { effectOf, idOf, parseGroup, readGroupText } from "./group-file.ts";
 
 const LOCK_WAIT_MS = 10_000;
 
@@ -23,26 +24,25 @@ export async function editOwnGroup({ add, remove }: { add: string[]; remove: str
       "Name one app: there are no wildcards. See: desktop apps",
     );
   }
-  const file = ownGroupFile();
+  const own = ownGroupFile();
   const unlock = await lock(join(groupFolders()[0], ".desktop.lock"));
   try {
-    const document = openGroup(file);
-    const dropped = new Set([...remove, ...add].map((id) => id.toLowerCase()));
+    // A link, as dotfile managers make them, stays one.
+    const file = lstatSync(own, { throwIfNoEntry: false }) ? realpathSync(own) : own;
+    const status = existsSync(file) ? statSync(file) : undefined;
+    if (status && !status.isFile()) throw new Error("it is not a regular file");
+    const document = parseGroup(status ? readGroupText(file) : "");
     const list = allowList(document);
-    const idAt = (item: unknown): string => (isScalar(item) && idOf(item.value)?.toLowerCase()) || "";
-    const kept = new Set(add.map((id) => id.toLowerCase())).intersection(new Set(list.items.map(idAt)));
-    list.items = list.items.filter((item) => !dropped.has(idAt(item)) || kept.has(idAt(item)));
-    // Double quotes in a block list are the one form that other readers of these files take.
-    for (const id of new Set(add.filter((added) => !kept.has(added.toLowerCase())))) {
-      list.items.push(Object.assign(new Scalar(`Computer(${id})`), { type: Scalar.QUOTE_DOUBLE }));
-    }
+    const wasRemoved = removeRules(list, new Set(remove.map((id) => id.toLowerCase())));
+    if (!addRules(list, add) && !wasRemoved) return;
     list.flow = false;
-    writeFileSync(`${file}.new`, document.toString({ lineWidth: 0 }), { mode: 0o600, flush: true });
+    const mode = status?.mode ?? 0o600;
+    writeFileSync(`${file}.new`, document.toString({ lineWidth: 0 }), { mode, flush: true });
     renameSync(`${file}.new`, file);
   } catch (error) {
     throw new DesktopError(
       "POLICY_UNREADABLE",
-      `Cannot change ${file}: ${(error as Error).message}.`,
+      `Cannot change ${own}: ${fileFault(error)}.`,
       "Correct or remove that file.",
     );
   } finally {
@@ -50,21 +50,53 @@ export async function editOwnGroup({ add, remove }: { add: string[]; remove: str
   }
 }
 
-function openGroup(file: string): Document {
-  const status = lstatSync(file, { throwIfNoEntry: false });
-  if (status && !status.isFile()) throw new Error("it is not a regular file, and only those count");
-  const document = parseGroup(status ? readGroupText(file) : "");
-  rulesIn(document);
-  return document;
+const idAt = (item: unknown): string => (isScalar(item) && idOf(item.value)?.toLowerCase()) || "";
+const joined = (...comments: (string | null | undefined)[]): string | undefined =>
+  comments.filter(Boolean).join("\n") || undefined;
+
+/** The comments of a rule that goes move to the next rule, or to the end of the list. */
+function removeRules(list: YAMLSeq, ids: Set<string>): boolean {
+  const count = list.items.length;
+  let comments: string | undefined;
+  list.items = list.items.filter((item) => {
+    if (!isNode(item)) return true;
+    const stays = !ids.has(idAt(item));
+    if (stays) item.commentBefore = joined(comments, item.commentBefore);
+    comments = stays ? undefined : joined(comments, item.commentBefore, item.comment);
+    return stays;
+  });
+  if (list.items.length > 0) list.comment = joined(comments, list.comment);
+  else list.commentBefore = joined(list.commentBefore, comments);
+  return list.items.length < count;
+}
+
+function addRules(list: YAMLSeq, ids: string[]): boolean {
+  const count = list.items.length;
+  for (const id of ids) {
+    if (list.items.some((item) => idAt(item) === id.toLowerCase())) continue;
+    // Double quotes in a block list are the one form that other readers of these files take.
+    list.items.push(Object.assign(new Scalar(`Computer(${id})`), { type: Scalar.QUOTE_DOUBLE }));
+  }
+  return list.items.length > count;
 }
 
 function allowList(document: Document): YAMLSeq {
-  const group = isMap(document.contents) ? document.contents : new YAMLMap();
+  const { contents } = document;
+  if (!isMap(contents) && document.toJS() !== null) throw new Error("it is not a mapping");
+  const group = isMap(contents)
+    ? contents
+    : Object.assign(new YAMLMap(), { commentBefore: joined(contents?.commentBefore, contents?.comment) });
   document.contents = group;
   const pair = group.items.find(({ key }) => effectOf(key) === "allow");
   if (isSeq(pair?.value)) return pair.value;
+  // An empty `allow:`, or one that takes its rules from an anchor.
+  const rules: unknown = document.toJS()[String(pair?.key ?? "allow")] ?? [];
+  if (!Array.isArray(rules)) throw new Error("allow: is not a list");
   const list = new YAMLSeq();
-  group.set(pair?.key ?? "allow", list);
+  list.items = rules.map((rule) => document.createNode(rule));
+  if (isNode(pair?.value)) list.commentBefore = joined(pair.value.commentBefore, pair.value.comment);
+  if (pair) pair.value = list;
+  else group.set("allow", list);
   return list;
 }
 

@@ -1,14 +1,14 @@
-import { type Dirent, readdirSync } from "node:fs";
+import { lstatSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { fileFault } from "../system/file-fault.ts";
 import { groupFolders } from "../system/paths.ts";
-import { type Effect, parseGroup, readGroupText, rulesIn } from "./group-file.ts";
+import type { Identity } from "../tree/app-names.ts";
+import { type GroupRule, readGroupText, rulesIn } from "./group-file.ts";
 
 /** The id whose rule lets the clipboard commands run. No app can have it. */
 export const CLIPBOARD_RULE = "desktop:clipboard";
 
-export interface Rule {
-  id: string;
-  effect: Effect;
+export interface Rule extends GroupRule {
   file: string;
 }
 
@@ -19,55 +19,71 @@ export interface Rules {
 }
 
 /** The files are read for every request, and parsed only when their text has changed. */
-let parsed = new Map<string, ReturnType<typeof rulesIn>>();
+let parsed = new Map<string, GroupRule[]>();
 
-export function readRules(): Rules {
+/** Of the files that share a name, only the first can allow. Every one of them can deny. */
+export function readRules(home?: string): Rules {
   const all: Rules = { rules: [], faults: [] };
   const attempt = (file: string, read: () => void): void => {
     try {
       read();
     } catch (error) {
-      all.faults.push({ file, message: (error as Error).message });
+      all.faults.push({ file, message: fileFault(error) });
     }
   };
-  const files = new Map<string, string>();
-  for (const folder of groupFolders()) {
-    attempt(folder, () => {
-      for (const name of groupNames(folder)) {
-        const stem = name.slice(0, name.lastIndexOf("."));
-        if (!files.has(stem)) files.set(stem, join(folder, name));
-      }
-    });
-  }
   const known = parsed;
   parsed = new Map();
-  for (const file of files.values()) {
-    attempt(file, () => {
-      const text = readGroupText(file);
-      const rules = known.get(text) ?? rulesIn(parseGroup(text));
-      parsed.set(text, rules);
-      for (const rule of rules) all.rules.push({ ...rule, file });
+  const stems = new Set<string>();
+  const readFile = (file: string, stem: string): void => {
+    if (!statSync(file).isFile()) return;
+    const isShadowed = stems.has(stem);
+    stems.add(stem);
+    const text = readGroupText(file);
+    const rules = known.get(text) ?? rulesIn(text);
+    parsed.set(text, rules);
+    for (const rule of rules) if (!isShadowed || rule.effect === "deny") all.rules.push({ ...rule, file });
+  };
+  for (const folder of groupFolders(home)) {
+    attempt(folder, () => {
+      for (const name of lstatSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder).sort() : []) {
+        // Emacs marks a file that is being edited with a broken link, `.#NAME`.
+        const stem = /^(?!\.#)(.*)\.ya?ml$/is.exec(name)?.[1];
+        if (stem !== undefined) attempt(join(folder, name), () => readFile(join(folder, name), stem));
+      }
     });
   }
   return all;
 }
 
-function groupNames(folder: string): string[] {
-  let entries: Dirent[];
-  try {
-    entries = readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return [];
-    throw error;
-  }
-  return entries
-    .flatMap((entry) => (entry.isFile() && /\.ya?ml$/i.test(entry.name) ? [entry.name] : []))
-    .sort();
+const fold = (name: string): string =>
+  name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/(\.desktop|\.app)+$/, "");
+
+/** A denial holds under any of an app's names: people write the one that they know. */
+export function denialOf(
+  rules: Rule[],
+  app: Pick<Identity, "bundleId"> & Partial<Identity>,
+): Rule | undefined {
+  const { bundleId, name = "", executable = "", aliases = [] } = app;
+  const names = [bundleId, name, executable, ...aliases].filter(Boolean).map(fold);
+  if (bundleId === CLIPBOARD_RULE) names.push("clipboard");
+  const fits = (id: string): boolean =>
+    id.includes("*") ? names.some((each) => new Bun.Glob(id).match(each)) : names.includes(id);
+  return rules.find(({ effect, id }) => effect === "deny" && fits(fold(id)));
 }
 
-/** The ids that the rules allow, in lower case. A denial wins, and a fault allows nothing. */
+/** Where a denial stands and, if it is not written as it should be, how that is. */
+export function describeDenial({ id, file, line, misspelt }: Rule, bundleId = id): string {
+  const isRight = !misspelt && id.toLowerCase() === bundleId.toLowerCase();
+  const spelling = ` Its right spelling is Computer(${bundleId}), in a deny: list at the top level.`;
+  return `${file}, line ${line}.${isRight ? "" : spelling}`;
+}
+
+/** The ids that the rules allow, in lower case, less those that are denied by id. A fault allows nothing. */
 export function allowedIds({ rules, faults }: Rules): Set<string> {
-  const idsWith = (effect: Effect): Set<string> =>
-    new Set(rules.filter((rule) => rule.effect === effect).map((rule) => rule.id.toLowerCase()));
-  return faults.length > 0 ? new Set() : idsWith("allow").difference(idsWith("deny"));
+  const denied = new Set(rules.flatMap(({ id, effect }) => (effect === "deny" ? [fold(id)] : [])));
+  const allowing = rules.filter(({ id, effect }) => effect === "allow" && !denied.has(fold(id)));
+  return new Set(faults.length > 0 ? [] : allowing.map(({ id }) => id.toLowerCase()));
 }

@@ -1,8 +1,10 @@
 import { call } from "../../client/call.ts";
+import { foreignHome } from "../../client/dial.ts";
 import { isExcluded } from "../../policy/floor.ts";
 import { editOwnGroup, ownGroupFile } from "../../policy/own-group.ts";
-import { CLIPBOARD_RULE, type Rule, readRules } from "../../policy/rules.ts";
+import { CLIPBOARD_RULE, denialOf, describeDenial, type Rule, readRules } from "../../policy/rules.ts";
 import { DesktopError } from "../../protocol/errors.ts";
+import { platform } from "../../system/platform.ts";
 import type { Notice } from "../../terminal/notice.ts";
 import { closest } from "../../tree/closest.ts";
 import { quote } from "../../tree/spelling.ts";
@@ -24,8 +26,16 @@ const same = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCas
 const titleOf = (app: NamedApp): string =>
   app === CLIPBOARD || app.name === app.bundle_id ? app.name : `${app.name} (${app.bundle_id})`;
 
-function rulesFor({ bundle_id }: NamedApp, effect: Rule["effect"], rules: Rule[]): Rule[] {
-  return rules.filter((rule) => rule.effect === effect && same(rule.id, bundle_id));
+function rulesAllowing({ bundle_id }: NamedApp, rules: Rule[]): Rule[] {
+  return rules.filter((rule) => rule.effect === "allow" && same(rule.id, bundle_id));
+}
+
+/** Gives a function that finds an app's denial under any of the names that it is installed with. */
+export async function denialFinder(rules: Rule[]): Promise<(app: NamedApp) => Rule | undefined> {
+  const mayNeedNames = platform() === "linux" && rules.some(({ effect }) => effect === "deny");
+  const installed = mayNeedNames ? (await import("../../system/xdg/installed.ts")).installedApps() : [];
+  return ({ name, bundle_id }) =>
+    denialOf(rules, installed.find((app) => same(app.bundleId, bundle_id)) ?? { name, bundleId: bundle_id });
 }
 
 function reportOf(notices: Notice[]): Report {
@@ -53,11 +63,12 @@ export async function allowApps(
       "Correct or remove that file, then run this again.",
     );
   }
-  for (const app of apps) checkAllowable(app, rules);
+  const findDenial = await denialFinder(rules);
+  for (const app of apps) checkAllowable(app, findDenial(app));
 
   await editOwnGroup({ add: apps.map((app) => app.bundle_id), remove: [] });
   const results = apps.map((app): Notice => {
-    const earlier = rulesFor(app, "allow", rules);
+    const earlier = rulesAllowing(app, rules);
     const elsewhere = earlier.find(({ file }) => file !== ownGroupFile());
     if (elsewhere)
       return { kind: "success", text: `Allowed ${titleOf(app)}. A rule in ${elsewhere.file} allows it too.` };
@@ -69,8 +80,13 @@ export async function allowApps(
   if ("error" in reply && reply.error.code !== "HOST_UNAVAILABLE" && reply.error.code !== "NO_DISPLAY") {
     notices.push({
       kind: "warn",
-      text: `The running host has not taken this in: ${reply.error.message} Run: desktop host reload`,
+      text: `The running host has not loaded this: ${reply.error.message} Run: desktop host reload`,
     });
+  }
+  const hostsHome = foreignHome();
+  if (hostsHome) {
+    const text = `The host on DESKTOP_SOCKET follows another allow list. To change that one, set DESKTOP_HOME=${hostsHome}`;
+    notices.push({ kind: "warn", text });
   }
   return {
     allowed: apps.map(({ name, bundle_id }) => ({ name, bundle_id })),
@@ -114,7 +130,7 @@ async function unseenApp(name: string, notices: Notice[]): Promise<NamedApp> {
   return app;
 }
 
-function checkAllowable(app: NamedApp, rules: Rule[]): void {
+function checkAllowable(app: NamedApp, denial?: Rule): void {
   if (app.excluded || isExcluded({ bundleId: app.bundle_id })) {
     throw new DesktopError(
       "TARGET_EXCLUDED",
@@ -122,12 +138,11 @@ function checkAllowable(app: NamedApp, rules: Rule[]): void {
       "Do that step yourself.",
     );
   }
-  const [denial] = rulesFor(app, "deny", rules);
   if (denial) {
     throw new DesktopError(
       app === CLIPBOARD ? "CLIPBOARD_NOT_ALLOWED" : "APP_NOT_ALLOWED",
-      `A deny rule in ${denial.file} wins over any rule that allows ${titleOf(app)}. Nothing was changed.`,
-      `Remove Computer(${denial.id}) from deny: in that file.`,
+      `Nothing was changed, because ${titleOf(app)} is denied in ${describeDenial(denial, app.bundle_id)}`,
+      "A denial wins over any rule that allows. Remove it first.",
     );
   }
 }
@@ -137,25 +152,28 @@ export async function revokeApps(
   names: string[],
   { clipboard }: Options = {},
 ): Promise<Report & { revoked: string[]; still_allowed: Rule[] }> {
-  const { rules } = readRules();
+  const hostsHome = foreignHome();
+  const hostsRules = hostsHome ? readRules(hostsHome).rules : [];
+  const rules = [...readRules().rules, ...hostsRules];
   const apps = clipboard ? [CLIPBOARD] : [];
   const notices: Notice[] = [];
   for (const name of names) {
     const fits = [...(await knownApps(name, { start: true })), { name, bundle_id: name }];
-    const listed = fits.filter((app) => rulesFor(app, "allow", rules).length > 0);
+    const listed = fits.filter((app) => rulesAllowing(app, rules).length > 0);
     if (listed.length === 0 && fits.length === 1) notices.push(notListed(name, rules));
     else apps.push(...(listed.length > 0 ? listed : fits.slice(0, 1)));
   }
   await editOwnGroup({ add: [], remove: apps.map((app) => app.bundle_id) });
 
+  const remaining = [readRules().rules, hostsRules];
   const revoked: string[] = [];
   const still_allowed: Rule[] = [];
   for (const app of apps.filter(
     (app, index) => apps.findIndex((other) => same(other.bundle_id, app.bundle_id)) === index,
   )) {
-    const allowing = rulesFor(app, "allow", rules);
-    const denied = rulesFor(app, "deny", rules).length > 0;
-    const elsewhere = denied ? [] : allowing.filter(({ file }) => file !== ownGroupFile());
+    const allowing = rulesAllowing(app, rules);
+    const identity = { name: app.name, bundleId: app.bundle_id };
+    const elsewhere = remaining.flatMap((list) => (denialOf(list, identity) ? [] : rulesAllowing(app, list)));
     still_allowed.push(...elsewhere);
     for (const { file } of elsewhere) {
       notices.push({

@@ -1,5 +1,14 @@
 import { afterAll, beforeEach, expect, test } from "bun:test";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as fc from "fast-check";
@@ -150,4 +159,107 @@ test("a broken file of our own is reported and left as it is", async () => {
   writeFileSync(ownGroupFile(), "allow: [\n");
   await expect(editOwnGroup({ add: ["a"], remove: [] })).rejects.toMatchObject({ code: "POLICY_UNREADABLE" });
   expect(readFileSync(ownGroupFile(), "utf8")).toBe("allow: [\n");
+});
+
+const LEDGER = {
+  name: "Home Ledger",
+  bundleId: "org.example.Ledger",
+  executable: "ledger",
+  aliases: ["books"],
+};
+const refusalWith = (text) => {
+  write("good.yaml", section("allow", [LEDGER.bundleId, "other"]));
+  if (text) write("work.yaml", text);
+  return new AllowList().now().refusal(LEDGER);
+};
+
+test.each([
+  "deny:\n  - org.example.Ledger",
+  "\ndeny: [Ledger]",
+  "deny:\n  - org.example.*",
+  'deny:\n  - Computer("org.example.Ledger")',
+  "deny:\n  - Computer(org.example.Ledger.desktop)",
+  "deny:\n  - Computer(foo, Ledger)",
+  "deny:\n  - Computer(Home Ledger)",
+  "deny:\n  - Computer(books)",
+  "deny:\n  - Computer(/usr/bin/ledger)",
+  "deny:\n  - Computer(/Applications/Home Ledger.app/)",
+  "deny:\n  - Computer（Led\u200bger）",
+  "permissions:\n  deny: [Computer(org.example.Ledger)]",
+  "denny:\n  - Computer(org.example.Ledger)",
+  "blocked:\n  - Computer(org.example.Ledger)",
+  "allow:\n  - deny: Computer(org.example.Ledger)",
+  'allow:\n  - "!Computer(org.example.Ledger)"',
+  "mine:\n  - &a Computer(Ledger)\ndeny: [*a]",
+])("%j denies that app alone, and the message has the file, line and spelling", (text) => {
+  const { code, message } = refusalWith(text);
+  expect(code).toBe("APP_NOT_ALLOWED");
+  expect(message).toMatch(/work\.yaml, line 2\..* Computer\(org\.example\.Ledger\)/);
+  expect(new AllowList().now().refusal(app("other"))).toBeUndefined();
+});
+
+test.each(["Computr(Ledger)", "Computer Ledger", "Computer[Ledger]", "Computer(Ledger", "App(Ledger)"])(
+  "the denial %s is not understood, so it denies everything and says how to write it",
+  (rule) => {
+    expect(refusalWith(`deny:\n  - Bash(ls)\n  - ${rule}`)).toMatchObject({
+      code: "POLICY_UNREADABLE",
+      message: expect.stringMatching(/work\.yaml.*line 3.*Computer\(Ledger\)/),
+    });
+  },
+);
+
+test("other tools' rules and keys stay ignored", () => {
+  const rules = '["Bash(ledger:*)", "Read(~/computer/**)", WebFetch, mcp__computer__click, "mcp__*"]';
+  const text = `deny: ${rules}\npermissions:\n  deny: ${rules}\nexclude: [ledger, computers]\nask: [Computer(ledger)]`;
+  expect(refusalWith(text)).toBeUndefined();
+});
+
+test("a denial holds from a linked file, and a broken link denies everything", () => {
+  symlinkSync("user@host.123", join(groupFolders()[0], ".#good.yaml"));
+  expect(refusalWith()).toBeUndefined();
+  symlinkSync(join(home, "dotfile"), join(groupFolders()[0], "linked.yaml"));
+  expect(refusalWith().code).toBe("POLICY_UNREADABLE");
+  writeFileSync(join(home, "dotfile"), section("deny", [LEDGER.bundleId]));
+  expect(refusalWith().message).toEndWith("linked.yaml, line 2.");
+});
+
+test.each([
+  ["the system's folder", "good.yaml", 1],
+  ["the same folder", "good.yml", 0],
+])("a file that is shadowed in %s still denies, and allows nothing", (_, name, folder) => {
+  write(name, section("deny", [LEDGER.bundleId]) + section("allow", ["extra"]), folder);
+  expect(refusalWith().code).toBe("APP_NOT_ALLOWED");
+  expect(allowed()).toEqual(["other"]);
+});
+
+test("removing any of the rules keeps every comment, also when more are added", async () => {
+  const text = `# 1\nallow: # 2\n  # 3\n  - Computer(a) # 4\n\n  # 5\n  - Computer(b)\n  # 6\n  - Computer(c) # 7\n  # 8\n# 9\ndeny: []\n`;
+  for (const remove of [["a"], ["b"], ["c"], ["a", "b"], ["b", "c"], ["a", "b", "c"]]) {
+    writeFileSync(ownGroupFile(), text);
+    await editOwnGroup({ add: [], remove });
+    await editOwnGroup({ add: ["d"], remove: [] });
+    expect(readFileSync(ownGroupFile(), "utf8").match(/\d/g).join("")).toBe("123456789");
+    expect(allowed()).toEqual(["a", "b", "c", "d"].filter((id) => !remove.includes(id)));
+  }
+});
+
+test.each(["# mine\n", "---\n# mine\n", "allow: # mine\n", "x: &x [Bash(ls)] # mine\nallow: *x\n"])(
+  "adding to %j keeps its comment",
+  async (text) => {
+    writeFileSync(ownGroupFile(), text);
+    await editOwnGroup({ add: ["a"], remove: [] });
+    expect([allowed(), readFileSync(ownGroupFile(), "utf8")]).toEqual([
+      ["a"],
+      expect.stringContaining("# mine"),
+    ]);
+  },
+);
+
+test("our own file is edited through a link, and is not made just to remove a rule", async () => {
+  await editOwnGroup({ add: [], remove: ["a"] });
+  expect(existsSync(ownGroupFile())).toBe(false);
+  writeFileSync(join(home, "dotfile"), section("allow", ["a", "b"]));
+  symlinkSync(join(home, "dotfile"), ownGroupFile());
+  await editOwnGroup({ add: [], remove: ["a"] });
+  expect([lstatSync(ownGroupFile()).isSymbolicLink(), allowed()]).toEqual([true, ["b"]]);
 });
