@@ -20,7 +20,8 @@ enum Capture {
     let window = try shareableWindow(request)
     let filter = SCContentFilter(desktopIndependentWindow: window)
     // A picture of more than this window would send every click that is read from it astray.
-    guard abs(filter.contentRect.width - window.frame.width) < 2, abs(filter.contentRect.height - window.frame.height) < 2
+    guard abs(filter.contentRect.width - window.frame.width) < 2,
+      abs(filter.contentRect.height - window.frame.height) < 2
     else { throw failed("it shows this window only together with another") }
     let scale = CGFloat(filter.pointPixelScale)
     let configuration = SCStreamConfiguration()

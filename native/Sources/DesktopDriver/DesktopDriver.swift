@@ -46,10 +46,13 @@ public final class DesktopDriver {
       _ type: T.Type, on queue: DispatchQueue = .global(qos: .userInitiated), _ work: @escaping (T) throws -> Any
     ) throws -> Job {
       let request = try params(type)
-      return (queue, { () -> Any in
-        let result = try work(request)
-        return result is Void ? NSNull() : result
-      })
+      return (
+        queue,
+        { () -> Any in
+          let result = try work(request)
+          return result is Void ? NSNull() : result
+        }
+      )
     }
     func read<T: Decodable>(_ type: T.Type, _ work: @escaping (T, AppLink) throws -> Any) throws -> Job {
       let target = try params(OnApp.self)

@@ -70,7 +70,9 @@ public final class NSWorkspace {
     completionHandler: (@Sendable (NSRunningApplication?, Error?) -> Void)? = nil
   ) {
     let started: NSRunningApplication? = Simulation.use { simulation in
-      guard let app = simulation.installedApps.first(where: { $0.text("path") == applicationURL.path }) else { return nil }
+      guard let app = simulation.installedApps.first(where: { $0.text("path") == applicationURL.path }) else {
+        return nil
+      }
       simulation.log("launch", ["id": app.id, "urls": urls.map(\.absoluteString)])
       app["absent"] = false
       if configuration.activates { simulation.desktop["front"] = app.id }

@@ -69,7 +69,9 @@ private func change(
   var effect: [String: Any] = [:]
   let seconds = patience(with: element)
   let error = message(call, element) { simulation, thing in
-    guard thing.texts(list).contains(name) else { return list == "actions" ? .actionUnsupported : .attributeUnsupported }
+    guard thing.texts(list).contains(name) else {
+      return list == "actions" ? .actionUnsupported : .attributeUnsupported
+    }
     effect = simulation.effect(of: name, on: thing)
     body(simulation, thing)
     return .success

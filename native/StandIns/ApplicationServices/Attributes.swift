@@ -17,7 +17,8 @@ extension Simulation {
     case "AXWindow": return one(thing.lineage.dropFirst().first { $0.role == name })
     case "AXPosition": return shownFrame(of: thing).map { AXValue(.cgPoint, $0.origin) }
     case "AXSize": return shownFrame(of: thing).map { AXValue(.cgSize, $0.size) }
-    case "AXFocusedApplication": return one(frontApp.map { keyWindow(of: $0).flatMap { app(pid: $0.windowOwner) } ?? $0 })
+    case "AXFocusedApplication":
+      return one(frontApp.map { keyWindow(of: $0).flatMap { app(pid: $0.windowOwner) } ?? $0 })
     case "AXFrontmost": return NSNumber(value: thing === frontApp)
     case "AXWindows": return many(ordered(children("AXWindow").filter(isListed)))
     case "AXMainWindow": return one(mainWindow(of: thing))

@@ -30,7 +30,9 @@ public func TISCopyCurrentASCIICapableKeyboardLayoutInputSource() -> Unmanaged<T
   .passRetained(TISInputSource(isLatin: true))
 }
 
-public func TISGetInputSourceProperty(_ inputSource: TISInputSource!, _ propertyKey: CFString!) -> UnsafeMutableRawPointer! {
+public func TISGetInputSourceProperty(_ inputSource: TISInputSource!, _ propertyKey: CFString!)
+  -> UnsafeMutableRawPointer!
+{
   guard inputSource.isLatin || Simulation.use({ !$0.keyMap("plain").isEmpty }) else { return nil }
   return Unmanaged.passUnretained(TISInputSource.keyMaps[inputSource.isLatin ? 1 : 0]).toOpaque()
 }

@@ -11,10 +11,13 @@ public enum CGMouseButton: UInt32 { case left, right, center }
 public enum CGEventField: UInt32 { case mouseEventClickState = 1 }
 
 public enum CGEventType: UInt32 {
-  case leftMouseDown = 1, leftMouseUp, rightMouseDown, rightMouseUp, mouseMoved, leftMouseDragged, rightMouseDragged
-  case keyDown = 10, keyUp
+  case leftMouseDown = 1
+  case leftMouseUp, rightMouseDown, rightMouseUp, mouseMoved, leftMouseDragged, rightMouseDragged
+  case keyDown = 10
+  case keyUp
   case scrollWheel = 22
-  case otherMouseDown = 25, otherMouseUp, otherMouseDragged
+  case otherMouseDown = 25
+  case otherMouseUp, otherMouseDragged
 }
 
 public struct CGEventFlags: OptionSet {
@@ -72,7 +75,8 @@ public final class CGEvent {
       case .keyDown, .keyUp: simulation.receiveKey(code: code, down: type == .keyDown, modifiers: modifiers, text: text)
       case .scrollWheel: simulation.receivePointer("wheel", at: location, fields)
       case .mouseMoved: simulation.receivePointer("move", at: location, [:])
-      case .leftMouseDragged, .rightMouseDragged, .otherMouseDragged: simulation.receivePointer("drag", at: location, fields)
+      case .leftMouseDragged, .rightMouseDragged, .otherMouseDragged:
+        simulation.receivePointer("drag", at: location, fields)
       default:
         fields["down"] = [.leftMouseDown, .rightMouseDown, .otherMouseDown].contains(type)
         simulation.receivePointer("button", at: location, fields)

@@ -10,7 +10,7 @@ public let SOL_LOCAL: Int32 = SOL_SOCKET
 public let LOCAL_PEERTOKEN: Int32 = SO_PEERCRED
 
 public struct audit_token_t {
-    public var val: (UInt32, UInt32, UInt32, UInt32, UInt32, UInt32, UInt32, UInt32) = (0, 0, 0, 0, 0, 0, 0, 0)
+  public var val: (UInt32, UInt32, UInt32, UInt32, UInt32, UInt32, UInt32, UInt32) = (0, 0, 0, 0, 0, 0, 0, 0)
 
-    public init() {}
+  public init() {}
 }

@@ -15,7 +15,9 @@ extension Simulation {
       submenu?["absent"] = false
       submenu?["open"] = true
     case ("AXPress", "AXMenuItem"):
-      if let button = thing.parent?.parent, button.role == "AXPopUpButton" { assign("AXValue", thing["AXTitle"]!, to: button) }
+      if let button = thing.parent?.parent, button.role == "AXPopUpButton" {
+        assign("AXValue", thing["AXTitle"]!, to: button)
+      }
       closeMenus(around: thing)
     case ("AXCancel", "AXMenu"): closeMenus(around: thing)
     case ("AXPress", "AXCheckBox"): assign("AXValue", thing.flag("AXValue") ? 0 : 1, to: thing)
@@ -53,7 +55,9 @@ extension Simulation {
       for other in thing.window?.descendants ?? [] where other.flag("AXFocused") { other["AXFocused"] = false }
       thing[name] = value
     case "AXSelectedRows", "AXSelectedChildren":
-      for row in thing.children where row["AXSelected"] != nil { row["AXSelected"] = (value as! [String]).contains(row.id) }
+      for row in thing.children where row["AXSelected"] != nil {
+        row["AXSelected"] = (value as! [String]).contains(row.id)
+      }
     case "AXValue" where thing.role == "AXScrollBar":
       let area = thing.parent!
       area["scrolled"] = (value as! Double) * Double(area.children[0].frame!.height - area.frame!.height)

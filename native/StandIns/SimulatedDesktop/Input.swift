@@ -32,7 +32,8 @@ extension Simulation {
     guard down, let field, field.texts("settable").contains("AXSelectedTextRange") else { return }
     if code == 51 { return deleteBackward(in: field) }
     if modifiers == ["command"] && keyMap("command")[code] == "a" {
-      return field["AXSelectedTextRange"] = [0, (field.text("AXValue") ?? "").utf16.count]
+      field["AXSelectedTextRange"] = [0, (field.text("AXValue") ?? "").utf16.count]
+      return
     }
     let pasted = modifiers == ["command"] && keyMap("command")[code] == "v" ? pasteboardText : nil
     let typed = modifiers.allSatisfy { $0 == "shift" } ? text ?? [36: "\n", 48: "\t", 49: " "][code] : nil

@@ -20,7 +20,9 @@ extension Simulation {
   }
 
   public func element(at point: CGPoint, in thing: Thing) -> Thing {
-    let hit = thing.children.last { $0["windowId"] == nil && $0.role != "AXColumn" && $0.frame?.contains(point) == true }
+    let hit = thing.children.last {
+      $0["windowId"] == nil && $0.role != "AXColumn" && $0.frame?.contains(point) == true
+    }
     return hit.map { element(at: point, in: $0) } ?? thing
   }
 

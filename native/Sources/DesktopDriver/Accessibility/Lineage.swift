@@ -29,7 +29,8 @@ struct Lineage {
   static func viewport(through line: Line) -> Viewport {
     line.reduce(Viewport()) { view, ancestor in
       let (role, frame) = (ancestor.attributes.role ?? "", ancestor.attributes.frame)
-      return view.inside(role: role, frame: frame, visibility: view.visibility(role: role, frame: frame, hasChildren: true))
+      return view.inside(
+        role: role, frame: frame, visibility: view.visibility(role: role, frame: frame, hasChildren: true))
     }
   }
 }

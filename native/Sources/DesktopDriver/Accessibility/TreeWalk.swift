@@ -76,7 +76,10 @@ struct TreeWalk {
     _ = try unlessGone { try visit(Pending(element: root, view: Lineage.viewport(through: line)), attributes) }
 
     while let next = pending.popLast() {
-      guard DispatchTime.now() < deadline else { return cut = "time" }
+      guard DispatchTime.now() < deadline else {
+        cut = "time"
+        return
+      }
       guard seen.insert(next.element).inserted else { continue }
       // A scroll area's child may be a table, whose list of children is dear to make.
       let wanted = next.parentRole == "AXScrollArea" ? names : names + ["AXChildren"]
@@ -103,7 +106,8 @@ struct TreeWalk {
     }
     guard nodes.count < request.maxNodes else {
       pending = []
-      return cut = "nodes"
+      cut = "nodes"
+      return
     }
 
     let view = item.view.inside(role: role, frame: frame, visibility: visibility)

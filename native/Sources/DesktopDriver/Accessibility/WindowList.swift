@@ -31,7 +31,8 @@ struct WindowList {
     for window in onScreen where window.pid == link.app.pid || app.flag("AXFrontmost") && window.isMenu {
       if !list.entries.contains(where: { $0.id == window.id }) { try list.addFloater(in: window) }
     }
-    link.windowIds = Dictionary(list.entries.compactMap { entry in entry.id.map { (entry.element, $0) } }) { id, _ in id }
+    link.windowIds = Dictionary(list.entries.compactMap { entry in entry.id.map { (entry.element, $0) } }) { id, _ in id
+    }
     link.frontWindow = list.front(of: onScreen)
 
     let shown = Set(onScreen.map(\.id))
@@ -64,8 +65,9 @@ struct WindowList {
       let window = entries[index]
       index += 1
       let frame = window.attributes.frame ?? .zero
-      guard focusIsElsewhere || !onScreen.contains(where: { $0.id == window.id })
-        || unexplained.contains(where: { $0.id != window.id && $0.frame.intersects(frame) })
+      guard
+        focusIsElsewhere || !onScreen.contains(where: { $0.id == window.id })
+          || unexplained.contains(where: { $0.id != window.id && $0.frame.intersects(frame) })
       else { continue }
       for child in window.attributes.elements("AXChildren") {
         guard try unlessGone({ try child.read(["AXRole"]).role }) == "AXSheet" else { continue }
@@ -82,7 +84,9 @@ struct WindowList {
     let app = Element.application(pid: window.pid)
     var element = try unlessGone { try app.element(at: CGPoint(x: window.frame.midX, y: window.frame.midY)) }
     for _ in 0..<32 {
-      guard let current = element, let found = try unlessGone({ try current.read(["AXRole", "AXParent"]) }) else { break }
+      guard let current = element, let found = try unlessGone({ try current.read(["AXRole", "AXParent"]) }) else {
+        break
+      }
       if found.role == "AXPopover" || found.role == "AXMenu" && window.isMenu { return try add(current, id: window.id) }
       element = found.element("AXParent")
     }
@@ -90,7 +94,9 @@ struct WindowList {
     // A context menu is also a child of the application.
     for child in try unlessGone({ try app.read(["AXChildren"]).elements("AXChildren") }) ?? [] {
       guard let found = try unlessGone({ try child.read(["AXRole", "AXPosition", "AXSize"]) }) else { continue }
-      if found.role == "AXMenu" && found.frame?.intersects(window.frame) == true { return try add(child, id: window.id) }
+      if found.role == "AXMenu" && found.frame?.intersects(window.frame) == true {
+        return try add(child, id: window.id)
+      }
     }
   }
 
@@ -110,7 +116,9 @@ struct WindowList {
   }
 
   private func json(_ entry: Entry) -> [String: Any] {
-    var window: [String: Any] = ["ref": link.ref(for: entry.element), "attributes": json(entry.attributes, Self.attributes)]
+    var window: [String: Any] = [
+      "ref": link.ref(for: entry.element), "attributes": json(entry.attributes, Self.attributes),
+    ]
     if let id = entry.id { window["id"] = Int(id) }
     if let parent = entry.parent { window["parent"] = link.ref(for: parent) }
     return window
