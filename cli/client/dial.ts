@@ -15,18 +15,18 @@ import { Session } from "./session.ts";
 export function chooseSocket(): string {
   const named = namedSocket();
   if (named) return named;
-  const running = knownSockets().filter(runningHost).sort();
-  const sockets = running.filter((socket) => (runningHost(socket)?.home ?? home()) === home());
+  const sockets = knownSockets().filter(runningHost).sort();
   const [only] = sockets;
-  if (only && sockets.length === 1) return only;
-  if (running.length === 0) throw noDisplay();
-  const found = only
-    ? `${sockets.length} desktops have a host`
-    : "each running host follows the allow list of another home folder";
+  if (!only) throw noDisplay();
+  if (sockets.length === 1 && (runningHost(only)?.home ?? home()) === home()) return only;
+  const found =
+    sockets.length > 1
+      ? `${sockets.length} desktops have a host`
+      : "the only host follows the allow list of another home folder";
   throw new DesktopError(
     "NO_DISPLAY",
-    `DISPLAY is not set, and ${found}: ${running.join(", ")}.`,
-    "Set DESKTOP_SOCKET to one of them, or set DISPLAY.",
+    `DISPLAY is not set, and ${found}: ${sockets.join(", ")}.`,
+    "Set DESKTOP_SOCKET to the socket that you mean, or set DISPLAY.",
   );
 }
 

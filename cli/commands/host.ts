@@ -1,18 +1,23 @@
 import { connect } from "../client/connect.ts";
+import { chooseSocket } from "../client/dial.ts";
 import { NoHost } from "../client/session.ts";
 import { defineCommand, positional, toggle } from "../framework/command.ts";
 import { oneOf } from "../framework/values.ts";
+import { errorBody } from "../protocol/errors.ts";
 import type { HostStatus } from "../protocol/results.ts";
+import { statusFromRecord } from "../system/host-record.ts";
 import { platform } from "../system/platform.ts";
 import { EXIT, usageError } from "../terminal/exit.ts";
 import { note, print, printJson } from "../terminal/streams.ts";
 import { ask } from "./shared/ask.ts";
 
+type Status = Omit<HostStatus, "epoch">;
+
 export const host = defineCommand({
   meta: { description: "Start, stop or inspect the background process that does the work" },
   details: [
-    "The first command starts the host by itself, and it ends with the desktop session. A newer `desktop` replaces an older host once that has answered what it has in hand.",
-    "`stop` waits for those answers too. `status` exits 1 when no host runs. `reload`, like SIGHUP, takes up rules that were added to the group files by hand. `run` serves in the foreground, for a service manager on Linux.",
+    "The first command starts the host by itself, and it ends with the desktop session. A newer `desktop`, or one with another `DESKTOP_HOME`, replaces it once it has answered the requests under way.",
+    "`stop` waits for those answers too. `status` exits 1 when no host runs. `reload`, like SIGHUP, loads rules that were added to the group files by hand. `run` serves in the foreground, for a service manager on Linux.",
     "`release-input` lets go of the keys and buttons that a killed host left down on Linux. It runs by itself when that happens.",
   ],
   args: {
@@ -24,19 +29,21 @@ export const host = defineCommand({
   },
   examples: {
     "Print the host's socket": "desktop host status --json | jq -r .socket",
-    "Take up an edited allow list": "desktop host reload",
+    "Load an edited allow list": "desktop host reload",
   },
   async run({ args: { verb, pipes, json } }) {
     if (pipes && verb !== "run") throw usageError("--pipes goes only with: desktop host run");
     const report = (result: object, text: string): void => (json ? printJson(result) : print(text));
-    const reportStatus = (status: HostStatus): void => report({ running: true, ...status }, describe(status));
+    const reportStatus = (status: Status): void => report({ running: true, ...status }, describe(status));
     switch (verb) {
       case "start":
         return reportStatus(await ask({ op: "status" }, { activity: "Starting the host" }));
-      case "status":
-        if (await isRunning()) return reportStatus(await ask({ op: "status" }, { start: false }));
+      case "status": {
+        const status = await statusOfRunningHost();
+        if (status) return reportStatus(status);
         report({ running: false }, "No host is running.");
         return EXIT.no;
+      }
       case "stop": {
         const pid = await (await import("../client/stop-host.ts")).stopHost();
         return report(
@@ -66,17 +73,21 @@ async function serveSocket(): Promise<void> {
   await serve((socket) => note(`Listening on ${socket} (pid ${process.pid}).`));
 }
 
-async function isRunning(): Promise<boolean> {
+async function statusOfRunningHost(): Promise<Status | undefined> {
   try {
     (await connect({ start: false })).close();
-    return true;
   } catch (error) {
-    if (error instanceof NoHost) return false;
-    throw error;
+    if (error instanceof NoHost) return undefined;
+    const isDenied = platform() === "linux" && errorBody(error).code === "PEER_DENIED";
+    const status = isDenied && statusFromRecord(chooseSocket());
+    if (!status) throw error;
+    note("It belongs to another copy of desktop. To make way for this one, run: desktop host stop");
+    return status;
   }
+  return ask({ op: "status" }, { start: false });
 }
 
-function describe({ pid, version, socket, executable, uptime_ms }: HostStatus): string {
+function describe({ pid, version, socket, executable, uptime_ms }: Status): string {
   return [
     `pid         ${pid}`,
     `version     ${version}`,

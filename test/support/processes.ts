@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { statusOf } from "../../cli/commands/sandbox/descendants.ts";
+import { statusOf } from "../../cli/system/processes.ts";
 
 export const ROOT = resolve(import.meta.dir, "../..");
 export const BINARY = resolve(process.env.DESKTOP_BIN ?? join(ROOT, "dist/desktop"));

@@ -20,8 +20,7 @@ export const demo = defineCommand({
     const { DEMO_PACKAGES, linuxDemo } = await import("./linux-demo.ts");
     const { DESKTOP_HOME } = process.env;
     if (process.env[INSIDE_VARIABLE] && DESKTOP_HOME) return linuxDemo(DESKTOP_HOME);
-    const [{ requirePrograms }, { SERVICE_PACKAGES }, { runSandbox }] = await Promise.all([
-      import("../sandbox/programs.ts"),
+    const [{ requirePrograms, SERVICE_PACKAGES }, { runSandbox }] = await Promise.all([
       import("../sandbox/services.ts"),
       import("../sandbox/sandbox.ts"),
     ]);

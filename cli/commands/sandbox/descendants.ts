@@ -2,8 +2,6 @@ import { readdirSync } from "node:fs";
 import { libc } from "../../system/libc.ts";
 import { type ProcessStatus, statusOf } from "../../system/processes.ts";
 
-export { statusOf };
-
 const PR_SET_PDEATHSIG = 1;
 const PR_SET_CHILD_SUBREAPER = 36;
 const SIGUSR2 = 12;

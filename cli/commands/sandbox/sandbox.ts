@@ -1,15 +1,14 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { constants } from "node:os";
 import type { Subprocess } from "bun";
-import { DesktopError } from "../../protocol/errors.ts";
 import type { Size } from "../../protocol/results.ts";
 import { libc } from "../../system/libc.ts";
 import { selfCommand } from "../../system/platform.ts";
 import { statusOf } from "../../system/processes.ts";
 import { adoptOrphans, endDescendants, liveDescendants, onParentDeath, reapOrphans } from "./descendants.ts";
-import { requirePrograms } from "./programs.ts";
-import { SCREEN } from "./screen.ts";
-import { SERVICE_PACKAGES, startServices } from "./services.ts";
+import { SCREEN } from "./environment.ts";
+import { programPath, requirePrograms, SERVICE_PACKAGES, startServices } from "./services.ts";
+import { rescueTrash } from "./trash.ts";
 
 export interface Sandbox {
   command: string[];
@@ -34,10 +33,7 @@ export async function runSandbox(sandbox: Sandbox): Promise<number> {
   const [front, kept] = process.env[KEEPER_VARIABLE]?.split(":") ?? [];
   delete process.env[KEEPER_VARIABLE];
   requirePrograms(SERVICE_PACKAGES);
-  const [program = ""] = sandbox.command;
-  if (program !== "desktop" && !Bun.which(program)) {
-    throw new DesktopError("MISSING_PROGRAM", `There is no program ${JSON.stringify(program)} to run.`);
-  }
+  if (sandbox.command[0] !== "desktop") programPath(sandbox.command);
 
   // Not in TMPDIR, which may be too long a path for the sockets.
   const folder = kept ?? mkdtempSync("/tmp/desktop-sandbox-");
@@ -45,6 +41,7 @@ export async function runSandbox(sandbox: Sandbox): Promise<number> {
   try {
     return await (kept ? keep(sandbox, folder, Number(front)).finally(endDescendants) : supervise(folder));
   } finally {
+    rescueTrash(folder);
     rmSync(folder, { recursive: true, force: true });
   }
 }

@@ -3,8 +3,8 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Size } from "../../protocol/results.ts";
-import { socketOfDisplay } from "../../system/socket-address.ts";
-import { type Environment, privateEnvironment } from "./environment.ts";
+import type { Environment } from "../../system/environment.ts";
+import { makeFolders, sandboxEnvironment } from "./environment.ts";
 
 export const SERVICE_PACKAGES = {
   Xvfb: "xvfb",
@@ -16,19 +16,40 @@ export const SERVICE_PACKAGES = {
 const START_MS = 30_000;
 const X_SOCKETS = "/tmp/.X11-unix";
 
+/** Takes each program's Debian package by the program's name, and names all that are missing at once. */
+export function requirePrograms(packages: Record<string, string>): void {
+  const missing = Object.keys(packages).filter((program) => !Bun.which(program));
+  if (missing.length === 0) return;
+  const needed = new Set(missing.map((program) => packages[program]));
+  throw new DesktopError(
+    "MISSING_PROGRAM",
+    `Not installed, or not on the PATH: ${missing.join(", ")}.`,
+    `On Debian or Ubuntu, run: sudo apt-get install ${[...needed].join(" ")}`,
+  );
+}
+
+export function programPath([program = ""]: string[], { PATH }: Environment = process.env): string {
+  const path = Bun.which(program, { PATH });
+  if (path) return path;
+  throw new DesktopError("MISSING_PROGRAM", `There is no program ${JSON.stringify(program)} to run.`);
+}
+
 /** Starts a program, and gives the first line that it prints. */
 type Start = (program: string, ...args: string[]) => Promise<string>;
 
 /** Starts the servers of a desktop and gives the environment that leads to them. Adds to `spawned`. */
 export async function startServices(folder: string, size: Size, spawned: Set<number>): Promise<Environment> {
-  const environment = privateEnvironment(folder);
+  makeFolders(folder);
+  let environment = sandboxEnvironment(folder);
   const start: Start = (program, ...args) => firstLine(program, args, { folder, environment, spawned });
 
-  environment.XAUTHORITY = join(folder, "Xauthority");
-  environment.DISPLAY = await startDisplay(start, environment.XAUTHORITY, size);
-  environment.DESKTOP_SOCKET = socketOfDisplay(environment);
-  const listen = `--address=unix:path=${environment.XDG_RUNTIME_DIR}/bus`;
-  environment.DBUS_SESSION_BUS_ADDRESS = await start("dbus-daemon", "--session", "--print-address", listen);
+  environment = sandboxEnvironment(folder, await startDisplay(start, join(folder, "Xauthority"), size));
+  await start(
+    "dbus-daemon",
+    "--session",
+    "--print-address",
+    `--address=${environment.DBUS_SESSION_BUS_ADDRESS}`,
+  );
   await Promise.all([start("openbox", "--sm-disable", "--startup", "echo ready"), startAccessibility(start)]);
   return environment;
 }

@@ -1,5 +1,14 @@
 import { afterAll, expect, setDefaultTimeout, test } from "bun:test";
-import { chmodSync, copyFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { statusOf } from "../../../cli/system/processes.ts";
 import { BINARY, isAlive, TestDesktop, until } from "../../support/desktop.ts";
@@ -45,6 +54,60 @@ test("--allow takes names and ids, and the user's own files are left alone", asy
   expect(code).toBe(0);
   expect(JSON.parse(stdout).allowed.sort()).toEqual(["galculator", "org.xfce.mousepad"]);
   expect(readdirSync(HOME)).toEqual([]);
+});
+
+test("HOME is the sandbox's own, and a file that is trashed inside ends up in the user's trash", async () => {
+  const HOME = mkdtempSync(join(scratch, "home-"));
+  const trash = join(HOME, ".local/share/Trash");
+  const script = 'echo x >~/.profile; echo x >~/junk; gio trash ~/junk "$THESIS"';
+  for (const draft of ["first", "second"]) {
+    const THESIS = join(HOME, "my thesis.txt");
+    writeFileSync(THESIS, draft);
+    const env = { PATH: process.env.PATH, HOME, THESIS };
+    expect(await sandbox(script, [], { env })).toMatchObject({ code: 0, stderr: "" });
+  }
+  expect(readdirSync(HOME)).toEqual([".local"]);
+  const names = readdirSync(join(trash, "files"));
+  expect(names.map((name) => readFileSync(join(trash, "files", name), "utf8")).sort()).toEqual([
+    "first",
+    "second",
+  ]);
+  for (const name of names) {
+    expect(readFileSync(join(trash, "info", `${name}.trashinfo`), "utf8")).toContain(
+      `Path=${HOME}/my%20thesis.txt`,
+    );
+  }
+});
+
+test("a named sandbox stays between commands until it is stopped", async () => {
+  const HOME = mkdtempSync(join(scratch, "home-"));
+  const env = { PATH: process.env.PATH, HOME, XDG_RUNTIME_DIR: HOME };
+  const run = (...args) => exec([BINARY, "sandbox", ...args], { env });
+  const { socket } = (await run("--json", "--start", "calc", "--allow", "galculator")).json;
+  const folder = dirname(dirname(dirname(socket)));
+  try {
+    expect((await run("--start", "calc")).stderr).toContain("running already");
+    for (const args of [
+      ["launch", "galculator"],
+      ["click", "7", "--app", "galculator"],
+    ]) {
+      expect((await run("--in", "calc", "desktop", ...args)).code).toBe(0);
+    }
+    const script = "desktop wait textField --value 7 --app galculator >/dev/null && yes | head -1 && exit 42";
+    expect(await run("--in", "calc", "sh", "-c", script)).toMatchObject({
+      code: 42,
+      stdout: "y\n",
+      stderr: "",
+    });
+    expect(await run("--in", "clac", "true")).toMatchObject({
+      code: 3,
+      stderr: expect.stringContaining("are: calc"),
+    });
+  } finally {
+    expect((await run("--json", "--stop", "calc")).json).toEqual({ stopped: true });
+  }
+  expect([existsSync(folder), processesWith(`XAUTHORITY=${folder}`)]).toEqual([false, []]);
+  expect((await run("--start", "bad", "--allow", "No Such App")).stderr).toContain("No Such App");
 });
 
 test("sandboxes side by side share no apps, rules or display access", async () => {

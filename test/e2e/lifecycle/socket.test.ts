@@ -62,12 +62,15 @@ describe("peers", () => {
     expect((await desktop.run(["apps"])).code).toBe(0);
   });
 
-  test("a copy of desktop elsewhere is denied, and can still stop the host", async () => {
+  test("a copy of desktop elsewhere is denied, and can still see and stop the host", async () => {
     const copy = desktop.path("desktop");
     await Bun.write(copy, Bun.file(BINARY));
     chmodSync(copy, 0o755);
     const denied = await desktop.exec([copy, "apps", "--json"]);
     expect([denied.code, denied.json.error.code]).toEqual([3, "PEER_DENIED"]);
+    const { pid } = await desktop.json(["host", "status"]);
+    const status = await desktop.exec([copy, "host", "status", "--json"]);
+    expect([status.code, status.json]).toMatchObject([0, { running: true, pid, executable: BINARY }]);
     expect((await desktop.exec([copy, "host", "stop", "--json"])).json.stopped).toBe(true);
     await desktop.json(["host", "start"]);
   });

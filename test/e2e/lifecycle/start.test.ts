@@ -63,6 +63,29 @@ describe("starting", () => {
     expect(hostsOf(desktop)).toEqual([second.pid]);
   });
 
+  test("a host whose folder is removed ends, and leaves the socket of the next one alone", async () => {
+    const first = await desktop.json(["host", "start"]);
+    rmSync(dirname(first.socket), { recursive: true });
+    const second = await desktop.json(["host", "start"]);
+    await until(() => !isAlive(first.pid));
+    expect((await desktop.json(["host", "status"])).pid).toBe(second.pid);
+  });
+
+  test("the host keeps neither the secrets nor the allow list of the caller that started it", async () => {
+    const env = { DESKTOP_HOME: desktop.path("other-home"), API_TOKEN: "first-callers-token" };
+    const allowed = async (options?) => (await desktop.json(["host", "reload"], options)).allowed;
+    await desktop.json(["allow", "galculator"], { env });
+    expect(await allowed({ env })).toEqual(["galculator"]);
+    expect(processesWith(env.API_TOKEN)).toEqual([]);
+    expect((await failure(["apps"], NO_DESKTOP)).message).toContain("another home");
+
+    // A caller that names the socket from outside the desktop leaves the host as it is, and is told so.
+    const outside = await desktop.run(["revoke", "galculator"], { env: { DISPLAY: undefined } });
+    expect([outside.code, outside.stderr]).toEqual([1, expect.stringContaining(env.DESKTOP_HOME)]);
+    await desktop.json(["revoke", "galculator"]);
+    expect(await allowed()).toEqual([]);
+  });
+
   test("a suspended host is reported, and `host stop` ends it", async () => {
     const { pid } = await desktop.json(["host", "start"]);
     process.kill(pid, "SIGSTOP");

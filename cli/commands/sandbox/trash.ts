@@ -1,0 +1,46 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { unescape as decode } from "node:querystring";
+import { fileFault } from "../../system/file-fault.ts";
+import { note } from "../../terminal/streams.ts";
+import { userDataFolder } from "./environment.ts";
+
+/**
+ * Moves what was trashed from outside the sandbox to the user's own trash. Sharing that trash with the
+ * sandbox would let an app inside empty it.
+ */
+export function rescueTrash(folder: string): void {
+  const trash = join(folder, "home/.local/share/Trash");
+  if (!existsSync(join(trash, "info"))) return;
+  try {
+    for (const entry of readdirSync(join(trash, "info"))) {
+      const name = basename(entry, ".trashinfo");
+      const info = readFileSync(join(trash, "info", entry), "utf8");
+      const isSandboxFile = decode(/^Path=(.*)/m.exec(info)?.[1] ?? "").startsWith(`${folder}/`);
+      if (!isSandboxFile && existsSync(join(trash, "files", name)))
+        moveToTrash(join(trash, "files", name), info);
+    }
+  } catch (error) {
+    renameSync(trash, `${folder}-trash`);
+    note(
+      `What was trashed in the sandbox is in ${folder}-trash. Your own trash cannot take it: ${fileFault(error)}.`,
+    );
+  }
+}
+
+function moveToTrash(file: string, info: string): void {
+  const trash = join(userDataFolder(), "Trash");
+  for (const part of ["files", "info"]) mkdirSync(join(trash, part), { recursive: true, mode: 0o700 });
+  const pathsOf = (name: string) =>
+    [join(trash, "files", name), join(trash, "info", `${name}.trashinfo`)] as const;
+  const isTaken = pathsOf(basename(file)).some(existsSync);
+  const [target, infoFile] = pathsOf(
+    isTaken ? `${crypto.randomUUID().slice(0, 8)}-${basename(file)}` : basename(file),
+  );
+  writeFileSync(infoFile, info, { flag: "wx" });
+  // Unlike a rename, mv also reaches another file system.
+  const { success, stderr } = Bun.spawnSync(["mv", "--", file, target]);
+  if (success) return;
+  rmSync(infoFile);
+  throw new Error(stderr.toString().trim());
+}
