@@ -63,9 +63,13 @@ export interface ErrorBody {
   hint?: string;
   /** Selectors that each pick one of the elements that the message speaks of. */
   candidates?: string[];
+  /** Where only a rule is lacking: the id that `desktop allow` would add. */
+  missing_rule?: string;
 }
 
 export class DesktopError extends Error {
+  missingRule?: string;
+
   constructor(
     readonly code: ErrorCode,
     message: string,
@@ -80,8 +84,14 @@ export function errorBody(error: unknown): ErrorBody {
   if (!(error instanceof DesktopError)) {
     return { code: "DESKTOP_ERROR", message: error instanceof Error ? error.message : String(error) };
   }
-  const { code, message, hint, candidates } = error;
-  return { code, message, ...(hint && { hint }), ...(candidates?.length && { candidates }) };
+  const { code, message, hint, candidates, missingRule: missing_rule } = error;
+  return {
+    code,
+    message,
+    ...(hint && { hint }),
+    ...(candidates?.length && { candidates }),
+    ...(missing_rule && { missing_rule }),
+  };
 }
 
 export function errorFrom({ code, message, hint, candidates }: ErrorBody): DesktopError {
