@@ -1,9 +1,10 @@
 import { call } from "../../client/call.ts";
-import { allowedIds, CLIPBOARD_RULE, readRules } from "../../policy/rules.ts";
+import { allowedIds, CLIPBOARD_RULE, denialOf, describeDenial, readRules } from "../../policy/rules.ts";
 import type { ErrorBody, ErrorCode } from "../../protocol/errors.ts";
-import type { Check } from "../../protocol/results.ts";
+import type { AppRow, Check, KnownApp } from "../../protocol/results.ts";
 import { bundlePath, platform } from "../../system/platform.ts";
 import { counted } from "../../terminal/text.ts";
+import { closest } from "../../tree/closest.ts";
 import { runTool } from "./grants.ts";
 
 /** The name of the check that fails when the host cannot start for this reason. */
@@ -12,6 +13,8 @@ const FAILED_PART: Partial<Record<ErrorCode, string>> = {
   NO_ACCESSIBILITY_BUS: "accessibility bus",
   JOURNAL_UNAVAILABLE: "journal",
 };
+
+const AD_HOC = /^Signature=adhoc$/m;
 
 export const isProblem = (check: Check): boolean => !check.ok && !check.optional;
 
@@ -55,31 +58,86 @@ function policyChecks(): Check[] {
   ];
 }
 
+async function signatureOf(bundle: string): Promise<string> {
+  return (await runTool(["/usr/bin/codesign", "--display", "--verbose=2", bundle])).output;
+}
+
+export async function isSignedAdHoc(): Promise<boolean> {
+  const bundle = bundlePath();
+  return bundle !== undefined && AD_HOC.test(await signatureOf(bundle));
+}
+
 async function signatureChecks(): Promise<Check[]> {
   const name = "signature";
   const bundle = bundlePath();
   // The host's row then says that there is no app.
   if (!bundle) return [];
-  const [verified, shown] = await Promise.all([
+  const [verified, signature] = await Promise.all([
     runTool(["/usr/bin/codesign", "--verify", "--strict", "--deep", bundle]),
-    runTool(["/usr/bin/codesign", "--display", "--verbose=2", bundle]),
+    signatureOf(bundle),
   ]);
   if (!verified.ok) return [{ name, ok: false, detail: verified.output, fix: "Install Desktop.app again." }];
-  const team = /^TeamIdentifier=(\w+)$/m.exec(shown.output)?.[1];
+  const team = /^TeamIdentifier=(\w+)$/m.exec(signature)?.[1];
   if (team) return [{ name, ok: true, detail: `${bundle} is signed by team ${team}.` }];
-  const admits = "It admits only the client in its own bundle, by code hash";
-  if (!/^Signature=adhoc$/m.test(shown.output)) {
+  const admits = "It admits only the client in its own bundle";
+  if (!AD_HOC.test(signature))
     return [{ name, ok: true, detail: `${bundle} is signed without a team. ${admits}.` }];
-  }
+  const detail = `${bundle} is signed ad hoc, as a build from source is. ${admits}. After each upgrade or rebuild it loses its permissions, though System Settings still shows them as on.`;
+  const fix =
+    "After an upgrade, run: desktop doctor --repair; desktop setup. A notarised release, or a build with DESKTOP_SIGN_IDENTITY set, keeps them.";
+  return [{ name, ok: false, optional: true, detail, fix }];
+}
+
+/** Rules that are misspelt or match no app, and why a running app that is allowed cannot be read. */
+export async function appChecks(): Promise<Check[]> {
+  const [known, running] = await Promise.all([call({ op: "identify" }), call({ op: "apps" })]);
+  const allowed = "apps" in running ? running.apps.filter((app) => app.allowed) : [];
   return [
-    {
-      name,
-      ok: false,
-      optional: true,
-      detail: `${bundle} is signed ad hoc. ${admits}, and macOS forgets its permissions at each rebuild.`,
-      fix: "For permissions that last, install a release or build with DESKTOP_SIGN_IDENTITY set.",
-    },
+    ...("apps" in known ? ruleChecks(known.apps) : []),
+    ...(await Promise.all(allowed.map(readingChecks))).flat(),
   ];
+}
+
+function ruleChecks(apps: KnownApp[]): Check[] {
+  const identities = [...apps, { name: "", bundle_id: CLIPBOARD_RULE }].map(({ name, bundle_id }) => ({
+    name,
+    bundleId: bundle_id,
+  }));
+  return readRules().rules.flatMap((rule): Check[] => {
+    const { id, effect, file, misspelt, bare } = rule;
+    const app = identities.find((each) =>
+      effect === "deny" ? denialOf([rule], each) : each.bundleId.toLowerCase() === id.toLowerCase(),
+    );
+    const note = { name: "rule", ok: false, optional: true };
+    if (app && misspelt)
+      return [
+        {
+          ...note,
+          detail: `${id} is denied, by a rule that other tools may not understand.`,
+          fix: `Correct ${describeDenial(rule, app.bundleId)}`,
+        },
+      ];
+    if (app || bare) return [];
+    const nearest = closest(
+      id.replace(/\.desktop$/, ""),
+      apps.flatMap(({ name, bundle_id }) => [bundle_id, name]),
+    );
+    const meant = apps.find(({ name, bundle_id }) => nearest === name || nearest === bundle_id);
+    const detail = `The ${effect} rule for ${id} in ${file} matches no running or installed app.`;
+    const fix = meant
+      ? `For ${meant.name}, write Computer(${meant.bundle_id}).`
+      : "Start the app and look up its id: desktop apps";
+    return [{ ...note, detail, fix }];
+  });
+}
+
+async function readingChecks({ name: app, pid }: AppRow): Promise<Check[]> {
+  const listed = await call({ op: "windows", pid });
+  if ("windows" in listed && !listed.windows.some((window) => window.is_on_screen)) return [];
+  const reply = await call({ op: "observe", app: String(pid), keep: false });
+  const cause = "error" in reply ? reply.error.message : (reply as { note?: string }).note;
+  const fix = "error" in reply ? reply.error.hint : undefined;
+  return cause ? [{ name: "app", ok: false, optional: true, detail: `${app}: ${cause}`, fix }] : [];
 }
 
 /** Reads a window of one allowed app, `preferred` ids first. Undefined if no allowed app is running. */

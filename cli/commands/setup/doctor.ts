@@ -3,7 +3,7 @@ import { platform, selfCommand } from "../../system/platform.ts";
 import { withProgress } from "../../terminal/notice.ts";
 import { coloursFor, columnsOf, print, printJson, STDOUT } from "../../terminal/streams.ts";
 import { counted, escapeControls, pad, wrap } from "../../terminal/text.ts";
-import { hostChecks, isProblem, localChecks, observeOne } from "./checks.ts";
+import { appChecks, hostChecks, isProblem, localChecks, observeOne } from "./checks.ts";
 import { forgetGrants, GRANTS, runTool, whereToGrant } from "./grants.ts";
 
 /** Runs the checks and prints them. Returns whether all is well. */
@@ -13,6 +13,7 @@ export async function runDoctor(options: {
   json: boolean;
 }): Promise<boolean> {
   const checks = (await withProgress("Checking", Promise.all([hostChecks(), localChecks()]))).flat();
+  if (!checks.some(isProblem)) checks.push(...(await withProgress("Reading the allowed apps", appChecks())));
   if (options.repair) checks.push(await repairGrants(checks));
   else if (platform() === "macos") for (const check of checks) mentionRepair(check);
   if (options["self-test"]) checks.push(...(await withProgress("Driving an app", driveApps(checks))));
@@ -56,6 +57,7 @@ function reportLines(checks: Check[]): string[] {
   const width = Math.max(...checks.map(({ name }) => name.length));
   const indent = " ".repeat(width + 8);
   const fit = (text: string): string => wrap(text, columnsOf(STDOUT) - indent.length).join(`\n${indent}`);
+  const notes = checks.filter(({ ok }) => !ok).length;
   const problems = checks.filter(isProblem).length;
   return [
     ...checks.flatMap(({ name, ok, optional, detail, fix }) => [
@@ -63,6 +65,10 @@ function reportLines(checks: Check[]): string[] {
       ...(!ok && fix ? [`${indent}${cyan("fix:")} ${escapeControls(fix)}`] : []),
     ]),
     "",
-    problems > 0 ? `${counted(problems, "problem")} found.` : "No problems found.",
+    problems > 0
+      ? `${counted(problems, "problem")} found.`
+      : notes > 0
+        ? `Nothing failed. See the ${notes > 1 ? `${notes} notes` : "note"} above for what is limited.`
+        : "No problems found.",
   ];
 }

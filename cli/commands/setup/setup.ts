@@ -34,7 +34,9 @@ function sayCheck({ name, ok, optional, detail, fix }: Check): void {
 /** Shows all but the permissions, which have steps of their own. */
 async function checkMachine(): Promise<void> {
   const checks = (await hostChecks()).filter((check) => !check.permission);
-  checks.push(...(await localChecks()).filter(isProblem));
+  checks.push(
+    ...(await localChecks()).filter((check) => isProblem(check) || (!check.ok && check.name === "signature")),
+  );
   for (const check of checks) if (check.name !== "host" || !check.ok) sayCheck(check);
   if (checks.some(isProblem)) throw new Cancelled("That must be fixed first.");
 }
