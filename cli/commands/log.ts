@@ -3,6 +3,7 @@ import { duration, integer } from "../framework/values.ts";
 import type { JournalEntry } from "../protocol/results.ts";
 import { isTerminal, note, printJson, STDOUT } from "../terminal/streams.ts";
 import { printTable } from "../terminal/table.ts";
+import { localTime } from "../terminal/text.ts";
 import { ask } from "./shared/ask.ts";
 import { APP } from "./shared/flags.ts";
 
@@ -53,10 +54,13 @@ function cellsOf({
   error_code = "",
   once = "",
 }: JournalEntry): string[] {
-  return [isTerminal(STDOUT) ? localTime(new Date(time)) : time, outcome, op, app, target, error_code, once];
-}
-
-function localTime(date: Date): string {
-  const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
-  return shifted.toISOString().slice(5, 19).replace("T", " ");
+  return [
+    isTerminal(STDOUT) ? localTime(time).slice("2026-".length) : time,
+    outcome,
+    op,
+    app,
+    target,
+    error_code,
+    once,
+  ];
 }

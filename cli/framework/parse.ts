@@ -52,7 +52,12 @@ function misuse({ name }: CommandLine, message: string, hint = `See: desktop ${n
 function checkFlags(line: CommandLine): void {
   const seen = new Set<string>();
   for (const { spelling, known, value } of line.words.flags) {
-    if (!known) throw misuse(line, `${line.name} has no flag ${shown(spelling)}.`, insteadOf(spelling, line));
+    if (!known) {
+      const message = takesText(line.command)
+        ? `A word starts with a dash, and is no flag of ${line.name}.`
+        : `${line.name} has no flag ${shown(spelling)}.`;
+      throw misuse(line, message, insteadOf(spelling, line));
+    }
     const { value: kind, many } = known.flag;
     if (!kind && value !== undefined) throw misuse(line, `${spelling} takes no value.`);
     if (kind && value === undefined) throw misuse(line, `${spelling} needs a value: ${kind.name}.`);
@@ -63,16 +68,17 @@ function checkFlags(line: CommandLine): void {
 
 function insteadOf(spelling: string, { command }: CommandLine): string | undefined {
   const bare = spelling.replace(/^-+/, "");
-  const argument = positionalsOf(command).find(([name]) => name === bare)?.[1];
-  if (argument) return `${argument.value.name} is an argument here: leave out ${spelling}.`;
   const names = flagsOf(command).map(([name]) => name);
   const flag = closest(bare, names);
-  if (flag) return `Did you mean --${flag}?`;
-  return takesText(command) ? "Put -- before text that starts with a dash." : undefined;
+  const suggestion = flag && `Did you mean --${flag}?`;
+  if (takesText(command)) return `${suggestion ?? ""} Put -- before text that starts with a dash.`.trim();
+  const argument = positionalsOf(command).find(([name]) => name === bare)?.[1];
+  return argument ? `${argument.value.name} is an argument here: leave out ${spelling}.` : suggestion;
 }
 
+/** Any word of such a command may be a password that has slipped out of place, so errors repeat none. */
 function takesText(command: Command): boolean {
-  return positionalsOf(command).some(([, { value }]) => value.literal);
+  return !command.wraps && positionalsOf(command).some(([, { value }]) => value.literal);
 }
 
 function checkCombination(line: CommandLine): void {
@@ -145,16 +151,13 @@ function parseValue(line: CommandLine, subject: string, kind: Value, word: strin
   if (!word.trim()) throw misuse(line, `${subject} is empty.`, "Is a shell variable unset?");
   // Only one typo is forgiven: two would turn maximize into minimize.
   const meant = Array.isArray(kind.complete) ? closest(word, kind.complete, 1) : undefined;
-  throw misuse(
-    line,
-    `${subject} must be ${kind.expected}, not ${shown(word)}.`,
-    meant && `Did you mean ${meant}?`,
-  );
+  const given = takesText(line.command) ? "" : `, not ${shown(word)}`;
+  throw misuse(line, `${subject} must be ${kind.expected}${given}.`, meant && `Did you mean ${meant}?`);
 }
 
 export function unknownCommand(program: Program, name: string, topics: string[] = []): Error {
   const seeHelp = "See: desktop --help";
-  if (looksLikeFlag(name)) return usageError(`A command comes first, not ${shown(name)}.`, seeHelp);
+  if (looksLikeFlag(name)) return usageError("A command comes first, before any flag.", seeHelp);
   const meant = program.synonyms.get(name) ?? closest(name, [...Object.keys(program.subCommands), ...topics]);
   const kind = topics.length > 0 ? "command or topic" : "command";
   return usageError(`There is no ${kind} ${shown(name)}.`, meant ? `Did you mean ${meant}?` : seeHelp);

@@ -7,6 +7,8 @@ export const EXIT = { done: 0, no: 1, usage: 2, refused: 3, unknown: 4 } as cons
 export interface FailureReport {
   error: ErrorBody;
   outcome?: Outcome;
+  /** For an action that `--once` did not repeat: when it was sent. */
+  sent_at?: string;
   /** Set on the failure of an earlier command in a pipeline, to pass its exit code on. */
   exit_code?: number;
 }

@@ -1,7 +1,7 @@
 import { errorBody } from "../protocol/errors.ts";
 import { exitCodeOf, Failed, type FailureReport } from "./exit.ts";
 import { coloursFor, columnsOf, isTerminal, note, printJson, STDERR, STDOUT } from "./streams.ts";
-import { escapeControls, wrap } from "./text.ts";
+import { escapeControls, sentBefore, wrap } from "./text.ts";
 
 interface Circumstances {
   json: boolean;
@@ -16,7 +16,9 @@ export function reportFailure(thrown: unknown, { json, askedForJson, acts }: Cir
       ? thrown.report
       : { ...(acts && { outcome: "refused" }), error: errorBody(thrown) };
   // JSON that goes to a file or to jq would leave a person without the reason.
-  const inWords = !json || (!isTerminal(STDOUT) && (!askedForJson || isTerminal(STDERR)));
+  // A part of an answer could even pass for the whole.
+  const needsReason = !askedForJson || isTerminal(STDERR) || report.error.code === "RESULT_INCOMPLETE";
+  const inWords = !json || (!isTerminal(STDOUT) && needsReason);
   if (inWords) note(failureLines(report).join("\n"));
   try {
     if (json) printJson(report);
@@ -27,7 +29,7 @@ export function reportFailure(thrown: unknown, { json, askedForJson, acts }: Cir
 }
 
 /** The first line is read back by `saved-snapshot.ts` when it comes down a pipe. */
-function failureLines({ error, outcome }: FailureReport): string[] {
+function failureLines({ error, outcome, sent_at }: FailureReport): string[] {
   const { bold, red, yellow, cyan, dim } = coloursFor(STDERR);
   const width = columnsOf(STDERR);
   const kind = outcome && error.code !== "USAGE" ? outcome : "error";
@@ -40,6 +42,7 @@ function failureLines({ error, outcome }: FailureReport): string[] {
     fit(`${heading} ${escapeControls(error.message)} ${dim(`[${escapeControls(error.code)}]`)}`),
     ...(candidates.length > 0 ? [isChoice ? "  Choose from:" : "  The nearest:"] : []),
     ...candidates.map((candidate) => `    ${escapeControls(candidate)}`),
+    ...(sent_at ? [`  ${fit(sentBefore(sent_at))}`] : []),
     // A command to copy stays on one line.
     ...(hint ? [/: desktop /.test(error.hint ?? "") ? hint : fit(hint)] : []),
   ];

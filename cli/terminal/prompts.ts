@@ -28,8 +28,10 @@ export function say(kind: "info" | "success" | "warn" | "error", ...paragraphs: 
   clack.log[kind](lines.join("\n"), ON_STDERR);
 }
 
-export async function agrees(question: string): Promise<boolean> {
-  return unlessCancelled<boolean>(await clack.confirm({ message: escapeControls(question), ...ON_STDERR }));
+export async function agrees(question: string, initialValue = true): Promise<boolean> {
+  return unlessCancelled<boolean>(
+    await clack.confirm({ message: escapeControls(question), initialValue, ...ON_STDERR }),
+  );
 }
 
 export function choiceLabel(text: string): string {

@@ -3,7 +3,7 @@ import { changeLine, outline, type Paint } from "../tree/outline.ts";
 import { nameOf, quote } from "../tree/spelling.ts";
 import { notify } from "./notice.ts";
 import { coloursFor, print, STDOUT } from "./streams.ts";
-import { escapeControls } from "./text.ts";
+import { escapeControls, sentBefore } from "./text.ts";
 
 function paint(): Paint {
   const { dim, cyan, bold, yellow, green } = coloursFor(STDOUT);
@@ -49,14 +49,16 @@ export async function printAction(
   // Last, where a long outline does not push them out of sight.
   if (changes) lines.push("", ...changeLines(changes));
   print(lines);
+  if (result.app_restarted)
+    await notify("warn", "The app has restarted since, so what it had not saved is gone.");
   if (observation_error) await notify("warn", `No fresh snapshot: ${observation_error.message}`);
 }
 
 function headline(result: ActionResult, app: string, done: (it: string) => string): string {
   const { replayed, delivery, element, at, application } = result;
-  if (replayed) return "Done before under this --once key. Nothing was sent.";
+  if (replayed) return sentBefore(result.sent_at);
   const it = element ? nameOf(element) : at ? `the point ${at.x},${at.y}` : (application?.name ?? app);
-  return delivery === "none" ? `Nothing to do: ${it} is already so.` : done(it);
+  return delivery === "none" ? `Nothing to do: ${it} is already as asked.` : done(it);
 }
 
 function remarksOn({ chosen_by, delivery, verified, took_focus, replayed }: ActionResult): string[] {

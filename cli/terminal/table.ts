@@ -4,14 +4,27 @@ import { clip, escapeControls, pad } from "./text.ts";
 const GAP = "  ";
 const NARROWEST = 8;
 
+/** A spreadsheet takes such a cell for a formula, or a quote for the start of a quoted field. */
+const FORMULA = /^'*\s*[=+\-@"＝＋－＠]/;
+const SIGNED_NUMBER = /^[+-](\p{Sc}?[.,]?\d[\d.,'’\u00a0\u202f]*(e[+-]?\d+)?(\s?[%\p{Sc}])?)?$/iu;
+
+/** An apostrophe in front keeps an app's text from being run as a formula. */
+function asSpreadsheetText(cell: string): string {
+  return FORMULA.test(cell) && !SIGNED_NUMBER.test(cell) ? `'${cell}` : cell;
+}
+
 /** Backslash escapes keep each row on one line and each cell in one column. */
-export function tsv(rows: readonly (readonly string[])[]): string[] {
-  return rows.map((row) => row.map((cell) => escapeControls(cell.replaceAll("\\", "\\\\"))).join("\t"));
+export function tsv(rows: readonly (readonly string[])[], isAppText = (_column: number) => true): string[] {
+  const field = (cell: string, column: number): string => {
+    const escaped = escapeControls(cell.replaceAll("\\", "\\\\"));
+    return isAppText(column) ? asSpreadsheetText(escaped) : escaped;
+  };
+  return rows.map((row) => row.map(field).join("\t"));
 }
 
 /**
- * Aligned under a header at a terminal, and TSV with no header for anything else. Only the `cuttable`
- * columns lose their ends to make room: an id or a code is of no use unless whole.
+ * Aligned under a header at a terminal, and TSV with no header for anything else. The `cuttable` columns
+ * hold free text. Only they lose their ends to make room: an id or a code is of no use unless whole.
  */
 export function printTable(
   header: readonly string[],
@@ -20,7 +33,7 @@ export function printTable(
 ): void {
   if (rows.length === 0) return;
   if (!isTerminal(STDOUT)) {
-    print(tsv(rows));
+    print(tsv(rows, (column) => cuttable.includes(header[column] ?? "")));
     return;
   }
   const used = header.map((_, column) => rows.some((row) => row[column]));

@@ -42,3 +42,21 @@ export function wrap(text: string, width: number): string[] {
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
 }
+
+/** `2026-03-14 09:30:00`, in the user's time zone. */
+export function localTime(iso: string): string {
+  const date = new Date(iso);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000)
+    .toISOString()
+    .slice(0, 19)
+    .replace("T", " ");
+}
+
+export function sentBefore(sentAt?: string): string {
+  return `Sent before under this --once key${sentAt ? `, at ${localTime(sentAt)}` : ""}. Nothing was sent now.`;
+}
+
+/** Quoted so that a shell reads it as one word. */
+export function shellWord(word: string): string {
+  return /^[\w./:+,@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

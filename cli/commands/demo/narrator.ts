@@ -1,13 +1,14 @@
 import { DesktopError } from "../../protocol/errors.ts";
 import { selfCommand } from "../../system/platform.ts";
 import { coloursFor, print, STDOUT } from "../../terminal/streams.ts";
+import { shellWord } from "../../terminal/text.ts";
 
 const SHOWN_LINES = 12;
 
 /** Says what comes next, runs `desktop ARGS`, and shows and returns its output. Throws if it fails. */
 export async function step(says: string, args: string[], stdin?: string): Promise<string> {
   const { bold, dim } = coloursFor(STDOUT);
-  const typed = `${stdin === undefined ? "" : "… | "}desktop ${args.map(forShell).join(" ")}`;
+  const typed = `${stdin === undefined ? "" : "… | "}desktop ${args.map(shellWord).join(" ")}`;
   print([...(says ? ["", dim(`# ${says}`)] : []), bold(`$ ${typed}`)]);
   const child = Bun.spawn(selfCommand(...args), {
     // A demo may have pointed it at an allow list of its own, and Bun would pass on the original.
@@ -20,10 +21,6 @@ export async function step(says: string, args: string[], stdin?: string): Promis
   if (lines.length > SHOWN_LINES) print(dim(`… and ${lines.length - SHOWN_LINES} more lines`));
   if (code !== 0) throw new DesktopError("DESKTOP_ERROR", `The demo stopped: that command exited ${code}.`);
   return output;
-}
-
-function forShell(word: string): string {
-  return /^[\w./:+,@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 const TIMEOUT_MS = 10_000;

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import {
   accessSync,
   closeSync,
@@ -17,8 +18,8 @@ import { usageError } from "../../terminal/exit.ts";
 import { isTerminal, STDIN, STDOUT, write } from "../../terminal/streams.ts";
 import type { TEXT_FILE_FLAGS } from "./flags.ts";
 
-function fileError(verb: string, name: string, error: unknown): Error {
-  return usageError(`Cannot ${verb} ${sourceName(name)}: ${fileFault(error)}.`, "Check the path.");
+function fileError(attempt: string, error: unknown): Error {
+  return usageError(`Cannot ${attempt}: ${fileFault(error)}.`, "Check the path.");
 }
 
 export function isStdin(name: string | undefined): boolean {
@@ -30,7 +31,7 @@ export function sourceName(name: string): string {
 }
 
 /** A file, or stdin for `-`. Returns undefined as soon as it is over the limit, so it may be endless. */
-export function readAtMost(name: string, limit: number): Buffer | undefined {
+export function readAtMost(name: string, limit: number, source = sourceName(name)): Buffer | undefined {
   const chunks: Buffer[] = [];
   try {
     const descriptor = isStdin(name) ? STDIN : openSync(name, "r");
@@ -43,7 +44,7 @@ export function readAtMost(name: string, limit: number): Buffer | undefined {
     }
     return undefined;
   } catch (error) {
-    throw fileError("read", name, error);
+    throw fileError(`read ${source}`, error);
   }
 }
 
@@ -69,13 +70,13 @@ function writerFor(name: string): (bytes: Uint8Array) => string {
       unlinkSync(name);
     }
   } catch (error) {
-    throw fileError("write", name, error);
+    throw fileError(`write ${sourceName(name)}`, error);
   }
   return (bytes) => {
     try {
       writeFileSync(name, bytes);
     } catch (error) {
-      throw fileError("write", name, error);
+      throw fileError(`write ${sourceName(name)}`, error);
     }
     return resolve(name);
   };
@@ -90,19 +91,23 @@ export function textOf(
   { "text-file": file, raw }: Input<typeof TEXT_FILE_FLAGS>,
 ): string {
   if (!file) return given ?? "";
-  const bytes = readAtMost(file, MOST_BYTES);
+  // The name is not repeated: a password may have been given in its place.
+  const source = isStdin(file) ? "standard input" : "the file of --text-file";
+  const bytes = readAtMost(file, MOST_BYTES, source);
   if (!bytes) {
     throw usageError(
-      `The text in ${sourceName(file)} has more than ${LIMITS.textLength} characters.`,
+      `The text in ${source} has more than ${LIMITS.textLength} characters.`,
       "Send it in parts with desktop insert.",
     );
   }
-  try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    return raw ? text : text.replace(/\r?\n$/, "");
-  } catch {
-    throw usageError(`The text in ${sourceName(file)} is not UTF-8.`, "Save it as UTF-8.");
-  }
+  if (!isUtf8(bytes)) throw usageError(`The text in ${source} is not UTF-8.`, "Save it as UTF-8.");
+  const content = new TextDecoder().decode(bytes);
+  const text = raw ? content : content.replace(/\r?\n$/, "");
+  if (text) return text;
+  throw usageError(
+    `There is no text in ${source}.`,
+    "Did the command that should have written it fail? To clear on purpose, give '' as TEXT.",
+  );
 }
 
 interface ImageFile {

@@ -116,3 +116,12 @@ describe("at a terminal", () => {
     expect((await terminal.run("desktop log")).shown).toMatch(/^\d\d-\d\d \d\d:\d\d:\d\d +completed/m);
   });
 });
+
+test("a cell that looks like a formula stays text in TSV, a number stays one, and JSON is exact", async () => {
+  const formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1+1", '"=1+1"', "'=1+1"];
+  const others = ["-5", "+1.5e3", "-1,234.50 €", "-", "a=b"];
+  for (const name of [...formulas, ...others]) await app.command("insertPerson", { name });
+  const { stdout } = await desktop.run(["read", "People", "--app", APP]);
+  expect(stdout.split(/[\t\n]/)).toContainValues([...formulas.map((cell) => `'${cell}`), ...others]);
+  expect((await desktop.json(["read", "People", "--app", APP])).rows.flat()).toContainValues(formulas);
+});

@@ -16,7 +16,7 @@ describe("a usage error exits 2 and names the cause", () => {
     ["click OK x", "APP goes after --app"],
     ["screenshot x shot.png", "FILE goes after --output"],
     ["click button OK --app x", `hint: Put quotes around anything with spaces, as in 'button "Save"'`],
-    ["window maximize x", "hint: See: desktop window --help"],
+    ["window fullscreen x", "hint: See: desktop window --help"],
     ["click OK --ap x", "Did you mean --app?"],
     ["click OK -app x", "Did you mean --app?"],
     ["click OK --toString", "has no flag --toString"],
@@ -77,6 +77,25 @@ test("extra words are not echoed, since they may be a password", async () => {
   const { code, stderr } = await place.run(["type", "Password", "correct", "horse", "--app", "x"]);
   expect(code).toBe(2);
   expect(stderr).not.toMatch(/correct|horse/);
+});
+
+test.each([
+  "type Password -hunter2 --secure",
+  "type Password --hunter2=x",
+  "type Password --timeout hunter2",
+  "type Password --secure --text-file hunter2",
+  "insert --method hunter2 x",
+  "set Password -hunter2",
+  "clipboard write -hunter2",
+  "clipboard hunter2",
+  "--password=hunter2 type",
+])("%s is refused without repeating the word", async (line) => {
+  const { code, stdout, stderr } = await place.run([
+    ...line.split(" "),
+    ...(/^clip/.test(line) ? [] : ["--app", "x"]),
+  ]);
+  expect(code).toBe(2);
+  expect(stdout + stderr).not.toContain("hunter2");
 });
 
 test("a text file that is not UTF-8 is refused", async () => {
