@@ -5,12 +5,12 @@ import { EXIT, usageError } from "../terminal/exit.ts";
 export const doctor = defineCommand({
   meta: { description: "Check everything, and give the fix for each failure" },
   details: [
-    "It checks the host, the allow list and the journal; on macOS the signature and the permissions; on Linux the display and the accessibility bus. If no host can start, it says why. It exits 1 for a `FAIL`. A `note` limits what works, and is no failure.",
+    "It checks the host, the allow list, the journal, and whether each allowed app that is running can be read. On macOS it checks the signature and the permissions. On Linux it checks the display and the accessibility bus. If no host can start, it says why. It exits 1 for a `FAIL`. A `note` limits what works, and is no failure.",
     "`--json` gives `ok` and `checks`, each with `name`, `ok`, `detail`, and where they apply `fix`, `optional` and `permission`.",
   ],
   args: {
     "self-test": toggle("Also observe an allowed app, and drive a real one as `demo` does"),
-    repair: toggle("macOS: reset the missing permissions, for when System Settings shows them as on", {
+    repair: toggle("On macOS, reset the missing permissions, for when System Settings shows them as on", {
       excludes: ["self-test"],
     }),
   },

@@ -17,15 +17,15 @@ export const host = defineCommand({
   meta: { description: "Start, stop or inspect the background process that does the work" },
   details: [
     "The first command starts the host by itself, and it ends with the desktop session. A newer `desktop`, or one with another `DESKTOP_HOME`, replaces it once it has answered the requests under way.",
-    "`stop` waits for those answers too. `status` exits 1 when no host runs. `reload`, like SIGHUP, loads rules that were added to the group files by hand. `run` serves in the foreground, for a service manager on Linux.",
-    "`release-input` lets go of the keys and buttons that a killed host left down on Linux. It runs by itself when that happens.",
+    "`stop` waits for those answers too. `status` exits 1 when no host runs. `reload`, like SIGHUP, loads rules that were added to the group files by hand. On Linux, `run` serves in the foreground, for a service manager.",
+    "On Linux, `release-input` lets go of the keys and buttons that a killed host left down; it runs by itself when that happens.",
   ],
   args: {
     verb: positional(
       oneOf("VERB", ["start", "stop", "status", "reload", "run", "release-input"]),
       "What to do",
     ),
-    pipes: toggle("With run: serve Desktop.app on stdin and stdout"),
+    pipes: toggle("On macOS, with run: serve Desktop.app on stdin and stdout"),
   },
   examples: {
     "Print the host's socket": "desktop host status --json | jq -r .socket",

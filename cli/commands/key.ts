@@ -9,11 +9,11 @@ const namedKeys = async (): Promise<string[]> => [...(await import("../protocol/
 export const key = defineCommand({
   meta: { description: "Press keys and shortcuts" },
   details: [
-    "A chord is any of `ctrl`, `alt`, `shift`, `cmd` and `mod`, then one character or a key's name, joined by `+`, in any letter case. `mod` is command on macOS and control elsewhere.",
+    "A chord is any of `ctrl`, `alt`, `shift`, `cmd` and `mod`, then one character or a key's name, joined by `+`, in any letter case. `mod` is the usual shortcut key, for scripts that run on both platforms. On macOS that is Cmd. On Linux that is Ctrl.",
     "The window is brought to the front first, and the keys go to its focused control.",
   ],
   args: {
-    chords: positional({ ...text("CHORD"), complete: namedKeys }, "Such as ctrl+s, Cmd+Shift+Z or enter", {
+    chords: positional({ ...text("CHORD"), complete: namedKeys }, "Such as mod+s, shift+tab or enter", {
       many: true,
     }),
     ...WHERE_FLAGS,
@@ -21,6 +21,7 @@ export const key = defineCommand({
   },
   ...ACTION,
   examples: {
+    "On macOS, go to the address bar": "desktop key cmd+l --app Safari",
     "Save, on any platform": "desktop key mod+s --app Mousepad",
     "Press several in turn": "desktop key down down enter --app Mousepad",
   },

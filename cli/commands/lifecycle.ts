@@ -3,14 +3,15 @@ import { resolve } from "node:path";
 import { defineCommand, option, positional, toggle } from "../framework/command.ts";
 import { nonblank } from "../framework/values.ts";
 import { ACTION, act } from "./shared/ask.ts";
-import { ACTION_FLAGS, APP_ARGUMENT, INSTALLED_APP } from "./shared/flags.ts";
+import { ACTION_FLAGS, APP_ARGUMENT, INSTALLED_APP, TIMEOUT } from "./shared/flags.ts";
 
 export const launch = defineCommand({
   meta: { description: "Start an app and wait for its window" },
   details: ["The app must be allowed. The command returns once a window can be observed."],
   args: {
     app: positional(INSTALLED_APP, "An installed app's name or id"),
-    background: toggle("Do not ask for the focus; on Linux the window manager may still give it"),
+    background: toggle("Do not ask for the focus. On Linux the window manager may still give it"),
+    timeout: option(TIMEOUT, "How long to wait for its window"),
     ...ACTION_FLAGS,
   },
   ...ACTION,
@@ -18,7 +19,11 @@ export const launch = defineCommand({
     "Start an editor and see its window": "desktop launch Mousepad --observe",
   },
   run: ({ args }) =>
-    act({ op: "launch", app: args.app, background: args.background }, args, (it) => `Launched ${it}`),
+    act(
+      { op: "launch", app: args.app, background: args.background, timeout_ms: args.timeout },
+      args,
+      (it) => `Launched ${it}`,
+    ),
 });
 
 export const open = defineCommand({
@@ -27,6 +32,7 @@ export const open = defineCommand({
   args: {
     item: positional(nonblank("PATH|URL", "file"), "A file, a folder, or a URL with its scheme"),
     app: option(INSTALLED_APP, "Open it in this app rather than the default one"),
+    timeout: option(TIMEOUT, "How long to wait for its window"),
     ...ACTION_FLAGS,
   },
   ...ACTION,
@@ -37,7 +43,11 @@ export const open = defineCommand({
   run({ args }) {
     const url = existsSync(args.item) ? null : URL.parse(args.item);
     const item = url ? { url: url.href } : { path: resolve(args.item) };
-    return act({ op: "open", item, app: args.app }, args, (it) => `Opened ${args.item} in ${it}`);
+    return act(
+      { op: "open", item, app: args.app, timeout_ms: args.timeout },
+      args,
+      (it) => `Opened ${args.item} in ${it}`,
+    );
   },
 });
 
@@ -56,10 +66,10 @@ export const quit = defineCommand({
   details: [
     "It never forces: an app with unsaved work may ask first. If the app is still running, the outcome is `unknown` (exit 4), and the JSON has `terminated: false`.",
   ],
-  args: { app: APP_ARGUMENT, ...ACTION_FLAGS },
+  args: { app: APP_ARGUMENT, timeout: option(TIMEOUT, "How long to wait for it to end"), ...ACTION_FLAGS },
   ...ACTION,
   examples: {
     "Quit a calculator": "desktop quit Galculator",
   },
-  run: ({ args }) => act({ op: "quit", app: args.app }, args, (it) => `Quit ${it}`),
+  run: ({ args }) => act({ op: "quit", app: args.app, timeout_ms: args.timeout }, args, (it) => `Quit ${it}`),
 });

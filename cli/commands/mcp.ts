@@ -7,7 +7,7 @@ export const mcp = defineCommand({
   ],
   examples: {
     "Add it to Claude Code": "claude mcp add desktop -- desktop mcp",
-    "Serve a private desktop, on Linux": "desktop sandbox --allow galculator -- desktop mcp",
+    "On Linux, serve a private desktop": "desktop sandbox --allow galculator -- desktop mcp",
   },
   async run() {
     await (await import("../adapters/mcp/server.ts")).serveMcp();

@@ -2,8 +2,7 @@ import { defineCommand, option, toggle } from "../framework/command.ts";
 import { FILE, integer, SELECTOR, SNAP } from "../framework/values.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { notify } from "../terminal/notice.ts";
-import { printJson } from "../terminal/streams.ts";
-import { ask } from "./shared/ask.ts";
+import { ask, printOutline, printResult } from "./shared/ask.ts";
 import { APP_ARGUMENT, TEXT_FLAG, TIMEOUT, WINDOW_FLAG } from "./shared/flags.ts";
 
 export const observe = defineCommand({
@@ -31,7 +30,7 @@ export const observe = defineCommand({
   },
   pipes: true,
   examples: {
-    "See what a window holds": "desktop observe Mousepad",
+    "See what a window holds": "desktop observe Chromium",
     "Find one button and click it": `desktop observe Galculator --find 'button "7"' | desktop click`,
     "Save a snapshot, with a picture that shows its ids":
       "desktop observe Mousepad --screenshot shot.png --annotate > snap.json",
@@ -43,15 +42,23 @@ export const observe = defineCommand({
     const earlier = args.diff
       ? await (await import("./shared/saved-snapshot.ts")).readSnapshot(args.diff, false)
       : undefined;
-    const scope = { app, window, find, within, interactive, depth, max };
+    const scope = {
+      app,
+      window,
+      find,
+      within,
+      interactive,
+      depth,
+      max: max ?? (find ? LIMITS.treeNodes : undefined),
+    };
     const picture = { screenshot: file?.format, annotate, pixels };
-    const snapshot = await ask(
-      { op: "observe", ...scope, ...picture, diff: earlier?.id, timeout_ms: timeout },
-      { activity: `Reading ${app}` },
-    );
-    const image = file && snapshot.image ? file.save(snapshot.image) : snapshot.image;
-    if (json) printJson({ ...snapshot, image });
-    else (await import("../terminal/results.ts")).printSnapshot(snapshot);
-    if (snapshot.capture_warning) await notify("warn", snapshot.capture_warning);
+    const request = { op: "observe", ...scope, ...picture, diff: earlier?.id, timeout_ms: timeout } as const;
+    const saved = ask(request, { activity: `Reading ${app}` }).then((snapshot) => ({
+      ...snapshot,
+      image: snapshot.image && file?.save(snapshot.image),
+    }));
+    await printResult(saved, json, ({ image: _, ...snapshot }) => printOutline(snapshot));
+    const { capture_warning } = await saved;
+    if (capture_warning) await notify("warn", capture_warning);
   },
 });

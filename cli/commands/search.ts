@@ -2,8 +2,8 @@ import { defineCommand, option, positional, toggle } from "../framework/command.
 import { integer, SELECTOR, text } from "../framework/values.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Snapshot } from "../protocol/results.ts";
-import { print, printJson } from "../terminal/streams.ts";
-import { ask } from "./shared/ask.ts";
+import { print } from "../terminal/streams.ts";
+import { ask, printOutline, printResult } from "./shared/ask.ts";
 import { APP, LABEL_FLAGS, TEXT_FLAG, TIMEOUT, TIMEOUT_FLAG, WINDOW_FLAG } from "./shared/flags.ts";
 
 const SEARCH_ARGS = {
@@ -16,11 +16,11 @@ const SEARCH_ARGS = {
 export const find = defineCommand({
   meta: { description: "List every element that a selector matches" },
   details: [
-    "It also finds what is scrolled out of view. The output is a snapshot: with exactly one match, an action needs no TARGET. It exits 1 if nothing matches.",
+    "It also finds what is scrolled out of view. The output is a snapshot: with exactly one match, an action needs no TARGET. It exits 1 if nothing matches, and 3 if it could not search everywhere.",
   ],
   args: {
     ...SEARCH_ARGS,
-    max: option(integer(1, LIMITS.treeNodes), "List at most N matches"),
+    max: option(integer(1, LIMITS.treeNodes), "List at most N matches (default: all)"),
     timeout: option(TIMEOUT, "Wait this long for the app, its window and a slow search"),
     ...TEXT_FLAG,
   },
@@ -29,36 +29,43 @@ export const find = defineCommand({
     "List the buttons of a calculator": "desktop find button --app Galculator",
     "Click the one match": `desktop find 'button "7"' --app Galculator | desktop click`,
   },
-  async run({ args: { selector, app, window, label, role, max, timeout, json } }) {
-    const snapshot = await ask(
-      { op: "find", app, window, selector, label, role, max, timeout_ms: timeout },
-      { activity: `Searching ${app}` },
-    );
-    if (json) printJson(snapshot);
-    else (await import("../terminal/results.ts")).printSnapshot(snapshot);
+  async run({ args: { selector, app, window, label, role, max = LIMITS.treeNodes, timeout, json } }) {
+    const request = { op: "find", app, window, selector, label, role, max, timeout_ms: timeout } as const;
+    await printResult(ask(request, { activity: `Searching ${app}` }), json, printOutline);
   },
 });
 
 export const wait = defineCommand({
   meta: { description: "Wait until an element appears, goes or has a value" },
-  details: ["It prints the matches as a snapshot. When time runs out it exits 1 and says what it last saw."],
+  details: [
+    "It prints the matches as a snapshot. When time runs out it exits 1 and says what it last saw. `--gone` succeeds only if it could look everywhere, and otherwise exits 3.",
+  ],
   args: {
     ...SEARCH_ARGS,
     gone: toggle("Wait until nothing matches", { excludes: ["value"] }),
     value: option(text("TEXT"), "Wait until the element has this value"),
     ...TIMEOUT_FLAG,
+    text: toggle("Print the outline, as it does by default", { excludes: ["json"] }),
   },
   examples: {
     "Wait for a page to load": `desktop wait 'heading "Thank you"' --app Chromium --timeout 30s`,
     "Wait for a dialog to close": `desktop wait 'dialog "Save As"' --gone --app Mousepad`,
   },
   async run({ args: { selector, app, window, label, role, gone, value, timeout, json } }) {
-    const result = await ask(
-      { op: "wait", app, window, selector, label, role, gone, value, timeout_ms: timeout },
-      { activity: `Waiting for ${selector ?? label}${gone ? " to go" : ""}` },
+    const request = {
+      op: "wait",
+      app,
+      window,
+      selector,
+      label,
+      role,
+      gone,
+      value,
+      timeout_ms: timeout,
+    } as const;
+    const activity = `Waiting for ${selector ?? label}${gone ? " to go" : ""}`;
+    await printResult(ask(request, { activity }), json, (result) =>
+      result.snapshot_id ? printOutline(result as Snapshot) : print("Gone."),
     );
-    if (json) printJson(result);
-    else if (result.snapshot_id) (await import("../terminal/results.ts")).printSnapshot(result as Snapshot);
-    else print("Gone.");
   },
 });

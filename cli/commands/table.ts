@@ -68,5 +68,5 @@ export const desktop: Program = {
     ["press", "key"], ["fill", "type"], ["focus", "window focus"], ["close", "window close"],
     ["move", "window move"], ["resize", "window resize"], ["status", "host status"],
   ]),
-  manual: async () => (await import("./manual/topics.ts")).MANUAL,
+  manual: async () => (await import("./manual/platforms.ts")).manualFor(),
 };

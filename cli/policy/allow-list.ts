@@ -80,7 +80,10 @@ export class Policy {
       const message = `${name} is denied in ${describeDenial(denial, app.bundleId)}`;
       return new DesktopError(code, message, `To allow it, remove that rule, then run: ${command}`);
     }
-    if (!this.inFiles.has(id)) return new DesktopError(code, `${name} is not allowed.`, `Run: ${command}`);
+    if (!this.inFiles.has(id)) {
+      const refusal = new DesktopError(code, `${name} is not allowed.`, `Run: ${command}`);
+      return Object.assign(refusal, { missingRule: app.bundleId });
+    }
     if (this.loaded.has(id)) return undefined;
     return new DesktopError(
       code,

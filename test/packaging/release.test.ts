@@ -11,7 +11,7 @@ const out = join(scratch, "out");
 const release = (...args) => [join(ROOT, "scripts/release"), "--out", out, ...args];
 const unpacked = (arch) => join(scratch, `desktop-${version}-linux-${arch}`);
 const mac = join(scratch, "mac");
-const manPages = readdirSync(join(ROOT, "man")).sort();
+const manPages = readdirSync(join(ROOT, "man/macos")).sort();
 // As on a branch, even when a tag is being tested.
 const env = { ...process.env, GITHUB_REF_TYPE: undefined, GITHUB_SERVER_URL: undefined };
 
@@ -22,8 +22,8 @@ beforeAll(async () => {
 
   // Only a Mac can build the real app. This has the parts that the cask names, where build-macos puts them.
   const contents = join(mac, "Desktop.app/Contents");
-  for (const part of ["man", "completions"]) {
-    cpSync(join(ROOT, part), join(contents, "Resources", part), { recursive: true });
+  for (const part of ["man/macos", "completions"]) {
+    cpSync(join(ROOT, part), join(contents, "Resources", part.split("/")[0]), { recursive: true });
   }
   const plist = readFileSync(join(ROOT, "native/Bundle/Info.plist"), "utf8");
   await Bun.write(join(contents, "Info.plist"), plist.replace("@BUNDLE_ID@", "org.example.desktop"));

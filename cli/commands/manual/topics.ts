@@ -5,15 +5,19 @@ import { ACTION_FLAGS, LABEL_FLAGS, POINT_FLAGS, WHERE_FLAGS } from "../shared/f
 import { ERROR_MEANINGS } from "./error-codes.ts";
 
 const firstSteps = {
-  "Allow an app, start it and see what it shows":
+  "On macOS, pick a control in Safari and click it; the first run leads you through the permissions":
+    "desktop observe Safari > snap.json && desktop click --snap snap.json",
+  "On macOS, click a link by its label": `desktop click 'link "Learn more"' --app Safari`,
+  "On Linux, allow an app, start it and see what it shows":
     "desktop allow Galculator && desktop launch Galculator --observe",
-  "Press a button": `desktop click 'button "7"' --app Galculator`,
+  "On Linux, press a button": `desktop click 'button "7"' --app Galculator`,
 };
 
 const syntax: Section = {
   title: "Arguments and flags",
   blocks: [
     "APP is a name in any letter case, a `bundle_id` or a pid. When two apps fit, both are listed and neither is used. A DURATION has a unit: `500ms`, `5s`, `2m`, `1h` or `7d`. TEXT is never read as a selector.",
+    "At a terminal, a command that lacks only a rule or a permission offers to get it, and then goes on. With stdin or stderr redirected, or `CI` set, it fails with the next step as its hint.",
     "Flags go anywhere after the command, as `--flag VALUE` or `--flag=VALUE`. `--` ends them, even `--help`. A negative number is not a flag. An unknown flag is a usage error.",
   ],
 };
@@ -33,8 +37,8 @@ const where: Section = {
           "With neither flag, stdin is the snapshot. If it holds an earlier failure, nothing is sent and that failure's exit code is passed on. With either flag stdin is left alone, so `while read` loops work.",
       },
     },
-    "TARGET is a selector or, with a snapshot, an element id such as `e12`. Without TARGET, the one match of a search is the target. Failing that, a terminal shows a picker. With no terminal, `click` takes the focused control of a plain snapshot and says so, and anything else is refused with a list of candidates.",
-    "`--observe` adds a fresh snapshot and what changed, so actions pipe into each other. After an action on a window, it looks again until the window has changed and holds still, or 400 ms have passed; use `wait` for a slower effect. `--once KEY` makes an action safe to run again: if the journal has seen that key sent, the recorded outcome comes back with `replayed: true` and nothing is sent.",
+    "TARGET is a selector or, with a snapshot, an element id such as `e12`. Without TARGET, the one match of a search is the target. Failing that, a terminal shows a picker. With no terminal, `click` takes the control that has the focus in a plain snapshot, if one has, and says so. Otherwise it is refused, with the candidates and a command that names one.",
+    "`--observe` adds a fresh snapshot and what changed, so actions pipe into each other. After an action on a window, it looks again until the window has changed and holds still, or 400 ms have passed; use `wait` for a slower effect. `--once KEY` makes an action safe to run again: if the journal has seen that key sent, the recorded outcome comes back with `replayed: true` and `sent_at`, and nothing is sent. `app_restarted: true` says that the app has ended since.",
     "`bounds`, `--at` and the points of `drag` are screen points. `--pixel` is a pixel of the snapshot's screenshot. A point outside the window is refused.",
   ],
 };
@@ -84,11 +88,11 @@ const output: Section = {
         snapshot:
           "`snapshot_id`, `application_name`, `window_title`, `target_receipt`, `element_count`, `truncated`, and `ui_elements`, a flat list in reading order. With `--screenshot`, `image.path`. With `--diff`, `changes`.",
         element:
-          "`id`, `parent`, `role`, `label`, `value`, `bounds`, `is_enabled`, and where they apply `is_focused`, `is_checked`, `is_selected`, `is_expanded` and `actions`. A password's value never appears.",
+          "`id`, `parent`, `role`, `label`, `value`, `bounds`, `is_enabled`, and where they apply `is_focused`, `is_checked`, `is_mixed` (partly checked), `is_selected`, `is_expanded`, `description` (a tooltip), `url`, `level` (in a tree), `contents` (the cells of a row that was found) and `actions`. A password's value never appears.",
         action:
           "`outcome` (`completed`, `refused` or `unknown`), the `element` that it hit, `delivery` and `verified`. With `--observe`, a fresh snapshot's fields and `changes`.",
         failure:
-          "`error` with a stable `code`, a `message` and a `hint`; for an action, `outcome` too. A failure passed down a pipe has `exit_code`.",
+          "`error` with a stable `code`, a `message` and a `hint`; for an action, `outcome` too. With `RESULT_INCOMPLETE`, also the fields of the part that was read. A failure passed down a pipe has `exit_code`.",
       },
     },
   ],
@@ -103,7 +107,7 @@ const exitCodes: Section = {
         [EXIT.done]: "Done. An action's outcome is `completed`.",
         [EXIT.no]: "The answer is no: nothing matches, `wait` ran out, or `doctor` found a problem.",
         [EXIT.usage]: "Usage: an unknown flag, a bad value or an unreadable snapshot. Nothing was sent.",
-        [EXIT.refused]: "The action was `refused`, or a read failed. Nothing was sent.",
+        [EXIT.refused]: "The action was `refused`, or a read failed or is incomplete. Nothing was sent.",
         [EXIT.unknown]: "The outcome is `unknown`: input may have been delivered. Observe before doing more.",
       },
     },
@@ -126,9 +130,9 @@ const environment: Section = {
       columns: ["Variable", "Meaning"],
       terms: {
         DESKTOP_SOCKET:
-          "The socket of the host to use. Without it, the desktop is that of `DISPLAY`, else that of your only running host.",
+          "The socket of the host to use. On Linux the default is the host of `DISPLAY`, else your only running host.",
         DESKTOP_HOME:
-          "Stands in for the home folder in the paths of the allow list, the peers file and the journal.",
+          "Stands in for the home folder in the paths of the files that `desktop help files` lists.",
         NO_COLOR: "Turns colour off, unless it is empty.",
       },
     },
@@ -164,5 +168,6 @@ export const MANUAL: Manual = {
   firstSteps,
   topics: { syntax, where, selectors, output, "exit-codes": exitCodes, errors, environment, files },
   topicsFor,
+  localize: (command) => command,
   sharedFlags: { ...WHERE_FLAGS, ...LABEL_FLAGS, ...POINT_FLAGS, ...ACTION_FLAGS },
 };

@@ -13,7 +13,7 @@ const NAME: Value<string> = {
 };
 
 export const sandbox = defineCommand({
-  meta: { description: "Run a command on a private headless desktop (Linux)" },
+  meta: { description: "On Linux, run a command on a private headless desktop" },
   details: [
     "The desktop has its own display, buses, window manager, host, allow list and `HOME`, so its apps never see your profiles. Several can run side by side. Your files stay reachable by path, and so does the network.",
     "Its home folder and journal end with it. The keys of `--once` stay in your own journal, and a file of yours that was trashed inside moves to your own trash.",

@@ -1,12 +1,15 @@
 import { call } from "../../client/call.ts";
 import { errorBody } from "../../protocol/errors.ts";
 import type { ActionOp, Op, Request } from "../../protocol/requests.ts";
-import type { ActionResult, Result } from "../../protocol/results.ts";
+import type { ActionResult, Result, Snapshot } from "../../protocol/results.ts";
 import { Failed, type FailureReport } from "../../terminal/exit.ts";
 import { notify, withProgress } from "../../terminal/notice.ts";
-import { printJson } from "../../terminal/streams.ts";
+import { isFancy, isTerminal, printJson, STDERR, STDIN } from "../../terminal/streams.ts";
 
 const INTERRUPTS = ["SIGINT", "SIGTERM"] as const;
+
+/** Refusals that a person can lift on the spot. */
+const LIFTABLE = /^(APP_NOT_ALLOWED|CLIPBOARD_NOT_ALLOWED|PERMISSION_DENIED_)/;
 
 /**
  * Sends one request and throws `Failed` if its reply is a failure. An interrupt meanwhile asks the
@@ -16,13 +19,42 @@ export async function ask<O extends Op>(
   request: Request<O> & { op: O },
   { activity = "Working", start = true } = {},
 ): Promise<Result<O>> {
-  const interrupt = new AbortController();
-  const cancel = (): void => interrupt.abort();
-  for (const signal of INTERRUPTS) process.on(signal, cancel);
-  const reply = await withProgress(activity, call<O>(request, { signal: interrupt.signal, start }));
-  for (const signal of INTERRUPTS) process.off(signal, cancel);
-  if ("error" in reply && reply.error) throw new Failed(reply as FailureReport);
-  return reply as Result<O>;
+  for (;;) {
+    const interrupt = new AbortController();
+    const cancel = (): void => interrupt.abort();
+    for (const signal of INTERRUPTS) process.on(signal, cancel);
+    const reply = await withProgress(activity, call<O>(request, { signal: interrupt.signal, start }));
+    for (const signal of INTERRUPTS) process.off(signal, cancel);
+    if (!("error" in reply && reply.error)) return reply as Result<O>;
+    const { error, outcome = "refused" } = reply as FailureReport;
+    // Only a request that sent no input is ever made again.
+    const mayAsk = outcome === "refused" && LIFTABLE.test(error.code) && hasPerson();
+    if (!(mayAsk && (await (await import("../setup/first-use.ts")).lift(error))))
+      throw new Failed(reply as FailureReport);
+  }
+}
+
+function hasPerson(): boolean {
+  return isTerminal(STDIN) && isFancy(STDERR) && !process.env.CI;
+}
+
+/** Prints a read's result, as JSON or through `inWords`. Of an incomplete one it prints the part, and fails. */
+export async function printResult<T extends object>(
+  pending: Promise<T>,
+  json: boolean,
+  inWords: (result: T) => unknown,
+): Promise<void> {
+  const result = await pending.catch(async (error) => {
+    const report =
+      error instanceof Failed && error.report.error.code === "RESULT_INCOMPLETE" ? error.report : {};
+    if (!json && ("text" in report || "ui_elements" in report)) await inWords(report as T);
+    throw error;
+  });
+  await (json ? printJson(result) : inWords(result));
+}
+
+export async function printOutline(snapshot: Snapshot): Promise<void> {
+  (await import("../../terminal/results.ts")).printSnapshot(snapshot);
 }
 
 /** Spread into each command that takes `ACTION_FLAGS`. */
@@ -31,12 +63,16 @@ export const ACTION = { acts: true, pipes: "observe" } as const;
 /** Sends an action and prints its result. `done` says what was done to `it`: the element, point or app. */
 export async function act(
   request: Request<ActionOp>,
-  { json, observe, once }: { json: boolean; observe?: true; once?: string },
+  { json, observe, once, snap }: { json: boolean; observe?: true; once?: string; snap?: string },
   done: (it: string) => string,
 ): Promise<void> {
   const app = ("app" in request && request.app) || "the app";
   const whole = { ...request, observe, once } as Request<ActionOp>;
-  const result: ActionResult = await ask<ActionOp>(whole, { activity: `Waiting for ${app}` });
+  const result: ActionResult = await ask<ActionOp>(whole, { activity: `Waiting for ${app}` }).catch(
+    async (error) => {
+      throw (await import("./next-command.ts")).withNextCommand(error, request, snap);
+    },
+  );
   try {
     if (json) printJson(result);
     else await (await import("../../terminal/results.ts")).printAction(result, app, done);

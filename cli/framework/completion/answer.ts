@@ -39,7 +39,7 @@ async function offerFor(program: Program, before: string[], current: string): Pr
   const [name, ...rest] = before[0] === "--json" ? before.slice(1) : before;
   if (name === undefined) {
     if (current.startsWith("-")) return ["--help", "--version"];
-    const commands = (await loadGroups(program)).flatMap((group) => group.commands);
+    const commands = (await loadGroups(program, await program.manual())).flatMap((group) => group.commands);
     return commands.map(([word, { meta }]): Term => [word, meta.description]);
   }
   const command = await loadCommand(program, name);
@@ -59,7 +59,7 @@ async function offerFor(program: Program, before: string[], current: string): Pr
   }
   const long = /^--([^=]+)=/.exec(current)?.[1];
   if (long) return valuesOf(program, flagsOf(command).find(([flag]) => flag === long)?.[1].value);
-  return flagsOf(command)
+  return flagsOf((await program.manual()).localize(command))
     .filter(([flag, { many }]) => many || !hasFlag(words, flag))
     .map(([flag, { description }]): Term => [`--${flag}`, description]);
 }

@@ -27,12 +27,13 @@ export async function printHelp(
   return 0;
 }
 
-async function overview(program: Program, { firstSteps, topics }: Manual): Promise<string[][]> {
+async function overview(program: Program, manual: Manual): Promise<string[][]> {
+  const { firstSteps, topics } = manual;
   const termWidth = Math.max(...Object.keys(program.subCommands).map((name) => name.length));
   return [
     prose(`${program.meta.description}.`),
     usage("desktop COMMAND [ARGUMENTS] [FLAGS]"),
-    ...(await loadGroups(program)).map(({ title, commands }) => {
+    ...(await loadGroups(program, manual)).map(({ title, commands }) => {
       const terms = commands.map(([name, { meta }]): Term => [name, meta.description]);
       return [bold(title), ...termLines(terms, termWidth)];
     }),
@@ -43,11 +44,17 @@ async function overview(program: Program, { firstSteps, topics }: Manual): Promi
   ];
 }
 
-async function helpOn(program: Program, { topics, topicsFor }: Manual, subject: string): Promise<string[][]> {
+async function helpOn(
+  program: Program,
+  { topics, topicsFor, localize }: Manual,
+  subject: string,
+): Promise<string[][]> {
   const topic = Object.hasOwn(topics, subject) && topics[subject];
   if (topic) return sectionLines(topic);
-  const command = await loadCommand(program, subject);
-  if (!command) throw unknownCommand(program, subject, Object.keys(topics));
+  const found = await loadCommand(program, subject);
+  if (!found) throw unknownCommand(program, subject, Object.keys(topics));
+  // Help on another platform's command says which platform that is.
+  const command = localize(found).meta.description ? localize(found) : found;
   const more = topicsFor(command).map((name) => `\`desktop help ${name}\``);
   return [
     prose(`${command.meta.description}.`),

@@ -6,8 +6,8 @@ import { type Block, commandSections, loadGroups, type Manual, type Section, usa
 const DATE = "2026-12-25";
 
 /** The pages by file name. */
-export async function manPages(program: Program): Promise<string[][]> {
-  const [manual, groups] = [await program.manual(), await loadGroups(program)];
+export async function manPages(program: Program, manual: Manual): Promise<string[][]> {
+  const groups = await loadGroups(program, manual);
   const main = page("desktop", program.meta.description, "desktop COMMAND [ARGUMENTS] [FLAGS]", [
     ...section({ title: "Description", blocks: [manual.description] }),
     ".SH COMMANDS",

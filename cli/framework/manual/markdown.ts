@@ -1,9 +1,9 @@
 import { type Arg, type Args, type Command, flagsOf, type Program } from "../command.ts";
-import { type Block, loadGroups, termsOf, usageOf } from "./page.ts";
+import { type Block, loadGroups, type Manual, termsOf, usageOf } from "./page.ts";
 
 /** docs/commands.md. Flags that many commands take are explained once. */
-export async function reference(program: Program): Promise<string> {
-  const [{ topics, sharedFlags }, groups] = [await program.manual(), await loadGroups(program)];
+export async function reference(program: Program, manual: Manual): Promise<string> {
+  const [{ topics, sharedFlags }, groups] = [manual, await loadGroups(program, manual)];
   const index = groups.map(
     ({ title, commands }) =>
       `- ${title}: ${commands.map(([name]) => `[${name}](#desktop-${name})`).join(", ")}`,
@@ -11,6 +11,7 @@ export async function reference(program: Program): Promise<string> {
   const parts = [
     "<!-- Written by scripts/generate, from cli/commands/. -->",
     "# Command reference",
+    "This page covers both platforms. The help and the man pages show only their own, and on a Mac their examples name Safari, TextEdit and Calculator.",
     index.join("\n"),
     ...Object.values(topics).flatMap(({ title, blocks }) => [`## ${title}`, ...blocks.map(markdown)]),
     "## Shared flags",

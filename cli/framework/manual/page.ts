@@ -31,6 +31,8 @@ export interface Manual {
   topicsFor(command: Command): string[];
   /** Flags that the reference explains once. */
   sharedFlags: Args;
+  /** A command as this manual's readers see it. Its description is empty if it is not for them. */
+  localize(command: Command): Command;
 }
 
 export interface Group {
@@ -38,12 +40,12 @@ export interface Group {
   commands: [name: string, command: Command][];
 }
 
-export async function loadGroups(program: Program): Promise<Group[]> {
+export async function loadGroups(program: Program, { localize }: Manual): Promise<Group[]> {
   const groups: Group[] = [];
   for (const [title, loaders] of Object.entries(program.groups)) {
     const commands: Group["commands"] = [];
-    for (const [name, load] of Object.entries(loaders)) commands.push([name, await load()]);
-    groups.push({ title, commands });
+    for (const [name, load] of Object.entries(loaders)) commands.push([name, localize(await load())]);
+    groups.push({ title, commands: commands.filter(([, { meta }]) => meta.description) });
   }
   return groups;
 }

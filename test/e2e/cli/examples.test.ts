@@ -1,15 +1,16 @@
 import { beforeAll, expect, test } from "bun:test";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MANUAL } from "../../../cli/commands/manual/topics.ts";
+import { manualFor } from "../../../cli/commands/manual/platforms.ts";
 import { desktop as program } from "../../../cli/commands/table.ts";
 import { loadGroups } from "../../../cli/framework/manual/page.ts";
 import { launchChromium } from "../../support/apps.ts";
 import { useDesktop } from "../../support/desktop.ts";
 
 const desktop = useDesktop({ allow: ["mousepad", "chromium"] });
-const commands = (await loadGroups(program)).flatMap((group) => group.commands);
-const lines = [MANUAL.firstSteps, ...commands.map(([, { examples }]) => examples)].flatMap(Object.values);
+const manual = manualFor("linux");
+const commands = (await loadGroups(program, manual)).flatMap((group) => group.commands);
+const lines = [manual.firstSteps, ...commands.map(([, { examples }]) => examples)].flatMap(Object.values);
 
 /** These need a person, the network or another product, never end, or have a test of their own. */
 const NOT_RUN = /^claude |https:|^desktop (setup|demo|rpc --socket)|completions zsh/;

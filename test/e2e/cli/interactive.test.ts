@@ -1,4 +1,4 @@
-import { describe, expect, test } from "bun:test";
+import { afterEach, describe, expect, test } from "bun:test";
 import { until } from "../../support/desktop.ts";
 import { APP, useFixture } from "./fixture.ts";
 import { useTerminals } from "./terminal.ts";
@@ -130,4 +130,38 @@ test("Ctrl-C once input has begun exits 4", async () => {
     shown: expect.stringContaining("may have been delivered"),
   });
   await until(async () => (await desktop.json(["log"])).entries.at(-1).outcome === "unknown");
+});
+
+describe("the first use of an app", () => {
+  const line = `desktop revoke ${APP} && desktop find Other --app ${APP} > snap.json && desktop click --snap snap.json`;
+  afterEach(() => desktop.json(["allow", APP]));
+
+  test("asks, with stdout redirected, and goes on to the command", async () => {
+    const terminal = await openTerminal();
+    await terminal.start(line);
+    await terminal.shows("Allow it, and go on?");
+    await terminal.type("y");
+    expect((await terminal.finished()).code).toBe(0);
+    expect(await presses()).toEqual(["Other"]);
+  });
+
+  test.each(["Enter", "C-c"])("allows nothing on %s", async (key) => {
+    const terminal = await openTerminal();
+    await terminal.start(line);
+    await terminal.shows("Allow it, and go on?");
+    await terminal.press(key);
+    expect(await terminal.finished()).toMatchObject({
+      code: 3,
+      shown: expect.stringContaining("APP_NOT_ALLOWED"),
+    });
+    expect((await desktop.json(["policy"])).allowed).not.toContain(APP);
+  });
+
+  test("never asks a loop that reads its input", async () => {
+    const terminal = await openTerminal();
+    const { code, shown } = await terminal.run(
+      `desktop revoke ${APP}; echo y | desktop click Other --app ${APP}`,
+    );
+    expect([code, shown]).toEqual([3, expect.not.stringContaining("Allow it")]);
+  });
 });

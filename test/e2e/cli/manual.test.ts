@@ -1,6 +1,6 @@
-import { expect, test } from "bun:test";
-import { readdirSync } from "node:fs";
+import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
+import { manualFor } from "../../../cli/commands/manual/platforms.ts";
 import { MANUAL } from "../../../cli/commands/manual/topics.ts";
 import { desktop as program } from "../../../cli/commands/table.ts";
 import { flagsOf, loadCommand } from "../../../cli/framework/command.ts";
@@ -11,8 +11,12 @@ import { ROOT } from "../../support/processes.ts";
 import { useNoDesktop } from "./no-desktop.ts";
 
 const place = useNoDesktop();
-const commands = (await loadGroups(program)).flatMap((group) => group.commands);
-const pages = readdirSync(join(ROOT, "man")).map((name) => join(ROOT, "man", name));
+const commandsIn = async (manual) => (await loadGroups(program, manual)).flatMap((group) => group.commands);
+const commands = await commandsIn(MANUAL);
+const FOLDERS = { linux: "man", macos: "man/macos" };
+const pagesOf = (platform) => [
+  ...new Bun.Glob("*.1").scanSync({ cwd: join(ROOT, FOLDERS[platform]), absolute: true }),
+];
 
 test("the checked-in completions, man pages and reference are what scripts/generate writes", async () => {
   expect((await place.exec([process.execPath, join(ROOT, "scripts/generate"), place.folder])).code).toBe(0);
@@ -22,19 +26,31 @@ test("the checked-in completions, man pages and reference are what scripts/gener
   }
 });
 
-test("mandoc finds nothing to say about the man pages", async () => {
-  expect(pages.length).toBe(commands.length + 1);
-  expect(await place.exec(["mandoc", "-T", "lint", ...pages])).toMatchObject({
-    code: 0,
-    stdout: "",
-    stderr: "",
-  });
-});
+describe.each(["linux", "macos"])("the man pages for %s", (platform) => {
+  const pages = pagesOf(platform);
 
-test("examples come out of the man pages as they must be typed", async () => {
-  const { stdout } = await place.exec(["mandoc", "-T", "utf8", ...pages]);
-  for (const [, { examples }] of commands)
-    for (const line of Object.values(examples)) expect(stdout).toContain(line);
+  test("pass mandoc's lint", async () => {
+    expect(pages.length).toBe((await commandsIn(manualFor(platform))).length + 1);
+    expect(await place.exec(["mandoc", "-T", "lint", ...pages])).toMatchObject({
+      code: 0,
+      stdout: "",
+      stderr: "",
+    });
+  });
+
+  test("give examples as they must be typed, and speak only of that platform", async () => {
+    const { stdout } = await place.exec(["mandoc", "-T", "utf8", ...pages]);
+    for (const [, { examples }] of await commandsIn(manualFor(platform))) {
+      for (const line of Object.values(examples)) expect(stdout).toContain(line);
+    }
+    const foreign = {
+      linux: /.*(macOS|Safari|TextEdit|System Settings|Desktop\.app).*/g,
+      macos: /.*(Linux|X11|AT-SPI|DISPLAY|accessibility bus|sandbox|[Mm]ousepad|[Gg]alculator|Chromium).*/g,
+    };
+    // mandoc makes a letter bold by printing it twice, with a backspace between.
+    const plain = stdout.replace(/.[\b]/g, "").replace(/^desktop \d.*/gm, "");
+    expect(plain.match(foreign[platform])).toBeNull();
+  });
 });
 
 test("every example parses", async () => {
@@ -57,7 +73,7 @@ test("every example parses", async () => {
 });
 
 test("the binary has help on every command, with each of its flags", async () => {
-  for (const [name, command] of commands) {
+  for (const [name, command] of await commandsIn(manualFor("linux"))) {
     const { code, stdout } = await place.run(["help", name]);
     expect(code).toBe(0);
     for (const [flag] of flagsOf(command)) expect(stdout).toContain(`--${flag}`);

@@ -140,3 +140,27 @@ test("--once sends once, and the log shows it", async () => {
   expect((await desktop.json(["log", "--app", "galculator"])).entries).toEqual([]);
   expect(app.events({ event: "press" })).toHaveLength(1);
 });
+
+test("empty input from a failed command clears nothing, and empty TEXT does", async () => {
+  await desktop.json(["type", "Notes", "keep", "--app", APP]);
+  for (const source of ["false", "echo"]) {
+    const { code, stderr } = await desktop.exec([
+      "sh",
+      "-c",
+      `${source} | desktop type Notes --text-file - --app ${APP}`,
+    ]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining("no text in standard input")]);
+  }
+  expect((await desktop.json(["read", "Notes", "--app", APP])).text).toBe("keep");
+  await desktop.json(["type", "Notes", "", "--app", APP]);
+  await app.saw({ event: "text", control: "Notes", text: "" });
+});
+
+test("with no target and no terminal, the hint is a command that works", async () => {
+  const { code, stderr } = await desktop.shell(
+    `desktop find 'button /^(Press me|Other)$/' --app ${APP} | desktop click`,
+  );
+  expect(code).toBe(3);
+  expect((await desktop.shell(/^hint: .*?: (desktop click .*)$/m.exec(stderr)[1])).code).toBe(0);
+  expect(await presses()).toEqual(["Press me"]);
+});
