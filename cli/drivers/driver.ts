@@ -134,6 +134,8 @@ export type OpenItem = { path: string } | { url: string };
 export interface Launch {
   app: InstalledApp;
   item?: OpenItem;
+  /** Words for the app itself. They never choose the program. */
+  args?: string[];
   activate: boolean;
   /** The caller's environment. Without it the app gets only what leads to this desktop. */
   env?: Record<string, string>;

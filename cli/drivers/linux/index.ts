@@ -1,7 +1,7 @@
 import { errorBody } from "../../protocol/errors.ts";
 import type { App } from "../../protocol/model.ts";
 import type { Check } from "../../protocol/results.ts";
-import { identifyProcess } from "../../system/xdg/process.ts";
+import { identifyProcesses } from "../../system/xdg/process.ts";
 import type { Driver, Listing } from "../driver.ts";
 import { Bus, enableAccessibility, isAccessibilityEnabled } from "./atspi/bus.ts";
 import { accessibility, Hints, isRunning } from "./atspi/index.ts";
@@ -63,11 +63,9 @@ async function listApps(look: Look): Promise<Listing<App>> {
     display.activePid(),
   ]);
   const pids = new Set([...members.map(({ pid }) => pid), ...withWindows]);
-  const items = [...pids].flatMap((pid) => {
-    const app = identifyProcess(pid);
-    const isKnown = !wayland || withWindows.includes(pid);
-    return app ? [{ ...app, ...(isKnown && { active: pid === active }) }] : [];
-  });
+  const items = identifyProcesses(pids).map((app) =>
+    wayland && !withWindows.includes(app.pid) ? app : { ...app, active: app.pid === active },
+  );
   const warnings = wayland ? ["On Wayland, a native app with no accessibility tree is not listed."] : [];
   return { items, warnings };
 }

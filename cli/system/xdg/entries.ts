@@ -12,6 +12,9 @@ export interface Entry {
   /** Its arguments still hold field codes. */
   exec: string[];
   program: Program;
+  /** For a Flatpak its app id; for a snap its command, `SNAP` or `SNAP.APP`. */
+  packageId?: string;
+  windowClass?: string;
   workingFolder?: string;
   mimeTypes: string[];
   inMenus: boolean;
@@ -26,13 +29,18 @@ export function readEntry(path: string, id = basename(path, ".desktop")): Entry 
   const executable = command && findProgram(command);
   if (!executable || !findProgram(keys.get("TryExec") || executable)) return undefined;
   const workingFolder = keys.get("Path") || undefined;
+  const program = programOf(executable, args, workingFolder ?? "/");
+  const flatpak = program.name === "flatpak" ? flatpakRun(args) : undefined;
+  const isSnap = keys.has("X-SnapInstanceName") || executable.includes("/snap/bin/");
   return {
     id,
     path,
     name: keys.get("Name") || id,
     icon: keys.get("Icon"),
     exec,
-    program: programOf(executable, args, workingFolder ?? "/"),
+    program: { ...program, ...flatpak?.program },
+    packageId: flatpak?.id ?? (isSnap ? program.name : undefined),
+    windowClass: keys.get("StartupWMClass") || undefined,
     workingFolder,
     mimeTypes: listIn(keys, "MimeType"),
     inMenus: keys.get("NoDisplay") !== "true",
@@ -60,8 +68,18 @@ export function entries(): Entry[] {
   return cache.entries;
 }
 
-function findProgram(command: string): string | null {
+export function findProgram(command: string): string | null {
   return command.includes("\0") ? null : Bun.which(command, { PATH: process.env.PATH ?? "" });
+}
+
+/** What `flatpak run --command=NAME ID ARGS` starts. */
+function flatpakRun(args: string[]): { id: string; program: Omit<Program, "path"> } | undefined {
+  const [verb, id] = args.filter((arg) => !arg.startsWith("-"));
+  if (verb !== "run" || !id) return undefined;
+  const command = args.find((arg) => arg.startsWith("--command="))?.slice("--command=".length);
+  // The marks around forwarded files do not reach the app.
+  const own = args.slice(args.indexOf(id) + 1).filter((arg) => !arg.startsWith("@@"));
+  return { id, program: { name: basename(command ?? id), args: own } };
 }
 
 /** `env NAME=value app` is an entry for `app`. */

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { LIMITS } from "../../protocol/limits.ts";
@@ -14,6 +14,17 @@ export function linesOf(path: string): string[] {
     if (!stats.isFile() || stats.size > LIMITS.ruleFileBytes) return [];
     return new TextDecoder().decode(readFileSync(path)).split(/\r?\n/);
   });
+}
+
+/** The first 256 bytes. */
+export function headOf(path: string): Buffer {
+  const file = openSync(path, "r");
+  try {
+    const head = Buffer.alloc(256);
+    return head.subarray(0, readSync(file, head));
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** Reads the format of desktop entries and mimeapps.list, leaving out translations. */

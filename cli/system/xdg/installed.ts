@@ -1,15 +1,34 @@
+import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import type { InstalledApp } from "../../protocol/model.ts";
 import { type Entry, entries, readEntry } from "./entries.ts";
+import { headOf, linesOf, orElse } from "./files.ts";
 import { typeByName } from "./mime-types.ts";
 import { hasFieldCode, type Program, resolved } from "./program.ts";
+
+const PROGRAM_FOLDER = /\/(s?bin|games|libexec)$/;
 
 export function installedApps(): InstalledApp[] {
   return entries().map(appOf);
 }
 
-export function appOf({ name, id, program, path }: Entry): InstalledApp {
-  return { name, bundleId: id, executable: program.name, path };
+export function appOf(entry: Entry): InstalledApp {
+  const { name, id, program, path } = entry;
+  return { name, bundleId: id, executable: program.name, aliases: aliasesOf(program, entry), path };
+}
+
+/** `firefox` for firefox-esr, `gimp` for gimp-2.10, `nautilus` for org.gnome.Nautilus. */
+function aliasesOf(program: Program, entry?: Entry): string[] {
+  const lastPartOfId = /^(?:[^.]+\.){2,}([a-z][^.]*)$/i.exec(entry?.id ?? "")?.[1];
+  const names = [program.name, entry?.program.name, entry?.windowClass, lastPartOfId].flatMap(
+    (name) => name ?? [],
+  );
+  const plain = names.map((name) => stemOf(name).replace(/-(esr|stable|[\d.]+)$/, ""));
+  return [...new Set([...names, ...plain])].filter((name) => name && name !== program.name);
+}
+
+function stemOf(fileName: string): string {
+  return fileName.replace(/([.-](bin|real)|\.(jar|py|sh))$/, "");
 }
 
 /** An entry that is not installed takes the identity of what it runs: its file name proves nothing. */
@@ -26,17 +45,20 @@ export function entryAt(path: string): Entry | undefined {
   return { ...entry, id: bundleId, name };
 }
 
-/** Names a program by its desktop entry, else by its file name. `packageId` is the entry that a Flatpak or snap has. */
+/** Names a program by its desktop entry, else by its Flatpak or snap, else by its file name. */
 export function identityOf(program: Program, packageId?: string): Omit<InstalledApp, "path"> {
-  const installed = entries();
-  const entry =
-    installed.find(({ id }) => id === packageId) ??
-    installed
-      .filter((candidate) => starts(candidate.program, program))
-      .map((candidate) => ({ candidate, score: matchScore(candidate, program) }))
-      .sort((a, b) => b.score - a.score)[0]?.candidate;
+  const packaged = entries().filter((each) => each.packageId === packageId);
+  const direct = packaged.filter((each) => packageId || starts(each.program, program));
+  const entry = (direct.length > 0 ? direct : packaged.filter((each) => scriptStarts(each.program, program)))
+    .map((candidate) => ({ candidate, score: matchScore(candidate, program) }))
+    .sort((a, b) => b.score - a.score)[0]?.candidate;
   const executable = program.name;
-  return { name: entry?.name ?? executable, bundleId: entry?.id ?? executable, executable };
+  return {
+    name: entry?.name ?? executable,
+    bundleId: entry?.id ?? packageId ?? executable,
+    executable,
+    aliases: aliasesOf(program, entry),
+  };
 }
 
 /**
@@ -45,19 +67,26 @@ export function identityOf(program: Program, packageId?: string): Omit<Installed
  */
 function starts(launcher: Program, running: Program): boolean {
   if (launcher.path === running.path) return true;
-  const stem = running.name.replace(/[.-](bin|real)$/, "");
+  const stem = stemOf(running.name);
   const launcherName = basename(launcher.path);
   const folder = dirname(launcher.path);
   if (folder === dirname(running.path)) {
-    return (
-      launcherName === stem || (!/\/(s?bin|games|libexec)$/.test(folder) && launcherName.includes(`-${stem}`))
-    );
+    return launcherName === stem || (!PROGRAM_FOLDER.test(folder) && launcherName.includes(`-${stem}`));
   }
   const prefix = dirname(folder);
   const privateFolders = ["lib/", "lib64/", "libexec/", "share/"].map((name) => `${prefix}/${name}`);
   return (
     launcherName === stem && [...privateFolders, "/opt/"].some((start) => running.path.startsWith(start))
   );
+}
+
+/** A wrapper script starts the Java class that it names, and a program outside the PATH whose whole path it gives. */
+function scriptStarts(launcher: Program, running: Program): boolean {
+  const isClass = /^([a-z]\w*\.){2,}\w+$/.test(running.name) && !existsSync(running.path);
+  if (!isClass && PROGRAM_FOLDER.test(dirname(running.path))) return false;
+  if (!orElse("", () => headOf(launcher.path).toString()).startsWith("#!")) return false;
+  const words = linesOf(launcher.path).flatMap((line) => line.replace(/#.*/, "").split(/[\s"'=]/));
+  return words.includes(isClass ? running.name : running.path);
 }
 
 /** Tells apart the entries of one program: by their fixed arguments, then by the document it was given. */

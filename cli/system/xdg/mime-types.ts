@@ -1,6 +1,6 @@
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { dataFolders, linesOf } from "./files.ts";
+import { dataFolders, headOf, linesOf } from "./files.ts";
 
 function table(name: string, separator: string): string[][] {
   return dataFolders()
@@ -31,7 +31,8 @@ export function typeOfFile(path: string): string {
   const stats = statSync(path);
   if (stats.isDirectory()) return "inode/directory";
   return (
-    typeByName(path) ?? (stats.isFile() && startsAsText(path) ? "text/plain" : "application/octet-stream")
+    typeByName(path) ??
+    (stats.isFile() && !headOf(path).includes(0) ? "text/plain" : "application/octet-stream")
   );
 }
 
@@ -46,14 +47,4 @@ export function relatedTypes(type: string): string[] {
   }
   if (type.startsWith("text/")) types.add("text/plain");
   return [...types];
-}
-
-function startsAsText(path: string): boolean {
-  const file = openSync(path, "r");
-  try {
-    const head = Buffer.alloc(256);
-    return !head.subarray(0, readSync(file, head)).includes(0);
-  } finally {
-    closeSync(file);
-  }
 }

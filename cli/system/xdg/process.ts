@@ -8,16 +8,30 @@ const REMEMBERED_PROCESSES = 512;
 
 const known = new Map<number, { signature: string; app: App }>();
 
+/** The fields of /proc/PID/stat from the third on. The name before them may hold spaces and parentheses. */
+function statFields(pid: number): string[] {
+  const stat = contents(pid, "stat");
+  return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+}
+
 /** In clock ticks since boot. Undefined once the process has ended, even if nobody has reaped it. */
 export function startTimeOf(pid: number): string | undefined {
-  const stat = contents(pid, "stat");
-  // The name before these fields may itself hold spaces and parentheses.
-  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  const fields = statFields(pid);
   if (fields[0] === "Z" || fields[0] === "X") return undefined;
   return fields[19] === "0" ? "1" : fields[19];
 }
 
-export function identifyProcess(pid: number): App | undefined {
+/** The apps among these processes. One with no desktop entry that another of them started is its helper. */
+export function identifyProcesses(pids: Set<number>): App[] {
+  return [...pids].flatMap((pid) => {
+    const app = identifyProcess(pid);
+    if (!app || app.bundleId !== app.executable || app.name !== app.executable) return app ?? [];
+    const parentPid = Number(statFields(pid)[1]);
+    return pids.has(parentPid) ? { ...app, parentPid } : app;
+  });
+}
+
+function identifyProcess(pid: number): App | undefined {
   const started = startTimeOf(pid);
   if (!started) return undefined;
   const commandLine = contents(pid, "cmdline");
@@ -30,16 +44,29 @@ export function identifyProcess(pid: number): App | undefined {
   const remembered = known.get(pid);
   if (remembered?.signature === signature) return { ...remembered.app };
   const program = programOf(executable, args, link(pid, "cwd") || "/");
-  const app = { pid, started, ...identityOf(program, packageId(pid, executable)) };
+  const app = {
+    pid,
+    started,
+    ...identityOf(program, flatpakOf(pid) ?? snapOf(program.path, contents(pid, "cgroup"))),
+  };
   if (known.size >= REMEMBERED_PROCESSES) known.clear();
   known.set(pid, { signature, app });
   return { ...app };
 }
 
-function packageId(pid: number, executable: string): string | undefined {
-  const snap = /^\/snap\/([^/]+)\//.exec(executable)?.[1];
-  if (snap) return `${snap}_${snap}`;
+function flatpakOf(pid: number): string | undefined {
   return readKeyFile(`/proc/${pid}/root/.flatpak-info`).get("Application")?.get("name");
+}
+
+/**
+ * The command of the snap that holds this file. Only the control group tells a snap's apps apart, but it
+ * proves nothing alone: whatever is started from a snap's terminal stays in that group.
+ */
+export function snapOf(path: string, controlGroups: string): string | undefined {
+  const snap = /^(?:\/var\/lib\/snapd)?\/snap\/([^/]+)\//.exec(path)?.[1];
+  const [, owner, app] =
+    /\/snap\.([^.]+)\.([^.]+?)[.-][0-9a-f]{8}-[0-9a-f-]{27}\.scope/.exec(controlGroups) ?? [];
+  return snap && owner === snap && app !== snap ? `${snap}.${app}` : snap;
 }
 
 function contents(pid: number, file: string): string {

@@ -16,8 +16,10 @@ const INTERPRETER =
 const INLINE_CODE = new Set(["-c", "-e", "--eval"]);
 const TAKES_VALUE = new Set(["-W", "-X", "-r", "--require", "-cp", "-classpath", "--module-path"]);
 
+export const isInterpreter = (name: string): boolean => INTERPRETER.test(name);
+
 export function programOf(executable: string, args: string[], folder: string): Program {
-  const index = INTERPRETER.test(basename(executable)) ? scriptIndex(args) : -1;
+  const index = isInterpreter(basename(executable)) ? scriptIndex(args) : -1;
   const script = args[index];
   const path = script === undefined ? executable : resolve(folder, script);
   return { path: resolved(path), name: basename(path), args: args.slice(index + 1) };

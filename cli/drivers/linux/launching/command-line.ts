@@ -1,8 +1,10 @@
 import type { Entry } from "../../../system/xdg/entries.ts";
+import { isInterpreter } from "../../../system/xdg/program.ts";
 import { NotSent, type OpenItem } from "../../driver.ts";
 
-/** Fills in an entry's field codes. The item stays inside one argument, whatever it holds. */
-export function commandLine(entry: Entry, item?: OpenItem): string[] {
+/** Fills in an entry's field codes. The item stays inside one argument, whatever it holds; `args` go in its place. */
+export function commandLine(entry: Entry, item?: OpenItem, args: string[] = []): string[] {
+  if (args.length > 0) return commandLine({ ...entry, exec: withArguments(entry, args) }, item);
   const document = item && ("path" in item ? item.path : item.url);
   const codes = new Set(entry.exec.flatMap((word) => word.match(/%./g) ?? []));
   const takesUrl = codes.has("%u") || codes.has("%U");
@@ -36,6 +38,20 @@ export function commandLine(entry: Entry, item?: OpenItem): string[] {
   });
   const takesDocument = takesUrl || codes.has("%f") || codes.has("%F");
   return document && !takesDocument ? [...words, document] : words;
+}
+
+/** The entry's words with `args` among them, escaped so that they read as no field codes. */
+function withArguments({ exec, program, path }: Entry, args: string[]): string[] {
+  if (isInterpreter(program.name)) {
+    throw new NotSent(
+      "ACTION_UNSUPPORTED",
+      `${path} starts ${program.name} with no script file, so arguments could run as code.`,
+      "Launch it without arguments, or have that file's Exec line name a program.",
+    );
+  }
+  const words = args.map((arg) => arg.replaceAll("%", "%%"));
+  const place = exec.findIndex((word) => /^(%[fFuU]|@@u?)$/.test(word));
+  return exec.toSpliced(place < 0 ? exec.length : place, 0, ...words);
 }
 
 /** As in `sh -c "viewer %f"`, which the specification forbids. */

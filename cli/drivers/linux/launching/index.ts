@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { errorBody } from "../../../protocol/errors.ts";
-import { type Entry, entries } from "../../../system/xdg/entries.ts";
+import { type Entry, entries, findProgram } from "../../../system/xdg/entries.ts";
+import { environmentOnThisDesktop, withAccessibility } from "../../../system/xdg/environment.ts";
 import { applicationFolders, configFolders, listIn, readKeyFile } from "../../../system/xdg/files.ts";
 import { appOf, entryAt, installedApps } from "../../../system/xdg/installed.ts";
 import { relatedTypes, typeOfFile } from "../../../system/xdg/mime-types.ts";
@@ -23,7 +23,7 @@ export const launching: Pick<Driver, "installedApps" | "installedAppAt" | "handl
   },
 
   // Whether a new window takes the focus is the window manager's choice, so `activate` has no say.
-  async launch({ app, item }) {
+  async launch({ app, item, args, env }) {
     const entry = entryAt(app.path);
     if (entry?.id !== app.bundleId) {
       throw new NotSent(
@@ -32,11 +32,16 @@ export const launching: Pick<Driver, "installedApps" | "installedAppAt" | "handl
         "Install the app again.",
       );
     }
-    const command = commandLine(entry, item);
+    const [command = "", ...words] = commandLine(entry, item, args);
+    // A start-up token is good for one window, which was the caller's.
+    const { DESKTOP_STARTUP_ID, XDG_ACTIVATION_TOKEN, ...environment } = environmentOnThisDesktop(env);
     try {
-      Bun.spawn(command, {
-        cwd: entry.workingFolder ?? (existsSync(homedir()) ? homedir() : "/"),
-        env: appEnvironment(),
+      // The program is the one that the policy has judged, whatever the caller's PATH holds.
+      Bun.spawn([findProgram(command) ?? command, ...words], {
+        argv0: command,
+        cwd:
+          entry.workingFolder ?? (environment.HOME && existsSync(environment.HOME) ? environment.HOME : "/"),
+        env: withAccessibility(environment, entry.packageId !== undefined),
         stdio: ["ignore", "ignore", "ignore"],
         detached: true,
       }).unref();
@@ -49,12 +54,6 @@ export const launching: Pick<Driver, "installedApps" | "installedAppAt" | "handl
     }
   },
 };
-
-/** The host's own, with accessibility on and without the start-up token of whatever started the host. */
-function appEnvironment(): Record<string, string | undefined> {
-  const { NO_AT_BRIDGE, DESKTOP_STARTUP_ID, XDG_ACTIVATION_TOKEN, ...kept } = process.env;
-  return { ...kept, QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1", ACCESSIBILITY_ENABLED: "1" };
-}
 
 /** The default app by the mimeapps.list specification. */
 function handlerEntry(item: OpenItem): Entry | undefined {

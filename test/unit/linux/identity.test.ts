@@ -1,0 +1,106 @@
+import { afterAll, beforeAll, expect, test } from "bun:test";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { commandLine } from "../../../cli/drivers/linux/launching/command-line.ts";
+import { entries } from "../../../cli/system/xdg/entries.ts";
+import { environmentOnThisDesktop, withAccessibility } from "../../../cli/system/xdg/environment.ts";
+import { identityOf, installedApps } from "../../../cli/system/xdg/installed.ts";
+import { snapOf } from "../../../cli/system/xdg/process.ts";
+import { programOf } from "../../../cli/system/xdg/program.ts";
+
+const root = mkdtempSync(join(tmpdir(), "desktop-identity-"));
+const before = { XDG_DATA_HOME: process.env.XDG_DATA_HOME, XDG_DATA_DIRS: process.env.XDG_DATA_DIRS };
+
+function write(name, text) {
+  const path = join(root, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text, { mode: 0o755 });
+  return path;
+}
+
+beforeAll(() => {
+  Object.assign(process.env, { XDG_DATA_HOME: root, XDG_DATA_DIRS: root });
+  const program = (name, body = "") => write(name, `#!/bin/sh\n${body}\n`);
+  const office = `${program("bin/flatpak")} run --branch=stable --command=office --file-forwarding org.example.Office`;
+  const lines = {
+    "firefox-esr": `${program("lib/firefox-esr")} %u`,
+    jedit: program("bin/jedit", 'run_java org.gjt.sp.jedit.jEdit "$@"; /usr/bin/zenity --error'),
+    "org.example.Office.calc": `${office} --calc @@u %U @@`,
+    "org.example.Office.writer": `${office} --writer @@u %U @@`,
+    suite_draw: `env HINT=1 ${program("snap/bin/suite.draw")} %U`,
+    suite_paint: `env HINT=1 ${program("snap/bin/suite.paint")} %U`,
+    inline: 'sh -c "viewer"',
+  };
+  for (const [id, exec] of Object.entries(lines))
+    write(`applications/${id}.desktop`, `[Desktop Entry]\nType=Application\nExec=${exec}\n`);
+});
+afterAll(() => {
+  for (const [name, value] of Object.entries(before)) {
+    if (value === undefined) delete process.env[name];
+    else process.env[name] = value;
+  }
+  rmSync(root, { recursive: true });
+});
+
+const idOf = ([executable, ...args], packageId?) =>
+  identityOf(programOf(executable, args, root), packageId).bundleId;
+
+test("an app has the short names that people use", () => {
+  expect(installedApps().find(({ bundleId }) => bundleId === "firefox-esr").aliases).toEqual(["firefox"]);
+  expect(identityOf(programOf("/opt/gimp-2.10", [], "/")).aliases).toEqual(["gimp"]);
+});
+
+test("a wrapper script names its Java class, but not the tools that it calls", () => {
+  expect(idOf(["/usr/bin/java", "-classpath", "a.jar", "org.gjt.sp.jedit.jEdit"])).toBe("jedit");
+  expect(idOf(["/usr/bin/zenity"])).toBe("zenity");
+});
+
+test("a Flatpak is one of its own entries, or else its id", () => {
+  expect(idOf(["/app/bin/office", "--writer"], "org.example.Office")).toBe("org.example.Office.writer");
+  expect(idOf([join(root, "lib/firefox-esr")], "org.example.Other")).toBe("org.example.Other");
+});
+
+test("each app of a snap is its own, and a program started from a snap's terminal is none", () => {
+  const group = "0::/user.slice/app.slice/snap.suite.paint-6f1c2a9e-0b1d-4c7e-9a55-3d2f8e7b1c40.scope\n";
+  expect(idOf(["/snap/suite/7/bin/main"], snapOf("/snap/suite/7/bin/main", group))).toBe("suite_paint");
+  expect(snapOf("/snap/suite/7/bin/main", group.replace("paint-", "suite."))).toBe("suite");
+  expect(snapOf("/usr/bin/mousepad", group)).toBeUndefined();
+});
+
+test("arguments stay outside a Flatpak's forwarded files, and never reach a shell", () => {
+  const line = (id) =>
+    commandLine(
+      entries().find((entry) => entry.id === id),
+      undefined,
+      ["--norestore"],
+    );
+  expect(line("org.example.Office.calc").slice(-4)).toEqual(["--calc", "--norestore", "@@u", "@@"]);
+  expect(() => line("inline")).toThrow("could run as code");
+});
+
+test("an app's environment leads to the host's desktop, and holds nothing else of the host's", () => {
+  const host = { DISPLAY: ":7", HOME: "/sandbox", PATH: "/bin", API_TOKEN: "secret" };
+  expect(environmentOnThisDesktop(undefined, host)).toEqual({
+    DISPLAY: ":7",
+    HOME: "/sandbox",
+    PATH: "/bin",
+  });
+  const inside = { DISPLAY: ":7", HOME: "/profile", MINE: "1" };
+  expect(environmentOnThisDesktop(inside, host)).toEqual(inside);
+  const outside = {
+    DISPLAY: ":0",
+    WAYLAND_DISPLAY: "wayland-0",
+    HOME: "/home/ada",
+    XDG_DATA_HOME: "/data",
+    MINE: "1",
+  };
+  expect(environmentOnThisDesktop(outside, host)).toEqual({ DISPLAY: ":7", HOME: "/sandbox", MINE: "1" });
+});
+
+test("switching accessibility on keeps the user's modules, and adds ours once", () => {
+  const environment = withAccessibility(withAccessibility({ GTK_MODULES: "canberra", NO_AT_BRIDGE: "1" }));
+  expect(environment.GTK_MODULES).toBe("canberra:gail:atk-bridge");
+  expect(environment).not.toHaveProperty("NO_AT_BRIDGE");
+  expect(withAccessibility({}, true)).not.toHaveProperty("JAVA_TOOL_OPTIONS");
+});
