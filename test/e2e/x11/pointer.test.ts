@@ -74,6 +74,18 @@ describe("on GTK3", () => {
     expect(other.lines.filter((line) => line !== "lost focus")).toEqual([]);
   });
 
+  test("while the user holds a button in another app, that app gets no click", async () => {
+    const at = await middleOf("Press me");
+    other = await cover(desktop, { x: 1100, y: 600, width: 150, height: 150 });
+    await output(desktop, "xdotool", "mousemove", 1150, 650, "mousedown", 2);
+    await until(() => other.lines.includes("click"));
+    const { json } = await desktop.run(["click", "--at", at, "--timeout", "300ms", "--json", ...inApp(app)]);
+    const { buttons } = await inputState(desktop);
+    await output(desktop, "xdotool", "mouseup", 2);
+    expect([json.outcome, buttons]).toEqual(["refused", [2]]);
+    expect(other.lines.filter((line) => line === "click")).toHaveLength(1);
+  });
+
   test("a menu opens, and its item runs, by point", async () => {
     const clickByPoint = async (selector) => {
       const [{ bounds }] = (await desktop.json(["wait", selector, ...inApp(app)])).ui_elements;
@@ -118,6 +130,19 @@ test("pressing a button in Chromium leaves the focus and the pointer with the us
   expect(await activePid(desktop)).toBe(other.pid);
   expect(other.lines).toEqual([]);
   expect(await output(desktop, "xdotool", "getmouselocation")).toBe(pointer);
+});
+
+test("double and triple clicks reach Chromium as such", async () => {
+  app = await startFixture("chromium", { env: desktop.env });
+  await desktop.json(["wait", "Press me", "--timeout", "20s", ...inApp(app)]);
+  for (const [kind, control, counts] of [
+    ["triple", "Press me", [1, 2, 3]],
+    ["double", "Other", [1, 2]],
+  ]) {
+    await desktop.json(["click", control, "--kind", kind, ...inApp(app)]);
+    await until(() => app.events({ event: "clicks", control }).length === counts.length);
+    expect(app.events({ event: "clicks", control }).map(({ count }) => count)).toEqual(counts);
+  }
 });
 
 describe.each([

@@ -94,7 +94,7 @@ export async function openX11(): Promise<X11> {
     async inputState({ app, at }) {
       if (wayland && app) await ownWindows(app, "Sending keys or clicks to");
       if (at) requirePointer();
-      return inputState(x, at, input.dragging);
+      return inputState(x, { app, at }, input.dragging);
     },
     async post(events) {
       if (events.some((event) => "at" in event)) requirePointer();

@@ -2,46 +2,60 @@ import type { Point } from "../../../protocol/results.ts";
 import type { InputState, Owner } from "../../driver.ts";
 import type { Connection } from "./server/connection.ts";
 import { focusedWindow, readStack, type Stack, windowAt } from "./server/stack.ts";
-import { boundsOf, type Description, describeWindow, unmanagedWindows } from "./windows.ts";
+import { BUTTONS_DOWN } from "./server/wire.ts";
+import { boundsOf, describeWindow, unmanagedWindows } from "./windows.ts";
 
 const ALREADY_GRABBED = 1;
-/** A closing menu hides a moment before it lets go of the keyboard. */
+/** A menu grabs a moment before it shows, and lets go a moment after it hides. */
 const GRAB_SETTLING_MS = 200;
 
 /**
  * A grab sends input to its holder whatever has the focus or lies under the pointer. X11 does not say
  * who holds one, so it counts as held by the foremost popup: a menu, or a screen locker's cover.
+ * With no popup in sight it counts as another app's.
  */
 export async function inputState(
   x: Connection,
-  at: Point | undefined,
+  { app, at }: { app?: { pid: number }; at?: Point },
   dragging: boolean,
 ): Promise<InputState> {
   const deadline = performance.now() + GRAB_SETTLING_MS;
   for (;;) {
-    const [stack, grabs, screen] = await Promise.all([readStack(x), readGrabs(x), boundsOf(x, x.root)]);
+    const [stack, grabs, screen, { rootX, rootY, keyMask }] = await Promise.all([
+      readStack(x),
+      // During our drag the grabs are the source's own.
+      dragging ? { keyboard: false, pointer: false } : readGrabs(x),
+      boundsOf(x, x.root),
+      x.query("QueryPointer", x.root),
+    ]);
     const onScreen = at && screen && at.x >= 0 && at.y >= 0 && at.x < screen.width && at.y < screen.height;
-    const [focus, under, popup] = await Promise.all([
+    const [focus, under, unmanaged] = await Promise.all([
       focusedWindow(x, stack).then((window) => ownerOf(x, stack, window)),
       onScreen ? windowAt(x, stack, at).then((window) => ownerOf(x, stack, window)) : undefined,
-      // During our drag the grabs are the source's own.
-      !dragging && (grabs.keyboard || grabs.pointer) ? foremostPopup(x, stack) : undefined,
+      grabs.keyboard || grabs.pointer ? unmanagedWindows(x, stack, stack.rootChildren) : [],
     ]);
-    if (!popup) {
-      if (dragging || !grabs.keyboard) return { focus, under, screenLocked: false };
-      if (performance.now() > deadline)
-        return { under: grabs.pointer ? undefined : under, screenLocked: false };
+    const popup = unmanaged.find(({ type }) => type === "popup");
+    const buttonHeld = !dragging && (keyMask & BUTTONS_DOWN) !== 0;
+    const isUnexplained = !popup && (grabs.keyboard || (at && grabs.pointer && !buttonHeld));
+    if (isUnexplained && performance.now() < deadline) {
       await Bun.sleep(10);
       continue;
     }
-    const holder = await ownerOf(x, stack, popup.id);
+    const holder = await ownerOf(x, stack, popup?.id);
     const diverted = (owner: Owner | undefined, grabbed: boolean) =>
       grabbed && owner?.pid !== holder?.pid ? holder : owner;
-    const coversScreen = screen && popup.bounds.width >= screen.width && popup.bounds.height >= screen.height;
+    const isAnothers = (usual: Owner | undefined) => !holder || holder.pid !== (app ?? usual)?.pid;
+    const coversScreen =
+      popup && screen && popup.bounds.width >= screen.width && popup.bounds.height >= screen.height;
     return {
       focus: diverted(focus, grabs.keyboard),
       under: diverted(under, grabs.pointer),
       screenLocked: Boolean(grabs.keyboard && coversScreen),
+      keyboardHeld: grabs.keyboard && isAnothers(focus),
+      ...(at && {
+        pointer: { x: rootX, y: rootY },
+        pointerHeld: buttonHeld || (grabs.pointer && isAnothers(under)),
+      }),
     };
   }
 }
@@ -53,10 +67,6 @@ async function readGrabs(x: Connection): Promise<{ keyboard: boolean; pointer: b
     x.query("GrabPointer", x.window, 0, 0, 1, 1, 0, 0, 0),
   ]);
   return { keyboard: keyboard === ALREADY_GRABBED, pointer: pointer === ALREADY_GRABBED };
-}
-
-async function foremostPopup(x: Connection, stack: Stack): Promise<Description | undefined> {
-  return (await unmanagedWindows(x, stack, stack.rootChildren)).find(({ type }) => type === "popup");
 }
 
 async function ownerOf(x: Connection, stack: Stack, window: number | undefined): Promise<Owner | undefined> {

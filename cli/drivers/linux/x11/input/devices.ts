@@ -31,8 +31,9 @@ export class Devices {
     this.xtest.FakeInput(down ? FAKE.keyDown : FAKE.keyUp, keycode, 0, 0, 0, 0);
   }
 
-  button(button: number, down: boolean): void {
-    this.xtest.FakeInput(down ? FAKE.buttonDown : FAKE.buttonUp, button, 0, 0, 0, 0);
+  /** The server itself waits for `delayMs`, so a busy host cannot stretch it. */
+  button(button: number, down: boolean, delayMs = 0): void {
+    this.xtest.FakeInput(down ? FAKE.buttonDown : FAKE.buttonUp, button, delayMs, 0, 0, 0);
   }
 
   move({ x, y }: Point): void {

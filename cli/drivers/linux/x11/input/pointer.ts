@@ -1,9 +1,13 @@
-import type { InputEvent } from "../../../driver.ts";
+import { type InputEvent, NotSent } from "../../../driver.ts";
 import { managerCaughtUp } from "../server/barriers.ts";
+import { BUTTONS_DOWN } from "../server/wire.ts";
 import type { Devices } from "./devices.ts";
 import type { UndoRecord } from "./recovery.ts";
 
 const BUTTONS = { left: 1, middle: 2, right: 3, wheelUp: 4, wheelDown: 5, wheelLeft: 6, wheelRight: 7 };
+
+/** Chromium takes presses that share a timestamp for single clicks. */
+const BETWEEN_CLICKS_MS = 20;
 
 export type PointerEvent = Extract<InputEvent, { at: unknown }>;
 
@@ -22,14 +26,21 @@ export async function usePointer(
     x.query("GetModifierMapping"),
     devices.keysDown(),
   ]);
+  if (pointer.keyMask & BUTTONS_DOWN && !undo.current.button) {
+    throw new NotSent(
+      "TARGET_OBSCURED",
+      "A mouse button is held down, so the pointer belongs to the app where it was pressed.",
+      "Let go of it, then try again.",
+    );
+  }
   // A left-handed mapping applies to our buttons too.
   const physical = (name: keyof typeof BUTTONS) => mapping.indexOf(BUTTONS[name]) + 1 || BUTTONS[name];
-  const tap = (name: keyof typeof BUTTONS, times: number) => {
+  const tap = (name: keyof typeof BUTTONS, times: number, pauseMs = 0) => {
     if (times === 0) return;
     const number = physical(name);
     undo.set({ button: { number, from: at } });
     for (let count = 0; count < times; count++) {
-      devices.button(number, true);
+      devices.button(number, true, count > 0 ? pauseMs : 0);
       devices.button(number, false);
     }
     undo.set({ button: undefined });
@@ -42,7 +53,7 @@ export async function usePointer(
   // A held Control would turn a click into another gesture, and the wheel into zoom.
   for (const keycode of held) if (modifierKeys.flat().includes(keycode)) devices.key(keycode, false);
   if (event.type === "click") {
-    tap(event.button, event.count);
+    tap(event.button, event.count, BETWEEN_CLICKS_MS);
   } else if (event.type === "wheel") {
     tap(event.dy < 0 ? "wheelUp" : "wheelDown", Math.abs(event.dy));
     tap(event.dx < 0 ? "wheelLeft" : "wheelRight", Math.abs(event.dx));

@@ -108,7 +108,7 @@ declare module "x11" {
       LatchLockState(device: number, affectLocks: number, locks: number, lockGroup: boolean, group: number, affectLatches: number, latches: number, latchGroup: false, groupLatch: 0): void;
     };
     xtest: {
-      FakeInput(type: number, detail: number, delay: 0, root: number, x: number, y: number): void;
+      FakeInput(type: number, detail: number, delayMs: number, root: number, x: number, y: number): void;
     };
   }
 

@@ -56,7 +56,7 @@ type PidOf = (window: number) => Promise<number | undefined>;
  * Which process made each window, as of now. We ask the server, because menus may lack `_NET_WM_PID`
  * and in a Flatpak it is wrong. The property serves when the server is in another pid namespace.
  */
-async function readOwners(x: Connection): Promise<PidOf> {
+export async function readOwners(x: Connection): Promise<PidOf> {
   const pids = await clientPids(x);
   if (pids.get(x.clientOf(x.window)) === process.pid) return async (window) => pids.get(x.clientOf(window));
   return async (window) => (await x.numbers(window, "_NET_WM_PID"))[0];

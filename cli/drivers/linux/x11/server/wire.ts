@@ -3,8 +3,8 @@ import type { XEvent } from "x11";
 // biome-ignore format: a table
 export const ATOM_NAMES = [
   "ATOM", "CARDINAL", "INTEGER", "STRING", "UTF8_STRING",
-  "CLIPBOARD", "INCR", "MULTIPLE", "TARGETS", "TIMESTAMP",
-  "WM_CHANGE_STATE", "WM_DELETE_WINDOW", "WM_NAME", "WM_PROTOCOLS", "WM_TRANSIENT_FOR",
+  "CLIPBOARD", "CLIPBOARD_MANAGER", "INCR", "MULTIPLE", "TARGETS", "TIMESTAMP", "x-kde-passwordManagerHint",
+  "WM_CHANGE_STATE", "WM_DELETE_WINDOW", "WM_NAME", "WM_PROTOCOLS", "WM_STATE", "WM_TRANSIENT_FOR",
   "_GTK_FRAME_EXTENTS",
   "_NET_ACTIVE_WINDOW", "_NET_CLIENT_LIST", "_NET_CLIENT_LIST_STACKING", "_NET_CURRENT_DESKTOP",
   "_NET_FRAME_EXTENTS", "_NET_MOVERESIZE_WINDOW", "_NET_REQUEST_FRAME_EXTENTS", "_NET_SUPPORTED",
@@ -13,13 +13,20 @@ export const ATOM_NAMES = [
   "_NET_WM_STATE_MAXIMIZED_VERT", "_NET_WM_STATE_MODAL",
   "_NET_WM_WINDOW_TYPE", "_NET_WM_WINDOW_TYPE_DESKTOP", "_NET_WM_WINDOW_TYPE_DIALOG",
   "_NET_WM_WINDOW_TYPE_DND", "_NET_WM_WINDOW_TYPE_DOCK", "_NET_WM_WINDOW_TYPE_NOTIFICATION",
-  "_NET_WM_WINDOW_TYPE_SPLASH", "_NET_WM_WINDOW_TYPE_TOOLTIP",
+  "_NET_WM_WINDOW_TYPE_SPLASH", "_NET_WM_WINDOW_TYPE_TOOLBAR", "_NET_WM_WINDOW_TYPE_TOOLTIP",
+  "_NET_WM_WINDOW_TYPE_UTILITY",
   "_DESKTOP_CLI_CLOCK", "_DESKTOP_CLI_TRANSFER", "_DESKTOP_CLI_UNDO",
 ] as const;
 
 export type AtomName = (typeof ATOM_NAMES)[number];
 
 export const EVENT_MASK = { none: 0, structure: 0x20000, substructure: 0x80000, property: 0x400000 } as const;
+
+/** The bits of the mouse buttons in a pointer's state. */
+export const BUTTONS_DOWN = 0x1f00;
+
+/** The `WM_STATE` of a minimized window. */
+export const ICONIC = 3;
 
 export interface SelectionRequest {
   kind: "selectionRequest";
