@@ -54,6 +54,13 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
     await typesExactly(`${ASCII} éÉ`, { ...AT_REST, lockedModifiers: 2 });
   });
 
+  test("a capital letter as a chord types that letter, where Shift on its key would give a digit", async () => {
+    await setLayout(desktop, "fr");
+    await app.command("setText", { control: "Name", text: "" });
+    await desktop.json(["key", "H", "É", ...inApp(app)]);
+    await app.saw({ event: "text", control: "Name", text: "HÉ" });
+  });
+
   test("a chord takes any key, even one that the layout lacks or that would switch it", async () => {
     await setLayout(desktop, "us,ru");
     app.clear();

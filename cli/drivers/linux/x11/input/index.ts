@@ -60,7 +60,12 @@ export class Input {
 }
 
 function chordsOf(event: Exclude<InputEvent, { at: unknown }>): Chord[] {
-  if (event.type === "chord") return [event];
+  if (event.type === "chord") {
+    // Shift gives another sign on some letters' keys, such as 2 on a French é, so a capital is typed as itself.
+    const capital = event.key.toUpperCase();
+    const isCapital = event.modifiers.join() === "shift" && /^\p{Lu}$/u.test(capital);
+    return [isCapital ? { key: capital, modifiers: [] } : event];
+  }
   const text = event.text.replace(/\r\n?/g, "\n");
   const untypable = /(?![\n\t])[\p{Cc}\p{Cs}]/u.exec(text)?.[0];
   if (untypable) {
