@@ -39,6 +39,8 @@ export async function listWindows(
         focused: window.focused,
         minimized: window.minimized,
         onScreen: window.onScreen,
+        maximized: window.maximized,
+        floating: window.floating,
         ...(!root && { unreadable: trees.length > 0 ? NO_TREE : NOT_ON_BUS }),
       },
     ];

@@ -80,12 +80,16 @@ export async function openX11(): Promise<X11> {
 
     survey: () => new WindowStackCache(x),
 
-    commandWindow: async (request) => commandWindow(x, await ownWindow(request, "Managing"), request),
+    async commandWindow(request) {
+      const windows =
+        request.verb === "hide"
+          ? (await ownWindows(request.app, "Hiding")).filter(isAppWindow)
+          : [await ownWindow(request, "Managing")];
+      await Promise.all(windows.map((window) => commandWindow(x, window, request)));
+    },
     capture: (request) => oneCaptureAtATime(async () => capture(x, await ownWindow(request, "Capturing"))),
     async quit(app) {
-      const windows = (await ownWindows(app, "Quitting")).filter(
-        ({ type }) => type === "normal" || type === "dialog",
-      );
+      const windows = (await ownWindows(app, "Quitting")).filter(isAppWindow);
       // Closing a dialog would answer its question, so only the main windows are asked.
       const mains = windows.filter(({ transientFor }) => !windows.some(({ id }) => id === transientFor));
       await askToClose(x, mains);
@@ -107,6 +111,8 @@ export async function openX11(): Promise<X11> {
       requireClipboard().then(() => clipboard.write(content, transient)),
   };
 }
+
+const isAppWindow = ({ type }: XWindow): boolean => type === "normal" || type === "dialog";
 
 function withoutX11(): X11 {
   const refuse = (what: string) => () => Promise.reject(needsX11(what));

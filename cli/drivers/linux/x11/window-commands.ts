@@ -1,12 +1,12 @@
 import { NotSent, type WindowCommand } from "../../driver.ts";
 import { managerCaughtUp, managerFeatures, serverTime } from "./server/barriers.ts";
 import type { Connection } from "./server/connection.ts";
-import { type AtomName, EVENT_MASK } from "./server/wire.ts";
+import { type AtomName, EVENT_MASK, ICONIC } from "./server/wire.ts";
 import type { XWindow } from "./windows.ts";
 
 /** Window managers obey a request from a pager. One from an app they may refuse as focus stealing. */
 const FROM_PAGER = 2;
-const ICONIC = 3;
+const [REMOVE, ADD] = [0, 1];
 const REVERT_TO_PARENT = 2;
 const ON_ALL_DESKTOPS = 0xffffffff;
 /** Makes a position that of the app's own area, not of the frame. */
@@ -53,17 +53,22 @@ export async function askToClose(x: Connection, windows: XWindow[]): Promise<voi
 async function tellManager(x: Connection, { id, minimized }: XWindow, command: WindowCommand): Promise<void> {
   const tell = (type: AtomName, data: number[], about = id) =>
     x.client.SendClientMessage(x.root, about, x.atoms[type], 32, data);
+  const { _NET_WM_STATE_FULLSCREEN, _NET_WM_STATE_MAXIMIZED_HORZ, _NET_WM_STATE_MAXIMIZED_VERT } = x.atoms;
+  const changeMaximized = (change: number) =>
+    tell("_NET_WM_STATE", [change, _NET_WM_STATE_MAXIMIZED_HORZ, _NET_WM_STATE_MAXIMIZED_VERT, FROM_PAGER]);
   const place = (given: number, values: number[]) => {
     // A window in one of these states ignores its geometry.
-    const { _NET_WM_STATE_FULLSCREEN, _NET_WM_STATE_MAXIMIZED_HORZ, _NET_WM_STATE_MAXIMIZED_VERT } = x.atoms;
-    tell("_NET_WM_STATE", [0, _NET_WM_STATE_FULLSCREEN, 0, FROM_PAGER]);
-    tell("_NET_WM_STATE", [0, _NET_WM_STATE_MAXIMIZED_HORZ, _NET_WM_STATE_MAXIMIZED_VERT, FROM_PAGER]);
+    tell("_NET_WM_STATE", [REMOVE, _NET_WM_STATE_FULLSCREEN, 0, FROM_PAGER]);
+    changeMaximized(REMOVE);
     tell("_NET_MOVERESIZE_WINDOW", [STATIC_GRAVITY | given | (FROM_PAGER << 12), ...values.map(Math.round)]);
   };
   if (command.verb === "move") return place(HAS_POSITION, [command.position.x, command.position.y, 0, 0]);
   if (command.verb === "resize") return place(HAS_SIZE, [0, 0, command.size.width, command.size.height]);
-  if (command.verb === "minimize") return tell("WM_CHANGE_STATE", [ICONIC]);
-  if (command.verb === "restore" && !minimized) return;
+  if (command.verb === "minimize" || command.verb === "hide") return tell("WM_CHANGE_STATE", [ICONIC]);
+  if (command.verb === "maximize") changeMaximized(ADD);
+  // As with a title bar's buttons, a minimized window comes back as it was.
+  if (command.verb === "restore" && !minimized) changeMaximized(REMOVE);
+  if (command.verb !== "focus" && !minimized) return;
 
   const [time, [home], [current]] = await Promise.all([
     serverTime(x),
@@ -84,7 +89,7 @@ function commandUnmanaged({ client }: Connection, { id }: XWindow, command: Wind
     client.RaiseWindow(id);
     client.SetInputFocus(id, REVERT_TO_PARENT);
   }
-  if (command.verb === "minimize") {
+  if (["minimize", "maximize", "hide"].includes(command.verb)) {
     throw unsupported("No window manager runs on this display.", "Start one, such as openbox.");
   }
 }

@@ -1,7 +1,7 @@
 import type { Rect } from "../../../protocol/results.ts";
 import type { Connection } from "./server/connection.ts";
 import { focusedWindow, readStack, type Stack } from "./server/stack.ts";
-import type { AtomName } from "./server/wire.ts";
+import { type AtomName, ICONIC } from "./server/wire.ts";
 
 const INPUT_OUTPUT = 1;
 const VIEWABLE = 2;
@@ -22,7 +22,10 @@ export interface XWindow {
   type: "normal" | "dialog" | "popup" | "other";
   modal: boolean;
   transientFor?: number;
+  /** A palette, toolbar, dock or splash screen. */
+  floating: boolean;
   minimized: boolean;
+  maximized: boolean;
   onScreen: boolean;
   /** An open menu takes keys by a grab, and leaves the focus on its window. */
   focused: boolean;
@@ -44,7 +47,9 @@ async function windowsOf(x: Connection, stack: Stack, pid: number): Promise<XWin
   );
 }
 
-export type Description = Omit<XWindow, "pid" | "focused">;
+type WindowType<Name = AtomName> = Name extends `_NET_WM_WINDOW_TYPE_${infer Type}` ? Type : never;
+
+type Description = Omit<XWindow, "pid" | "focused">;
 
 /** Those of the root's children `ids` that show and that no window manager looks after. */
 export async function unmanagedWindows(x: Connection, stack: Stack, ids: number[]): Promise<Description[]> {
@@ -64,24 +69,28 @@ export async function unmanagedWindows(x: Connection, stack: Stack, ids: number[
 
 /** Undefined for a tooltip, a drag icon and a window that has gone. */
 export async function describeWindow(x: Connection, id: number): Promise<Description | undefined> {
-  const [attributes, bounds, title, types, states, [transientFor], frame, shadow] = await Promise.all([
-    x.queryUnlessGone("GetWindowAttributes", id),
-    boundsOf(x, id),
-    titleOf(x, id),
-    x.numbers(id, "_NET_WM_WINDOW_TYPE"),
-    x.numbers(id, "_NET_WM_STATE"),
-    x.numbers(id, "WM_TRANSIENT_FOR"),
-    extentsOf(x, id, "_NET_FRAME_EXTENTS"),
-    extentsOf(x, id, "_GTK_FRAME_EXTENTS"),
-  ]);
-  const is = (...names: ("TOOLTIP" | "DND" | "DOCK" | "DESKTOP" | "SPLASH" | "NOTIFICATION" | "DIALOG")[]) =>
+  const [attributes, bounds, title, types, states, [wmState], [transientFor], frame, shadow] =
+    await Promise.all([
+      x.queryUnlessGone("GetWindowAttributes", id),
+      boundsOf(x, id),
+      titleOf(x, id),
+      x.numbers(id, "_NET_WM_WINDOW_TYPE"),
+      x.numbers(id, "_NET_WM_STATE"),
+      x.numbers(id, "WM_STATE"),
+      x.numbers(id, "WM_TRANSIENT_FOR"),
+      extentsOf(x, id, "_NET_FRAME_EXTENTS"),
+      extentsOf(x, id, "_GTK_FRAME_EXTENTS"),
+    ]);
+  const is = (...names: WindowType[]) =>
     names.some((name) => types.includes(x.atoms[`_NET_WM_WINDOW_TYPE_${name}`]));
   if (!attributes || !bounds || is("TOOLTIP", "DND")) return undefined;
   let type: XWindow["type"] = "normal";
   if (is("DOCK", "DESKTOP", "SPLASH", "NOTIFICATION")) type = "other";
   else if (attributes.overrideRedirect) type = "popup";
   else if (is("DIALOG") || (transientFor && types.length === 0)) type = "dialog";
-  const minimized = states.includes(x.atoms._NET_WM_STATE_HIDDEN);
+  const has = (state: AtomName) => states.includes(x.atoms[state]);
+  // i3 also calls a window in a background tab hidden.
+  const minimized = has("_NET_WM_STATE_HIDDEN") && wmState === ICONIC;
   return {
     id,
     title,
@@ -89,9 +98,11 @@ export async function describeWindow(x: Connection, id: number): Promise<Descrip
     frame,
     shadow,
     type,
-    modal: states.includes(x.atoms._NET_WM_STATE_MODAL),
+    modal: has("_NET_WM_STATE_MODAL"),
     ...(transientFor && transientFor !== x.root ? { transientFor } : {}),
+    floating: type === "other" || is("UTILITY", "TOOLBAR"),
     minimized,
+    maximized: has("_NET_WM_STATE_MAXIMIZED_HORZ") && has("_NET_WM_STATE_MAXIMIZED_VERT"),
     onScreen: attributes.mapState === VIEWABLE && !minimized,
   };
 }
