@@ -18,11 +18,11 @@ export const host = defineCommand({
   details: [
     "The first command starts the host by itself, and it ends with the desktop session. A newer `desktop`, or one with another `DESKTOP_HOME`, replaces it once it has answered the requests under way.",
     "`stop` waits for those answers too. `status` exits 1 when no host runs. `reload`, like SIGHUP, loads rules that were added to the group files by hand. On Linux, `run` serves in the foreground, for a service manager.",
-    "On Linux, `release-input` lets go of the keys and buttons that a killed host left down; it runs by itself when that happens.",
+    "On Linux, `release-input` lets go of the keys and buttons that a killed host left down, and `keep-clipboard` serves what a stopping host had on the clipboard. Both run by themselves.",
   ],
   args: {
     verb: positional(
-      oneOf("VERB", ["start", "stop", "status", "reload", "run", "release-input"]),
+      oneOf("VERB", ["start", "stop", "status", "reload", "run", "release-input", "keep-clipboard"]),
       "What to do",
     ),
     pipes: toggle("On macOS, with run: serve Desktop.app on stdin and stdout"),
@@ -57,6 +57,11 @@ export const host = defineCommand({
       }
       case "run":
         return pipes ? (await import("../host/server/pipes.ts")).servePipes() : serveSocket();
+      case "keep-clipboard": {
+        if (platform() !== "linux") throw usageError("On macOS the system keeps the clipboard.");
+        const { keepClipboard } = await import("../host/server/serve.ts");
+        return keepClipboard(await Bun.stdin.text(), () => report({ kept: true }, "Keeping the clipboard."));
+      }
       case "release-input":
         if (platform() !== "linux") throw usageError("On macOS Desktop.app lets go of held input itself.");
         await (await import("../host/server/serve.ts")).releaseAbandonedInput();

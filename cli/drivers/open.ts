@@ -11,3 +11,8 @@ export async function openDriver(): Promise<Driver> {
 export async function releaseAbandonedInput(): Promise<void> {
   await (await import("./linux/x11/input/recovery.ts")).releaseAbandonedInput();
 }
+
+/** Linux: serves the clipboard that a stopping host hands over. */
+export async function keepClipboard(handover: string, onOwned: () => void): Promise<void> {
+  await (await import("./linux/x11/clipboard/keeper.ts")).keepClipboard(handover, onOwned);
+}

@@ -12,7 +12,7 @@ import { listen } from "../../system/socket-server.ts";
 import { within } from "../core/job.ts";
 import { createHost, type Host } from "../host.ts";
 
-export { releaseAbandonedInput } from "../../drivers/open.ts";
+export { keepClipboard, releaseAbandonedInput } from "../../drivers/open.ts";
 
 /** How long callers have to read their last replies, and a request on its way has to be refused. */
 const LAST_REPLIES_MS = 1_000;

@@ -1,8 +1,8 @@
 import { afterEach, beforeAll, expect, test } from "bun:test";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { PNG } from "pngjs";
 import { FIXTURE_IDS, startFixture } from "../../fixtures/fixture.ts";
-import { until, useDesktop } from "../../support/desktop.ts";
+import { isAlive, until, useDesktop } from "../../support/desktop.ts";
 import { decode, inApp } from "./display.ts";
 
 const MIXED = "ÀÉÑ ß ø 你好 👩‍💻";
@@ -114,4 +114,18 @@ test("the clipboard of an owner that has ended is empty", async () => {
   await copy("UTF8_STRING", "gone");
   await owner.stop();
   expect((await desktop.json(["clipboard", "read"])).present).toBe(false);
+});
+
+test("what the host holds outlives it, until something else is copied", async () => {
+  const image = noise(600, 400);
+  writeFileSync(desktop.path("noise.png"), image);
+  await desktop.json(["clipboard", "write", "--format", "image", "noise.png"]);
+  await desktop.json(["host", "stop"]);
+  expect((await pasted("image/png")).equals(image)).toBe(true);
+  const { stdout } = await desktop.exec(["pgrep", "-f", "host keep-clipboard$"]);
+  const isOurs = (pid) => readFileSync(`/proc/${pid}/environ`, "utf8").includes(desktop.env.XDG_RUNTIME_DIR);
+  const keepers = stdout.trim().split("\n").map(Number).filter(isOurs);
+  expect(keepers).toHaveLength(1);
+  await copy("UTF8_STRING", "newer");
+  await until(() => !isAlive(keepers[0]), "the keeper to end");
 });

@@ -18,7 +18,7 @@ export type { Extents, WindowStackCache, XWindow } from "./windows.ts";
 export const FIRST_FOREIGN_WINDOW_ID = 0x40000000;
 
 type Primitives = "checks" | "commandWindow" | "capture" | "quit" | "inputState" | "post";
-type ClipboardPrimitives = "clipboardChangeCount" | "readClipboard" | "writeClipboard";
+type ClipboardPrimitives = "clipboardChangeCount" | "clipboardWasReadBy" | "readClipboard" | "writeClipboard";
 
 export interface X11 extends Pick<Driver, "locks" | "ended" | "close" | Primitives | ClipboardPrimitives> {
   /** Whether apps may have windows that X11 does not know. */
@@ -74,7 +74,7 @@ export async function openX11(): Promise<X11> {
     ended: x.ended,
     checks: async () => [...(await displayChecks(x)), ...(wayland ? [waylandCheck(true)] : [])],
     async close() {
-      await input.close().catch(() => {});
+      await Promise.allSettled([input.close(), clipboard.close()]);
       await x.close();
     },
 
@@ -106,6 +106,7 @@ export async function openX11(): Promise<X11> {
     },
 
     clipboardChangeCount: () => clipboard.changeCount(),
+    clipboardWasReadBy: async (app) => clipboard.wasReadBy(app),
     readClipboard: (format) => requireClipboard().then(() => clipboard.read(format)),
     writeClipboard: ({ content, transient = false }) =>
       requireClipboard().then(() => clipboard.write(content, transient)),
