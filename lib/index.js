@@ -25,8 +25,14 @@ function errorBody(error) {
   if (!(error instanceof DesktopError)) {
     return { code: "DESKTOP_ERROR", message: error instanceof Error ? error.message : String(error) };
   }
-  const { code, message, hint, candidates } = error;
-  return { code, message, ...hint && { hint }, ...candidates?.length && { candidates } };
+  const { code, message, hint, candidates, missingRule: missing_rule } = error;
+  return {
+    code,
+    message,
+    ...hint && { hint },
+    ...candidates?.length && { candidates },
+    ...missing_rule && { missing_rule }
+  };
 }
 function errorFrom({ code, message, hint, candidates }) {
   return new DesktopError(code, message, hint, candidates);
@@ -37,6 +43,7 @@ var init_errors = __esm(() => {
     code;
     hint;
     candidates;
+    missingRule;
     constructor(code, message, hint, candidates) {
       super(message);
       this.code = code;
@@ -308,6 +315,7 @@ __export(exports_fields, {
   app: () => app,
   appTarget: () => appTarget,
   application: () => application,
+  args: () => args,
   control: () => control,
   dragEnd: () => dragEnd,
   env: () => env,
@@ -328,9 +336,10 @@ __export(exports_fields, {
   where: () => where,
   window: () => window,
   windowId: () => windowId,
-  windowTarget: () => windowTarget
+  windowTarget: () => windowTarget,
+  within: () => within
 });
-var nonblank = (most) => string(1, most, { pattern: "\\S", title: `text of at most ${most} characters that is not blank` }), pid, windowId, app, window, snapshot, selector, timeout_ms, menuPath, filePath, coordinate, extent, fraction, position, size, point, generation, appTarget, windowTarget, application, item, env, query, control, place, dragEnd, where, actionOptions, narrowing;
+var nonblank = (most) => string(1, most, { pattern: "\\S", title: `text of at most ${most} characters that is not blank` }), pid, windowId, app, window, snapshot, selector, timeout_ms, menuPath, filePath, coordinate, extent, fraction, position, size, point, generation, appTarget, windowTarget, application, item, args, env, within, query, control, place, dragEnd, where, actionOptions, narrowing;
 var init_fields = __esm(() => {
   init_limits();
   init_schema();
@@ -373,14 +382,16 @@ var init_fields = __esm(() => {
   });
   application = either("an object with exactly one of path (ending in .app) and bundle_id", object({ path: string(1, 4096, { pattern: "^/[^\\u0000]*\\.app/?$" }) }), object({ bundle_id: string(1, 256, { pattern: "^[A-Za-z0-9.-]+$" }) }));
   item = either("an object with exactly one of path (absolute) and url (encoded, with a scheme)", object({ path: filePath }), object({ url: string(1, 4096, { pattern: "^[A-Za-z][A-Za-z0-9+.-]*:[!-~]+$" }) }));
+  args = list(string(0, 131072, { pattern: "^[^\\u0000]*$", title: "text without NUL" }), 0, 256);
   env = list(string(2, 131072, { pattern: "^[^=\\u0000]+=[^\\u0000]*$", title: "NAME=VALUE" }), 0, 4096);
-  query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES) };
+  within = described("Look only inside this selector's match", selector);
+  query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES), within };
   control = { element: described("An element id from the snapshot", string(1, 256)), ...query };
   place = {
     ...control,
     point,
     at: described("A screen point", position),
-    pixel: described("A pixel of the snapshot's screenshot", position)
+    pixel: described("A pixel of the snapshot's screenshot, or of a full-size one", position)
   };
   dragEnd = either("a point of fractions, or an object naming one element or point", point, object({}, place));
   where = { snapshot, app, window, timeout_ms };
@@ -443,7 +454,7 @@ var init_operations = __esm(() => {
       optional: {
         window: window2,
         find: described("Keep only this selector's matches", selector),
-        within: described("Keep only what is inside this selector's match", selector),
+        within,
         interactive: described("Controls only", boolean),
         depth: integer(1, LIMITS.treeDepth),
         max: integer(1, LIMITS.treeNodes),
@@ -525,8 +536,9 @@ var init_operations = __esm(() => {
     type: input("Replace a field's value", { text: string(0, LIMITS.textLength) }, { ...control2, secure }),
     insert: input("Insert text at the caret", { text: string(1, LIMITS.textLength) }, { secure, method: choice(["paste", "keys"]), char_delay_ms: integer(0, 250) }),
     select: input("Select text in a field", { text: string(1, 4096) }, { ...control2, prefix: string(0, 2048), suffix: string(0, 2048), selection: choice(DESKTOP_SELECTIONS) }),
-    set: input("Set a checkbox to on or off, a slider to a number, or a list to an option", { value: string(0, LIMITS.textLength) }, control2),
+    set: input("Set a checkbox to on or off, a slider to a number, a list to an option, or a row to expanded or collapsed", { value: string(0, LIMITS.textLength) }, control2),
     perform: input("Run an action that the element lists, or focus", { action: nonblank(256) }, control2),
+    choose: input("Choose a file in the app's Open or Save dialog", { path: filePath }, {}),
     key: input("Press key chords", {}, {
       chords: described("For example: mod+s, enter", list(string(1, 64), 1, LIMITS.chords)),
       key: choice(DESKTOP_KEYS),
@@ -537,7 +549,9 @@ var init_operations = __esm(() => {
     quit: onApp("Ask an app to quit", {}),
     focus: onWindow("Bring a window to the front", {}),
     minimize: onWindow("Minimize a window", {}),
-    restore: onWindow("Restore a minimized window", {}),
+    restore: onWindow("Restore a minimized or maximized window", {}),
+    maximize: onWindow("Make a window fill the screen", {}),
+    hide: onWindow("Hide all of an app's windows", {}),
     close: onWindow("Ask a window to close", {}),
     move: onWindow("Move a window", { position }),
     resize: onWindow("Resize a window", { size }),
@@ -548,6 +562,7 @@ var init_operations = __esm(() => {
       optional: {
         application,
         app: app2,
+        args,
         background: boolean,
         env,
         timeout_ms: timeout_ms2,
@@ -604,13 +619,13 @@ var init_operations = __esm(() => {
   };
   EXCLUSIVE_FIELDS = [
     [...CONTROL, "point", "at", "pixel"],
+    ["within", "element", "point", "at", "pixel"],
     ["application", "app"],
     ["gone", "value"]
   ];
   DEPENDENT_FIELDS = {
     element: ["snapshot"],
     point: ["snapshot"],
-    pixel: ["snapshot"],
     role: ["label"],
     modifiers: ["key"],
     window: ["app", "pid"],
@@ -1073,6 +1088,7 @@ class Session {
   waiting = new Map;
   ending;
   lastId = 0;
+  hasLostReply = false;
   constructor(link, greetingMs = GREETING_MS) {
     this.link = link;
     const silent = new DesktopError("HOST_UNAVAILABLE", "The host does not answer.", "Run: desktop host stop");
@@ -1120,7 +1136,10 @@ class Session {
     }
     const waitMs = "timeout_ms" in request && typeof request.timeout_ms === "number" ? request.timeout_ms : 0;
     const answer = await this.exchange(id, line, waitMs + LIMITS.deadlineMs + GRACE_MS, signal);
-    return answer instanceof DesktopError ? failure(op, errorBody(answer), unknown) : answer;
+    if (!(answer instanceof DesktopError))
+      return answer;
+    this.hasLostReply = true;
+    return failure(op, errorBody(answer), unknown);
   }
   exchange(id, line, withinMs, signal) {
     return new Promise((resolve) => {
@@ -1187,9 +1206,19 @@ import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { spawn } from "node:child_process";
 init_errors();
 init_limits();
+
+// cli/system/environment.ts
+function withEnvironment(request, environment = process.env) {
+  if (request.op !== "launch" && request.op !== "open" || request.env)
+    return request;
+  const env = Object.entries(environment).flatMap(([name, value]) => name && value !== undefined ? [`${name}=${value}`] : []);
+  return { ...request, env };
+}
+
+// cli/library/relay.ts
 var IDLE_MS = 1e4;
 var STDERR_LENGTH = 4096;
-function relayTransport(command) {
+function relayTransport(command, environment) {
   let current;
   let inFlight = 0;
   let idle;
@@ -1207,7 +1236,7 @@ function relayTransport(command) {
           session.close();
         return await failure(request.op, CANCELLED_EARLY, refused);
       }
-      return await session.request(request, signal);
+      return await session.request(withEnvironment(request, environment), signal);
     } finally {
       if (--inFlight === 0)
         idle = setTimeout(() => current?.close(), IDLE_MS).unref();
@@ -1235,7 +1264,7 @@ function abortedBefore(event, signal) {
   });
 }
 function startRelay({ file, args, env, hint }) {
-  const child = spawn(file, args, { env: { ...process.env, ...env }, detached: true });
+  const child = spawn(file, args, { env, detached: true });
   const link = { write: (text) => child.stdin.write(text), close: () => child.stdin.end() };
   const session = new Session(link, LIMITS.deadlineMs);
   let stderr = "";
@@ -1263,17 +1292,17 @@ function causeIn(stderr, hint) {
 }
 
 // cli/library/installed.ts
-function installedTransport(socket) {
+function installedTransport({ socket, env }) {
   return withBoundedInspections(relayTransport(() => ({
-    file: installedDesktop(),
+    file: installedDesktop(env),
     args: ["relay"],
-    env: socket === undefined ? undefined : { DESKTOP_SOCKET: socket },
+    env: { ...env ?? process.env, ...socket !== undefined && { DESKTOP_SOCKET: socket } },
     hint: "Check the installation with: desktop doctor"
-  })));
+  }), env));
 }
-function installedDesktop() {
+function installedDesktop({ PATH = "" } = process.env) {
   const own = ownLauncher();
-  const onPath = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute).map((folder) => join(folder, "desktop"));
+  const onPath = PATH.split(delimiter).filter(isAbsolute).map((folder) => join(folder, "desktop"));
   return onPath.find((file) => isExecutable(file) && realpathSync(file) !== own) ?? own ?? "desktop";
 }
 function isExecutable(file) {
@@ -1504,7 +1533,7 @@ function createDesktop(config = {}) {
   if (!(maxTextBytes >= LEAST_TEXT_BYTES)) {
     throw new RangeError(`maxTextBytes must be at least ${LEAST_TEXT_BYTES}.`);
   }
-  const transport = client === undefined ? installedTransport(socket) : embeddedTransport({ client, socket: socket ?? "", name });
+  const transport = client === undefined ? installedTransport(config) : embeddedTransport({ client, socket: socket ?? "", name });
   const runtime = transport;
   const bounded = ({ data, image, isError }) => {
     const text = boundedText(data, maxTextBytes);

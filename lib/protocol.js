@@ -16,6 +16,7 @@ __export(exports_fields, {
   app: () => app,
   appTarget: () => appTarget,
   application: () => application,
+  args: () => args,
   control: () => control,
   dragEnd: () => dragEnd,
   env: () => env,
@@ -36,7 +37,8 @@ __export(exports_fields, {
   where: () => where,
   window: () => window,
   windowId: () => windowId,
-  windowTarget: () => windowTarget
+  windowTarget: () => windowTarget,
+  within: () => within
 });
 
 // cli/protocol/contract.ts
@@ -294,14 +296,16 @@ var windowTarget = object({
 });
 var application = either("an object with exactly one of path (ending in .app) and bundle_id", object({ path: string(1, 4096, { pattern: "^/[^\\u0000]*\\.app/?$" }) }), object({ bundle_id: string(1, 256, { pattern: "^[A-Za-z0-9.-]+$" }) }));
 var item = either("an object with exactly one of path (absolute) and url (encoded, with a scheme)", object({ path: filePath }), object({ url: string(1, 4096, { pattern: "^[A-Za-z][A-Za-z0-9+.-]*:[!-~]+$" }) }));
+var args = list(string(0, 131072, { pattern: "^[^\\u0000]*$", title: "text without NUL" }), 0, 256);
 var env = list(string(2, 131072, { pattern: "^[^=\\u0000]+=[^\\u0000]*$", title: "NAME=VALUE" }), 0, 4096);
-var query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES) };
+var within = described("Look only inside this selector's match", selector);
+var query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES), within };
 var control = { element: described("An element id from the snapshot", string(1, 256)), ...query };
 var place = {
   ...control,
   point,
   at: described("A screen point", position),
-  pixel: described("A pixel of the snapshot's screenshot", position)
+  pixel: described("A pixel of the snapshot's screenshot, or of a full-size one", position)
 };
 var dragEnd = either("a point of fractions, or an object naming one element or point", point, object({}, place));
 var where = { snapshot, app, window, timeout_ms };
@@ -360,7 +364,7 @@ var OPERATIONS = {
     optional: {
       window: window2,
       find: described("Keep only this selector's matches", selector),
-      within: described("Keep only what is inside this selector's match", selector),
+      within,
       interactive: described("Controls only", boolean),
       depth: integer(1, LIMITS.treeDepth),
       max: integer(1, LIMITS.treeNodes),
@@ -442,8 +446,9 @@ var OPERATIONS = {
   type: input("Replace a field's value", { text: string(0, LIMITS.textLength) }, { ...control2, secure }),
   insert: input("Insert text at the caret", { text: string(1, LIMITS.textLength) }, { secure, method: choice(["paste", "keys"]), char_delay_ms: integer(0, 250) }),
   select: input("Select text in a field", { text: string(1, 4096) }, { ...control2, prefix: string(0, 2048), suffix: string(0, 2048), selection: choice(DESKTOP_SELECTIONS) }),
-  set: input("Set a checkbox to on or off, a slider to a number, or a list to an option", { value: string(0, LIMITS.textLength) }, control2),
+  set: input("Set a checkbox to on or off, a slider to a number, a list to an option, or a row to expanded or collapsed", { value: string(0, LIMITS.textLength) }, control2),
   perform: input("Run an action that the element lists, or focus", { action: nonblank(256) }, control2),
+  choose: input("Choose a file in the app's Open or Save dialog", { path: filePath }, {}),
   key: input("Press key chords", {}, {
     chords: described("For example: mod+s, enter", list(string(1, 64), 1, LIMITS.chords)),
     key: choice(DESKTOP_KEYS),
@@ -454,7 +459,9 @@ var OPERATIONS = {
   quit: onApp("Ask an app to quit", {}),
   focus: onWindow("Bring a window to the front", {}),
   minimize: onWindow("Minimize a window", {}),
-  restore: onWindow("Restore a minimized window", {}),
+  restore: onWindow("Restore a minimized or maximized window", {}),
+  maximize: onWindow("Make a window fill the screen", {}),
+  hide: onWindow("Hide all of an app's windows", {}),
   close: onWindow("Ask a window to close", {}),
   move: onWindow("Move a window", { position }),
   resize: onWindow("Resize a window", { size }),
@@ -465,6 +472,7 @@ var OPERATIONS = {
     optional: {
       application,
       app: app2,
+      args,
       background: boolean,
       env,
       timeout_ms: timeout_ms2,
@@ -521,6 +529,7 @@ var OPERATIONS = {
 };
 var EXCLUSIVE_FIELDS = [
   [...CONTROL, "point", "at", "pixel"],
+  ["within", "element", "point", "at", "pixel"],
   ["application", "app"],
   ["gone", "value"]
 ];

@@ -1,4 +1,4 @@
-import { defineCommand, option, positional, toggle } from "../framework/command.ts";
+import { defineCommand, type Input, option, positional, toggle } from "../framework/command.ts";
 import { integer, SELECTOR, text } from "../framework/values.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Snapshot } from "../protocol/results.ts";
@@ -12,6 +12,18 @@ const SEARCH_ARGS = {
   ...WINDOW_FLAG,
   ...LABEL_FLAGS,
 };
+
+function searchOf({
+  app,
+  window,
+  selector,
+  label,
+  role,
+  within,
+  timeout,
+}: Input<typeof SEARCH_ARGS & typeof TIMEOUT_FLAG>) {
+  return { app, window, selector, label, role, within, timeout_ms: timeout };
+}
 
 export const find = defineCommand({
   meta: { description: "List every element that a selector matches" },
@@ -29,9 +41,9 @@ export const find = defineCommand({
     "List the buttons of a calculator": "desktop find button --app Galculator",
     "Click the one match": `desktop find 'button "7"' --app Galculator | desktop click`,
   },
-  async run({ args: { selector, app, window, label, role, max = LIMITS.treeNodes, timeout, json } }) {
-    const request = { op: "find", app, window, selector, label, role, max, timeout_ms: timeout } as const;
-    await printResult(ask(request, { activity: `Searching ${app}` }), json, printOutline);
+  async run({ args }) {
+    const request = { op: "find", ...searchOf(args), max: args.max ?? LIMITS.treeNodes } as const;
+    await printResult(ask(request, { activity: `Searching ${args.app}` }), args.json, printOutline);
   },
 });
 
@@ -51,18 +63,9 @@ export const wait = defineCommand({
     "Wait for a page to load": `desktop wait 'heading "Thank you"' --app Chromium --timeout 30s`,
     "Wait for a dialog to close": `desktop wait 'dialog "Save As"' --gone --app Mousepad`,
   },
-  async run({ args: { selector, app, window, label, role, gone, value, timeout, json } }) {
-    const request = {
-      op: "wait",
-      app,
-      window,
-      selector,
-      label,
-      role,
-      gone,
-      value,
-      timeout_ms: timeout,
-    } as const;
+  async run({ args }) {
+    const { selector, label, gone, value, json } = args;
+    const request = { op: "wait", ...searchOf(args), gone, value } as const;
     const activity = `Waiting for ${selector ?? label}${gone ? " to go" : ""}`;
     await printResult(ask(request, { activity }), json, (result) =>
       result.snapshot_id ? printOutline(result as Snapshot) : print("Gone."),

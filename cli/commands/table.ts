@@ -24,6 +24,7 @@ const groups: Record<string, SubCommands> = {
     hover: async () => (await import("./pointer.ts")).hover,
     drag: async () => (await import("./drag.ts")).drag,
     menu: async () => (await import("./menus.ts")).menu,
+    choose: async () => (await import("./controls.ts")).choose,
   },
   "Apps, windows and the clipboard": {
     launch: async () => (await import("./lifecycle.ts")).launch,
@@ -66,7 +67,8 @@ export const desktop: Program = {
   synonyms: new Map([
     ["list", "apps"], ["ls", "apps"], ["snapshot", "observe"], ["inspect", "observe"], ["describe", "observe"],
     ["press", "key"], ["fill", "type"], ["focus", "window focus"], ["close", "window close"],
-    ["move", "window move"], ["resize", "window resize"], ["status", "host status"],
+    ["maximize", "window maximize"], ["hide", "window hide"], ["move", "window move"],
+    ["resize", "window resize"], ["status", "host status"],
   ]),
   manual: async () => (await import("./manual/platforms.ts")).manualFor(),
 };

@@ -75,8 +75,10 @@ export const env = list(
   4096,
 );
 
+export const within = described("Look only inside this selector's match", selector);
+
 /** Finds elements: by selector, or by a label that is never parsed. */
-export const query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES) };
+export const query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES), within };
 
 /** Names one element. */
 export const control = { element: described("An element id from the snapshot", string(1, 256)), ...query };
@@ -86,7 +88,7 @@ export const place = {
   ...control,
   point,
   at: described("A screen point", position),
-  pixel: described("A pixel of the snapshot's screenshot", position),
+  pixel: described("A pixel of the snapshot's screenshot, or of a full-size one", position),
 };
 
 export const dragEnd = either(

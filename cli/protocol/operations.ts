@@ -85,7 +85,7 @@ export const OPERATIONS = {
     optional: {
       window,
       find: described("Keep only this selector's matches", field.selector),
-      within: described("Keep only what is inside this selector's match", field.selector),
+      within: field.within,
       interactive: described("Controls only", boolean),
       depth: integer(1, LIMITS.treeDepth),
       max: integer(1, LIMITS.treeNodes),
@@ -185,11 +185,12 @@ export const OPERATIONS = {
     { ...control, prefix: string(0, 2048), suffix: string(0, 2048), selection: choice(DESKTOP_SELECTIONS) },
   ),
   set: input(
-    "Set a checkbox to on or off, a slider to a number, or a list to an option",
+    "Set a checkbox to on or off, a slider to a number, a list to an option, or a row to expanded or collapsed",
     { value: string(0, LIMITS.textLength) },
     control,
   ),
   perform: input("Run an action that the element lists, or focus", { action: field.nonblank(256) }, control),
+  choose: input("Choose a file in the app's Open or Save dialog", { path: field.filePath }, {}),
   key: input(
     "Press key chords",
     {},
@@ -279,6 +280,7 @@ export const OPERATIONS = {
 /** Groups of fields of which no request, and no end of a drag, has two. */
 export const EXCLUSIVE_FIELDS = [
   [...CONTROL, "point", "at", "pixel"],
+  ["within", "element", "point", "at", "pixel"],
   ["application", "app"],
   ["gone", "value"],
 ] as const;
@@ -287,7 +289,6 @@ export const EXCLUSIVE_FIELDS = [
 export const DEPENDENT_FIELDS = {
   element: ["snapshot"],
   point: ["snapshot"],
-  pixel: ["snapshot"],
   role: ["label"],
   modifiers: ["key"],
   window: ["app", "pid"],

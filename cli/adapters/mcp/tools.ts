@@ -29,7 +29,7 @@ export const TOOLS: Record<string, Tool> = {
   },
   click: { ops: ["click", "perform"], advice: "Common actions: confirm, showMenu, increment, decrement" },
   type: {
-    ops: ["type", "insert", "select", "set", "clipboard-write"],
+    ops: ["type", "insert", "select", "set", "choose", "clipboard-write"],
     advice: "Here the clipboard takes text only",
   },
   key: { ops: ["key"] },
@@ -37,7 +37,20 @@ export const TOOLS: Record<string, Tool> = {
   drag: { ops: ["drag"] },
   menu: { ops: ["menu"] },
   manage: {
-    ops: ["launch", "open", "activate", "quit", "focus", "minimize", "restore", "close", "move", "resize"],
+    ops: [
+      "launch",
+      "open",
+      "activate",
+      "quit",
+      "focus",
+      "minimize",
+      "maximize",
+      "restore",
+      "hide",
+      "close",
+      "move",
+      "resize",
+    ],
   },
 };
 

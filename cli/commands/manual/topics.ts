@@ -39,7 +39,7 @@ const where: Section = {
     },
     "TARGET is a selector or, with a snapshot, an element id such as `e12`. Without TARGET, the one match of a search is the target. Failing that, a terminal shows a picker. With no terminal, `click` takes the control that has the focus in a plain snapshot, if one has, and says so. Otherwise it is refused, with the candidates and a command that names one.",
     "`--observe` adds a fresh snapshot and what changed, so actions pipe into each other. After an action on a window, it looks again until the window has changed and holds still, or 400 ms have passed; use `wait` for a slower effect. `--once KEY` makes an action safe to run again: if the journal has seen that key sent, the recorded outcome comes back with `replayed: true` and `sent_at`, and nothing is sent. `app_restarted: true` says that the app has ended since.",
-    "`bounds`, `--at` and the points of `drag` are screen points. `--pixel` is a pixel of the snapshot's screenshot. A point outside the window is refused.",
+    "`bounds`, `--at` and the points of `drag` are screen points. `--pixel` is a pixel of the snapshot's screenshot or, with `--app`, of what `desktop screenshot` saves at full size. A point outside the window is refused.",
   ],
 };
 

@@ -5,6 +5,7 @@ import {
   nonblank,
   oneOf,
   POINT,
+  SELECTOR,
   SNAP,
   spellDuration,
   WINDOW,
@@ -49,12 +50,15 @@ const ROLE = { ...oneOf("ROLE", ROLES), expected: "a role as observe spells it" 
 export const LABEL_FLAGS = {
   label: option(LABEL, "A label that is never read as a selector: use it for variables"),
   role: option(ROLE, "Narrow --label to one role", { needs: "label" }),
+  within: option(SELECTOR, "Look only inside this element, which is faster in a large window"),
 };
 
 export const POINT_FLAGS = {
-  at: option(POINT, "A screen point inside the window, in place of TARGET", { excludes: ["label", "pixel"] }),
-  pixel: option(POINT, "A pixel of the snapshot's screenshot, in place of TARGET", {
-    excludes: ["label", "app"],
+  at: option(POINT, "A screen point inside the window, in place of TARGET", {
+    excludes: ["label", "within", "pixel"],
+  }),
+  pixel: option(POINT, "A pixel of the window's screenshot, in place of TARGET", {
+    excludes: ["label", "within"],
   }),
 };
 

@@ -41,10 +41,12 @@ export function placeNamed(target: string, { snapshot }: Where): Place {
 
 /** The fields that name the window and the target. With no target and no terminal, the host chooses or refuses. */
 export async function targetOf(input: TargetInput, purpose: Purpose): Promise<Where & Place> {
-  const { target, label, role, at, pixel } = input;
+  const { target, label, role, within, at, pixel } = input;
+  if (within && !purpose.reads && !target && !label)
+    throw usageError("--within only says where to look.", "Also give TARGET or --label.");
   const { where, filtered } = await resolve(input, !purpose.reads);
-  if (target) return { ...where, ...placeNamed(target, where) };
-  if (label || at || pixel) return { ...where, label, role, at, pixel };
+  if (target) return { ...where, ...placeNamed(target, where), within };
+  if (label || within || at || pixel) return { ...where, label, role, within, at, pixel };
   if (filtered) {
     // The host would choose among all the elements, not among those that were kept.
     throw usageError(

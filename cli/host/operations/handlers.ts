@@ -1,3 +1,4 @@
+import { DesktopError } from "../../protocol/errors.ts";
 import type { ActionOp, Op, Request } from "../../protocol/requests.ts";
 import type { Reply } from "../../protocol/results.ts";
 import type { Action, Done } from "../actions/action.ts";
@@ -57,6 +58,13 @@ const ACTIONS: { [O in ActionOp]: (action: Action, request: Request<O>) => Promi
   set,
   perform,
   key,
+  async choose() {
+    throw new DesktopError(
+      "ACTION_UNSUPPORTED",
+      "This host cannot choose a file.",
+      "Type its path into the dialog.",
+    );
+  },
   menu,
   activate,
   quit,

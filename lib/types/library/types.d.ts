@@ -6,6 +6,8 @@ export interface DesktopConfig {
     client?: string;
     /** The host's socket. Needed with `client`. */
     socket?: string;
+    /** Stands in for `process.env`: it names the desktop, and apps that are launched get it. */
+    env?: Record<string, string | undefined>;
     /** What messages call the host. */
     name?: string;
     /** The most bytes of a result's `text`: 32,000 unless given. */

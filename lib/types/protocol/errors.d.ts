@@ -6,11 +6,14 @@ export interface ErrorBody {
     hint?: string;
     /** Selectors that each pick one of the elements that the message speaks of. */
     candidates?: string[];
+    /** Where only a rule is lacking: the id that `desktop allow` would add. */
+    missing_rule?: string;
 }
 export declare class DesktopError extends Error {
     readonly code: ErrorCode;
     readonly hint?: string | undefined;
     readonly candidates?: string[] | undefined;
+    missingRule?: string;
     constructor(code: ErrorCode, message: string, hint?: string | undefined, candidates?: string[] | undefined);
 }
 export declare function errorBody(error: unknown): ErrorBody;

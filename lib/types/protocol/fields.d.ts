@@ -46,19 +46,24 @@ export declare const item: import("./schema.ts").Schema<import("./schema.ts").Sh
 }, Record<never, import("./schema.ts").Schema<unknown>>> | import("./schema.ts").Shape<{
     url: import("./schema.ts").Schema<string>;
 }, Record<never, import("./schema.ts").Schema<unknown>>>>;
+/** Words for the command line of an app that is launched. */
+export declare const args: import("./schema.ts").Schema<string[]>;
 /** The caller's environment, for an app that it starts. */
 export declare const env: import("./schema.ts").Schema<string[]>;
+export declare const within: import("./schema.ts").Schema<string>;
 /** Finds elements: by selector, or by a label that is never parsed. */
 export declare const query: {
     selector: import("./schema.ts").Schema<string>;
     label: import("./schema.ts").Schema<string>;
     role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+    within: import("./schema.ts").Schema<string>;
 };
 /** Names one element. */
 export declare const control: {
     selector: import("./schema.ts").Schema<string>;
     label: import("./schema.ts").Schema<string>;
     role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+    within: import("./schema.ts").Schema<string>;
     element: import("./schema.ts").Schema<string>;
 };
 /** Names one element or one point. */
@@ -66,6 +71,7 @@ export declare const place: {
     selector: import("./schema.ts").Schema<string>;
     label: import("./schema.ts").Schema<string>;
     role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+    within: import("./schema.ts").Schema<string>;
     element: import("./schema.ts").Schema<string>;
     point: import("./schema.ts").Schema<import("./schema.ts").Shape<{
         x: import("./schema.ts").Schema<number>;
@@ -87,6 +93,7 @@ export declare const dragEnd: import("./schema.ts").Schema<import("./schema.ts")
     selector: import("./schema.ts").Schema<string>;
     label: import("./schema.ts").Schema<string>;
     role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+    within: import("./schema.ts").Schema<string>;
     element: import("./schema.ts").Schema<string>;
     point: import("./schema.ts").Schema<import("./schema.ts").Shape<{
         x: import("./schema.ts").Schema<number>;

@@ -77,6 +77,7 @@ export declare const OPERATIONS: {
             readonly selector: import("./schema.ts").Schema<string>;
             readonly label: import("./schema.ts").Schema<string>;
             readonly role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            readonly within: import("./schema.ts").Schema<string>;
             readonly window: import("./schema.ts").Schema<string | number>;
             readonly max: import("./schema.ts").Schema<number>;
             readonly reusable: import("./schema.ts").Schema<boolean>;
@@ -94,6 +95,7 @@ export declare const OPERATIONS: {
             readonly selector: import("./schema.ts").Schema<string>;
             readonly label: import("./schema.ts").Schema<string>;
             readonly role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            readonly within: import("./schema.ts").Schema<string>;
             readonly window: import("./schema.ts").Schema<string | number>;
             readonly gone: import("./schema.ts").Schema<boolean>;
             readonly value: import("./schema.ts").Schema<string>;
@@ -110,6 +112,7 @@ export declare const OPERATIONS: {
             readonly selector: import("./schema.ts").Schema<string>;
             readonly label: import("./schema.ts").Schema<string>;
             readonly role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            readonly within: import("./schema.ts").Schema<string>;
             readonly element: import("./schema.ts").Schema<string>;
             readonly snapshot: import("./schema.ts").Schema<string>;
             readonly app: import("./schema.ts").Schema<string>;
@@ -174,6 +177,7 @@ export declare const OPERATIONS: {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
             role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            within: import("./schema.ts").Schema<string>;
             element: import("./schema.ts").Schema<string>;
             point: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 x: import("./schema.ts").Schema<number>;
@@ -207,6 +211,7 @@ export declare const OPERATIONS: {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
             role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            within: import("./schema.ts").Schema<string>;
             element: import("./schema.ts").Schema<string>;
             point: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 x: import("./schema.ts").Schema<number>;
@@ -241,6 +246,7 @@ export declare const OPERATIONS: {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
             role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            within: import("./schema.ts").Schema<string>;
             element: import("./schema.ts").Schema<string>;
             point: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 x: import("./schema.ts").Schema<number>;
@@ -272,6 +278,7 @@ export declare const OPERATIONS: {
                 selector: import("./schema.ts").Schema<string>;
                 label: import("./schema.ts").Schema<string>;
                 role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+                within: import("./schema.ts").Schema<string>;
                 element: import("./schema.ts").Schema<string>;
                 point: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                     x: import("./schema.ts").Schema<number>;
@@ -293,6 +300,7 @@ export declare const OPERATIONS: {
                 selector: import("./schema.ts").Schema<string>;
                 label: import("./schema.ts").Schema<string>;
                 role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+                within: import("./schema.ts").Schema<string>;
                 element: import("./schema.ts").Schema<string>;
                 point: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                     x: import("./schema.ts").Schema<number>;
@@ -339,6 +347,7 @@ export declare const OPERATIONS: {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
             role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            within: import("./schema.ts").Schema<string>;
             element: import("./schema.ts").Schema<string>;
             secure: import("./schema.ts").Schema<boolean>;
         } & {
@@ -383,6 +392,7 @@ export declare const OPERATIONS: {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
             role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            within: import("./schema.ts").Schema<string>;
             element: import("./schema.ts").Schema<string>;
             prefix: import("./schema.ts").Schema<string>;
             suffix: import("./schema.ts").Schema<string>;
@@ -408,6 +418,7 @@ export declare const OPERATIONS: {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
             role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            within: import("./schema.ts").Schema<string>;
             element: import("./schema.ts").Schema<string>;
         } & {
             observe: import("./schema.ts").Schema<boolean>;
@@ -430,7 +441,25 @@ export declare const OPERATIONS: {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
             role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            within: import("./schema.ts").Schema<string>;
             element: import("./schema.ts").Schema<string>;
+        } & {
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+        };
+        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+    };
+    readonly choose: {
+        readonly kind: "action";
+        readonly summary: string;
+        readonly required: {
+            path: import("./schema.ts").Schema<string>;
+        };
+        readonly optional: {
+            readonly snapshot: import("./schema.ts").Schema<string>;
+            readonly app: import("./schema.ts").Schema<string>;
+            readonly window: import("./schema.ts").Schema<string | number>;
+            readonly timeout_ms: import("./schema.ts").Schema<number>;
         } & {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
@@ -578,6 +607,54 @@ export declare const OPERATIONS: {
         };
         readonly oneOf: readonly [readonly ["target", "app"]];
     };
+    readonly maximize: {
+        readonly kind: "action";
+        readonly summary: string;
+        readonly required: {};
+        readonly optional: {
+            readonly observe: import("./schema.ts").Schema<boolean>;
+            readonly once: import("./schema.ts").Schema<string>;
+            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+                pid: import("./schema.ts").Schema<number>;
+                process_start_identity_decimal: import("./schema.ts").Schema<string>;
+                window_id: import("./schema.ts").Schema<number>;
+                bounds: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+                    x: import("./schema.ts").Schema<number>;
+                    y: import("./schema.ts").Schema<number>;
+                    width: import("./schema.ts").Schema<number>;
+                    height: import("./schema.ts").Schema<number>;
+                }, Record<never, import("./schema.ts").Schema<unknown>>>>;
+                is_minimized: import("./schema.ts").Schema<boolean>;
+            }, Record<never, import("./schema.ts").Schema<unknown>>>>;
+            readonly app: import("./schema.ts").Schema<string>;
+            readonly window: import("./schema.ts").Schema<string | number>;
+        };
+        readonly oneOf: readonly [readonly ["target", "app"]];
+    };
+    readonly hide: {
+        readonly kind: "action";
+        readonly summary: string;
+        readonly required: {};
+        readonly optional: {
+            readonly observe: import("./schema.ts").Schema<boolean>;
+            readonly once: import("./schema.ts").Schema<string>;
+            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+                pid: import("./schema.ts").Schema<number>;
+                process_start_identity_decimal: import("./schema.ts").Schema<string>;
+                window_id: import("./schema.ts").Schema<number>;
+                bounds: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+                    x: import("./schema.ts").Schema<number>;
+                    y: import("./schema.ts").Schema<number>;
+                    width: import("./schema.ts").Schema<number>;
+                    height: import("./schema.ts").Schema<number>;
+                }, Record<never, import("./schema.ts").Schema<unknown>>>>;
+                is_minimized: import("./schema.ts").Schema<boolean>;
+            }, Record<never, import("./schema.ts").Schema<unknown>>>>;
+            readonly app: import("./schema.ts").Schema<string>;
+            readonly window: import("./schema.ts").Schema<string | number>;
+        };
+        readonly oneOf: readonly [readonly ["target", "app"]];
+    };
     readonly close: {
         readonly kind: "action";
         readonly summary: string;
@@ -673,6 +750,7 @@ export declare const OPERATIONS: {
                 bundle_id: import("./schema.ts").Schema<string>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
             readonly app: import("./schema.ts").Schema<string>;
+            readonly args: import("./schema.ts").Schema<string[]>;
             readonly background: import("./schema.ts").Schema<boolean>;
             readonly env: import("./schema.ts").Schema<string[]>;
             readonly timeout_ms: import("./schema.ts").Schema<number>;
@@ -762,12 +840,11 @@ export declare const OPERATIONS: {
     };
 };
 /** Groups of fields of which no request, and no end of a drag, has two. */
-export declare const EXCLUSIVE_FIELDS: readonly [readonly ["element", "selector", "label", "point", "at", "pixel"], readonly ["application", "app"], readonly ["gone", "value"]];
+export declare const EXCLUSIVE_FIELDS: readonly [readonly ["element", "selector", "label", "point", "at", "pixel"], readonly ["within", "element", "point", "at", "pixel"], readonly ["application", "app"], readonly ["gone", "value"]];
 /** A field, and the fields of which it needs one beside it. */
 export declare const DEPENDENT_FIELDS: {
     readonly element: readonly ["snapshot"];
     readonly point: readonly ["snapshot"];
-    readonly pixel: readonly ["snapshot"];
     readonly role: readonly ["label"];
     readonly modifiers: readonly ["key"];
     readonly window: readonly ["app", "pid"];

@@ -49,6 +49,9 @@ export interface WindowRow {
     is_minimized: boolean;
     is_key: boolean;
     is_modal: boolean;
+    is_maximized?: boolean;
+    /** The path of the file that it shows. */
+    document?: string;
     /** Why it cannot be observed now, if so. */
     observation_reason?: string;
     process_start_identity_decimal: string;
@@ -63,6 +66,14 @@ export interface Element {
     label?: string;
     value?: string;
     identifier?: string;
+    /** Its tooltip or help text, where that says more than the label. */
+    description?: string;
+    /** The address of a link or a page. */
+    url?: string;
+    /** A row's depth in a tree, from 1. */
+    level?: number;
+    /** For a row that a search found: the text of its cells. */
+    contents?: string[];
     bounds: Rect;
     is_enabled: boolean;
     is_focused?: boolean;

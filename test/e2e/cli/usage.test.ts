@@ -17,6 +17,7 @@ describe("a usage error exits 2 and names the cause", () => {
     ["screenshot x shot.png", "FILE goes after --output"],
     ["click button OK --app x", `hint: Put quotes around anything with spaces, as in 'button "Save"'`],
     ["window fullscreen x", "hint: See: desktop window --help"],
+    ["click --within dialog --app x", "Also give TARGET or --label"],
     ["click OK --ap x", "Did you mean --app?"],
     ["click OK -app x", "Did you mean --app?"],
     ["click OK --toString", "has no flag --toString"],
