@@ -18,7 +18,10 @@ jobs:
       options: --init --privileged
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
+      # The upgrade test builds the last release from the history.
       - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/setup-node@v7
         with:

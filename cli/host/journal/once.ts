@@ -44,6 +44,7 @@ export async function replayOrReserve(
 
 /** A script that runs again takes a new snapshot, so there the target counts as it reads. */
 function isSameRequest(earlier: Row, row: Row): boolean {
+  if (earlier.exact_hash === null) return earlier.op === row.op;
   if (earlier.snapshot === row.snapshot) return earlier.exact_hash === row.exact_hash;
   return row.described_hash !== null && earlier.described_hash === row.described_hash;
 }
