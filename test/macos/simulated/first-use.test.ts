@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { safari, textEdit } from "../../simulator/index.ts";
+import { safari } from "../../simulator/apple/safari.ts";
+import { textEdit } from "../../simulator/index.ts";
 import { inTmux } from "../../support/tmux.ts";
 import { AD_HOC, openMac } from "../support/mac.ts";
 
