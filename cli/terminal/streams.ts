@@ -1,6 +1,6 @@
 import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
-import picocolors from "picocolors";
+import { styleText } from "node:util";
 import { DesktopError } from "../protocol/errors.ts";
 import { escapeControlsInJson } from "./text.ts";
 
@@ -54,7 +54,19 @@ export function isFancy(stream: Output): boolean {
   return isTerminal(stream) && process.env.TERM !== "dumb";
 }
 
+export function takesColour(stream: Output): boolean {
+  return isFancy(stream) && !process.env.NO_COLOR;
+}
+
+const STYLES = ["bold", "dim", "red", "green", "yellow", "cyan"] as const;
+type Colours = Record<(typeof STYLES)[number], (text: string) => string>;
+
 /** Where the stream takes no colour, these return their text unchanged. */
-export function coloursFor(stream: Output): ReturnType<typeof picocolors.createColors> {
-  return picocolors.createColors(isFancy(stream) && !process.env.NO_COLOR);
+export function coloursFor(stream: Output): Colours {
+  const isOn = takesColour(stream);
+  const entries = STYLES.map((style) => [
+    style,
+    (text: string) => (isOn ? styleText(style, text, { validateStream: false }) : text),
+  ]);
+  return Object.fromEntries(entries);
 }

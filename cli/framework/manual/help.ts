@@ -1,4 +1,4 @@
-import { coloursFor, columnsOf, print, printJson, STDOUT } from "../../terminal/streams.ts";
+import { coloursFor, columnsOf, print, printJson, STDOUT, takesColour } from "../../terminal/streams.ts";
 import { pad, wrap } from "../../terminal/text.ts";
 import { loadCommand, type Program, type Term } from "../command.ts";
 import { unknownCommand } from "../parse.ts";
@@ -8,7 +8,7 @@ const WIDEST = 100;
 /** With less room than this beside a term, its meaning goes under it. */
 const NARROWEST_MEANING = 28;
 
-const { bold, cyan, dim, isColorSupported } = coloursFor(STDOUT);
+const { bold, cyan, dim } = coloursFor(STDOUT);
 const width = Math.min(columnsOf(STDOUT), WIDEST);
 
 /** Help on a command or a topic, or with no subject the list of commands. Returns the exit code. */
@@ -86,7 +86,7 @@ function blockLines(block: Block): string[] {
 /** Colour takes the place of the backticks, word by word so that a line break cannot cut it. */
 function prose(text: string, indent = ""): string[] {
   const painted = text.replace(/`([^`]+)`/g, (marked, typed: string) =>
-    isColorSupported ? typed.replace(/\S+/g, (word) => cyan(word)) : marked,
+    takesColour(STDOUT) ? typed.replace(/\S+/g, (word) => cyan(word)) : marked,
   );
   return wrap(painted, width - indent.length).map((line) => indent + line);
 }
