@@ -1,0 +1,47 @@
+import { chromiumFlags } from "../support/apps.ts";
+
+const GTK2 = ["libgail-common", "libatk-adaptor"];
+const SWING = ["default-jre", "libatk-wrapper-java-jni"];
+const OFFICE = ["libreoffice-gtk3"];
+const PAGE = new URL("page.html", import.meta.url).href;
+
+/**
+ * By Debian package. `id` names the desktop entry where that differs. An app that has none, or needs
+ * arguments, gets an entry with `exec`. `also` lists more packages.
+ */
+export const APPS = {
+  gimp: { toolkit: "GTK 2", also: GTK2 },
+  "gtk2.0-examples": { toolkit: "GTK 2", also: GTK2, exec: ["gtk-demo"] },
+  galculator: { toolkit: "GTK 3" },
+  geany: { toolkit: "GTK 3" },
+  gnumeric: { toolkit: "GTK 3" },
+  "gtk-3-examples": { toolkit: "GTK 3", id: "gtk3-widget-factory" },
+  homebank: { toolkit: "GTK 3" },
+  meld: { toolkit: "GTK 3", id: "org.gnome.Meld" },
+  mousepad: { toolkit: "GTK 3", id: "org.xfce.mousepad" },
+  "qalculate-gtk": { toolkit: "GTK 3" },
+  thunar: { toolkit: "GTK 3" },
+  "gtk-4-examples": { toolkit: "GTK 4", id: "org.gtk.WidgetFactory4" },
+  "gnome-calculator": { toolkit: "libadwaita", id: "org.gnome.Calculator" },
+  "gnome-clocks": { toolkit: "libadwaita", id: "org.gnome.clocks" },
+  "gnome-text-editor": { toolkit: "libadwaita", id: "org.gnome.TextEditor" },
+  featherpad: { toolkit: "Qt 5" },
+  kate: { toolkit: "Qt 5", id: "org.kde.kate" },
+  keepassxc: { toolkit: "Qt 5", id: "org.keepassxc.KeePassXC" },
+  speedcrunch: { toolkit: "Qt 5" },
+  sqlitebrowser: { toolkit: "Qt 5" },
+  "linguist-qt6": { toolkit: "Qt 6", also: ["qt6-qpa-plugins"], exec: ["/usr/lib/qt6/bin/linguist"] },
+  qt6ct: { toolkit: "Qt 6", also: ["qt6-qpa-plugins"] },
+  "libreoffice-calc": { toolkit: "LibreOffice", also: OFFICE },
+  "libreoffice-writer": { toolkit: "LibreOffice", also: OFFICE },
+  jedit: { toolkit: "Swing", also: SWING },
+  logisim: { toolkit: "Swing", also: SWING },
+  poedit: { toolkit: "wxWidgets", id: "net.poedit.Poedit" },
+  wxhexeditor: { toolkit: "wxWidgets", id: "wxHexEditor" },
+  chromium: {
+    toolkit: "Chromium",
+    exec: ["chromium", ...chromiumFlags("/tmp/chromium"), "--no-sandbox", "--test-type", PAGE],
+  },
+  "firefox-esr": { toolkit: "Firefox", exec: ["firefox-esr", PAGE] },
+  "epiphany-browser": { toolkit: "WebKitGTK", id: "org.gnome.Epiphany", exec: ["epiphany", PAGE] },
+};

@@ -1,0 +1,107 @@
+"""Tells what an app shows according to pyatspi, which shares no code with desktop.
+
+Each line of input is a request in JSON, and gets one line back:
+  {"walk": TITLE}  the objects in the windows of that title, or in all windows if none has it
+  {"read": [ID]}   the state of those objects now
+"""
+
+import json
+import sys
+
+import pyatspi
+from gi.repository import GLib
+
+# A spreadsheet claims 2**31 - 1 children.
+MOST_CHILDREN = 500
+CONTAINERS = {"filler", "panel", "scroll pane", "viewport", "unknown", "split pane"}
+CLIPPING = CONTAINERS | {"document web", "list", "table", "tree"}
+OPTIONS = {"menu item", "list item", "label", "table cell"}
+objects = []
+
+
+def children(node):
+    count = node.childCount
+    found = (node.getChildAtIndex(index) for index in range(count if count <= MOST_CHILDREN else 0))
+    return [child for child in found if child]
+
+
+def options(node, depth=3):
+    for child in children(node) if depth else []:
+        if child.getRoleName() in OPTIONS and child.name:
+            yield child
+        else:
+            yield from options(child, depth - 1)
+
+
+def state_of(node):
+    has = node.getState().contains
+    interfaces = node.get_interfaces()
+    state = {"role": node.getRoleName(), "name": node.name, "editable": has(pyatspi.STATE_EDITABLE)}
+    state["showing"] = has(pyatspi.STATE_SHOWING)
+    state["checked"] = has(pyatspi.STATE_CHECKED) or has(pyatspi.STATE_PRESSED)
+    if "Text" in interfaces:
+        text = node.queryText()
+        state["text"] = text.getText(0, min(text.characterCount, 2000))
+    if "Value" in interfaces:
+        value = node.queryValue()
+        state.update(number=value.currentValue, min=value.minimumValue, max=value.maximumValue)
+    if state["role"] == "combo box":
+        entries = [(entry.name, entry.getState().contains) for entry in options(node)]
+        state["options"] = [name for name, has in entries if has(pyatspi.STATE_ENABLED)]
+        state["chosen"] = [name for name, has in entries if has(pyatspi.STATE_SELECTED)]
+        if "Selection" in interfaces and (chosen := node.querySelection().getSelectedChild(0)):
+            state["chosen"].append(chosen.name)
+    return state
+
+
+def overlap(a, b):
+    left, top = max(a[0], b[0]), max(a[1], b[1])
+    return [left, top, min(a[0] + a[2], b[0] + b[2]) - left, min(a[1] + a[3], b[1] + b[3]) - top]
+
+
+def walk(node, clip, is_gtk4):
+    try:
+        entry = state_of(node)
+        # GTK 4 calls only its windows showing, and WebKitGTK not the containers around a page.
+        if not (entry["showing"] or is_gtk4 or entry["role"] in CONTAINERS):
+            return
+        box = list(node.queryComponent().getExtents(pyatspi.DESKTOP_COORDS))
+        entry.update(id=len(objects), box=box, inView=min(overlap(box, clip or box)[2:]) > 1)
+        objects.append(node)
+        yield entry
+        if not clip or (entry["role"] in CLIPPING and min(box[2:]) > 1):
+            clip = overlap(box, clip or box)
+        # The lists of menus and combo boxes are windows of their own.
+        if entry["role"] != "combo box" and (entry["role"] != "menu" or clip == box):
+            for child in children(node):
+                yield from walk(child, clip, is_gtk4)
+    except (GLib.Error, NotImplementedError):
+        return
+
+
+def answer(request):
+    if "read" in request:
+        return [read(objects[id]) for id in request["read"]]
+    windows = [window for app in children(pyatspi.Registry.getDesktop(0)) for window in children(app)]
+    windows = [window for window in windows if window.getState().contains(pyatspi.STATE_SHOWING)]
+    named = [window for window in windows if window.name == request["walk"]]
+    return [entry for window in named or windows for entry in walk(window, None, is_gtk4(window))]
+
+
+def is_gtk4(window):
+    app = window.getApplication()
+    return app.toolkitName.lower() == "gtk" and app.toolkitVersion.startswith("4")
+
+
+def read(node):
+    try:
+        return state_of(node)
+    except GLib.Error:
+        return None
+
+
+for line in sys.stdin:
+    try:
+        print(json.dumps(answer(json.loads(line))), flush=True)
+    except GLib.Error:
+        print("[]", flush=True)
