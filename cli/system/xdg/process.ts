@@ -21,12 +21,16 @@ export function startTimeOf(pid: number): string | undefined {
   return fields[19] === "0" ? "1" : fields[19];
 }
 
+export function parentOf(pid: number): number {
+  return Number(statFields(pid)[1]);
+}
+
 /** The apps among these processes. One with no desktop entry that another of them started is its helper. */
 export function identifyProcesses(pids: Set<number>): App[] {
   return [...pids].flatMap((pid) => {
     const app = identifyProcess(pid);
     if (!app || app.bundleId !== app.executable || app.name !== app.executable) return app ?? [];
-    const parentPid = Number(statFields(pid)[1]);
+    const parentPid = parentOf(pid);
     return pids.has(parentPid) ? { ...app, parentPid } : app;
   });
 }
@@ -54,7 +58,7 @@ function identifyProcess(pid: number): App | undefined {
   return { ...app };
 }
 
-function flatpakOf(pid: number): string | undefined {
+export function flatpakOf(pid: number): string | undefined {
   return readKeyFile(`/proc/${pid}/root/.flatpak-info`).get("Application")?.get("name");
 }
 
@@ -69,10 +73,11 @@ export function snapOf(path: string, controlGroups: string): string | undefined 
   return snap && owner === snap && app !== snap ? `${snap}.${app}` : snap;
 }
 
-function contents(pid: number, file: string): string {
+/** A file of /proc/PID, or "" where it cannot be read. */
+export function contents(pid: number, file: string): string {
   return orElse("", () => readFileSync(`/proc/${pid}/${file}`, "utf8"));
 }
 
-function link(pid: number, name: string): string {
+export function link(pid: number, name: string): string {
   return orElse("", () => readlinkSync(`/proc/${pid}/${name}`).replace(/ \(deleted\)$/, ""));
 }

@@ -97,3 +97,15 @@ test("open runs no executable and no desktop entry", async () => {
   }
   expect(existsSync(marker)).toBe(false);
 });
+
+test("an app behind a bus proxy, as in a Flatpak, has its tree, and the proxy is no app", async () => {
+  const ask = ["--session", "--print-reply=literal", "--dest=org.a11y.Bus", "/org/a11y/bus"];
+  const address = await output(desktop, "dbus-send", ...ask, "org.a11y.Bus.GetAddress");
+  const socket = desktop.path("proxy");
+  started.push(desktop.spawn(["xdg-dbus-proxy", address.trim(), socket]).pid);
+  await until(() => existsSync(socket));
+  const env = { AT_SPI_BUS_ADDRESS: `unix:path=${socket}` };
+  started.push((await desktop.launch(["galculator"], { env })).pid);
+  await desktop.json(["wait", 'button "7"', "--app", "galculator"]);
+  expect(await runningApps()).toEqual(["galculator"]);
+});

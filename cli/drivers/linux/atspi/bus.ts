@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { Variant } from "dbus-native";
 import { DesktopError } from "../../../protocol/errors.ts";
+import { isBusProxy, processBehindProxy } from "../../../system/xdg/proxy.ts";
 import { type Call, Connection, socketOf } from "./connection.ts";
 import { Peer } from "./peer.ts";
 import { ROOT_PATH } from "./vocabulary.ts";
@@ -112,7 +113,11 @@ export class Bus {
   private async pidOf(name: string): Promise<number> {
     const known = this.pids.get(name);
     if (known) return known;
-    const [pid] = await this.connection.askBus<[number]>("GetConnectionUnixProcessID", name).catch(() => [0]);
+    const [peer] = await this.connection
+      .askBus<[number]>("GetConnectionUnixProcessID", name)
+      .catch(() => [0]);
+    const taken = [...this.pids].flatMap(([other, pid]) => (other === name ? [] : pid));
+    const pid = peer && isBusProxy(peer) ? processBehindProxy(peer, taken) : peer;
     if (pid) this.pids.set(name, pid);
     return pid ?? 0;
   }
