@@ -9,12 +9,13 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { call } from "../../client/call.ts";
 import { errorBody } from "../../protocol/errors.ts";
 import type { Request } from "../../protocol/requests.ts";
-import type { Image, Reply } from "../../protocol/results.ts";
+import type { Image, Reply, Result } from "../../protocol/results.ts";
 import { VERSION } from "../../system/platform.ts";
 import { note } from "../../terminal/streams.ts";
 import { escapeControls } from "../../terminal/text.ts";
-import { actionText, errorText, readText } from "./text.ts";
-import { descriptionOf, hintsOf, inputSchemaOf, requestFor, TOOLS, type Tool } from "./tools.ts";
+import { fromJson, requestFor } from "./arguments.ts";
+import { actionText, appsText, errorText, readText } from "./text.ts";
+import { descriptionOf, hintsOf, inputSchemaOf, TOOLS, type Tool } from "./tools.ts";
 
 const INSTRUCTIONS = [
   "Drives the desktop apps that the user has allowed. Only the user can allow more.",
@@ -75,10 +76,17 @@ async function runTool(
   const reply: Reply = await call(request, { signal });
   if ("outcome" in reply) return answer(actionText(reply), reply.outcome !== "completed");
   if ("error" in reply) return answer(errorText(reply.error), true);
+  if (request.op === "apps") {
+    const known = await call({ op: "identify" }, { signal });
+    if ("error" in known) return answer(errorText(known.error), true);
+    return answer(appsText(reply as Result<"apps">, known.apps, request.query), false);
+  }
   return answer(readText(request.op, reply), false, "image" in reply ? reply.image : undefined);
 }
 
 function answer(text: string, isError: boolean, image?: Image): CallToolResult {
   const pictures = image ? [{ type: "image", mimeType: image.mimeType, data: image.data } as const] : [];
-  return { content: [{ type: "text", text }, ...pictures], isError };
+  // Gemini CLI takes a text that parses as JSON, such as 42, for the structured content, and then rejects it.
+  const structured = fromJson(text) !== text && { structuredContent: { text } };
+  return { content: [{ type: "text", text }, ...pictures], isError, ...structured };
 }

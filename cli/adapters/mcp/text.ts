@@ -1,6 +1,6 @@
 import type { ErrorBody } from "../../protocol/errors.ts";
 import type { Op } from "../../protocol/requests.ts";
-import type { ActionResult, MenuRow, Result, Snapshot, WindowRow } from "../../protocol/results.ts";
+import type { ActionResult, KnownApp, MenuRow, Result, Snapshot, WindowRow } from "../../protocol/results.ts";
 import { changeLine, outline, outlineHeader } from "../../tree/outline.ts";
 import { nameOf, quote } from "../../tree/spelling.ts";
 
@@ -14,6 +14,27 @@ export function readText(op: Op, result: Result<Op>): string {
   return cut(text, READ_LENGTH, "Ask for less: one element, a selector or a menu path.");
 }
 
+/** The running apps, then the allowed ones that are installed and could be launched. */
+export function appsText(
+  { apps, inventory_warnings }: Result<"apps">,
+  known: KnownApp[],
+  query = "",
+): string {
+  const named = ({ name, bundle_id }: Pick<KnownApp, "name" | "bundle_id">): string =>
+    `${quote(name)} ${quote(bundle_id)}`;
+  const launchable = known.filter(
+    (app) => app.allowed && !app.running && named(app).toLowerCase().includes(query.trim().toLowerCase()),
+  );
+  const lines = [
+    ...apps.map(
+      (app) => `${app.pid} ${named(app)}${marks({ active: app.is_active, "not allowed": !app.allowed })}`,
+    ),
+    ...launchable.map((app) => `${named(app)} [not running: launch it with manage]`),
+  ];
+  const none = `No app ${query ? "of that name " : ""}is running or may be launched. The user allows one with: desktop allow APP`;
+  return [...(lines.length > 0 ? lines : [none]), ...inventory_warnings].join("\n");
+}
+
 export function actionText(result: ActionResult): string {
   const { outcome, action, element, error, opened, observation_error } = result;
   const lines = [
@@ -21,7 +42,10 @@ export function actionText(result: ActionResult): string {
     error && errorText(error),
     outcome === "refused" && "Nothing was sent.",
     outcome === "unknown" && "Do not repeat it: call observe first to see whether it happened.",
-    result.replayed && "This is the recorded outcome of that once key. Nothing was sent now.",
+    result.replayed &&
+      `This is the recorded outcome of that once key, from ${result.sent_at}. Nothing was sent now.`,
+    result.app_restarted && "The app has restarted since, so what it had not saved is gone.",
+    result.message,
     result.delivery === "none" && "It already was so.",
     result.chosen_by === "focus" && "No target was named, so it went to the focused control.",
     result.application && `app ${quote(result.application.name)} pid ${result.application.target.pid}`,
@@ -80,14 +104,6 @@ function menuLine({ path, shortcut, is_enabled, is_checked }: MenuRow): string {
 const orNone = (lines: string[]): string[] => (lines.length > 0 ? lines : ["None."]);
 
 const READS: { [O in Op]?: (result: Result<O>) => string[] } = {
-  apps: ({ apps, inventory_warnings }) => [
-    ...orNone(
-      apps.map(({ pid, name, bundle_id, allowed, is_active }) => {
-        return `${pid} ${quote(name)} ${quote(bundle_id)}${marks({ active: is_active, "not allowed": !allowed })}`;
-      }),
-    ),
-    ...inventory_warnings,
-  ],
   windows: ({ windows, inventory_warnings }) => [...orNone(windows.map(windowLine)), ...inventory_warnings],
   menus: ({ menus, warnings }) => [
     ...orNone(menus.filter((row) => row.kind !== "separator").map(menuLine)),

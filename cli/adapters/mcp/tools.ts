@@ -1,6 +1,5 @@
-import { DesktopError } from "../../protocol/errors.ts";
 import { OPERATIONS, type Operation } from "../../protocol/operations.ts";
-import { isActionOp, type Op, parseRequest, type Request } from "../../protocol/requests.ts";
+import { isActionOp, type Op } from "../../protocol/requests.ts";
 import { choice, type Fields, type Schema } from "../../protocol/schema.ts";
 
 /** Groups operations, since a model pays for every tool on every turn. */
@@ -17,7 +16,7 @@ export interface Tool {
 }
 
 export const TOOLS: Record<string, Tool> = {
-  list: { ops: ["apps", "windows", "menus"] },
+  list: { ops: ["apps", "windows", "menus"], advice: "apps also names those that manage can launch" },
   observe: { ops: ["observe", "find"], advice: "Each line has an element id, then a selector for it" },
   read: { ops: ["read", "clipboard-read"], advice: "The selector window gives all of a window's text" },
   wait: { ops: ["wait"] },
@@ -63,10 +62,7 @@ const WITHHELD = new Set([
 ]);
 const WITHHELD_FROM: Partial<Record<Op, string[]>> = { "clipboard-write": ["format", "path"] };
 
-/** Model APIs shrink a larger image without saying so, and its pixels would then be off target. */
-const IMAGE_SIDE = 1280;
-
-function fieldsOf(op: Op, { only }: Tool): Fields {
+export function fieldsOf(op: Op, { only }: Tool): Fields {
   const { required, optional }: Operation = OPERATIONS[op];
   const offered = (name: string): boolean =>
     only?.includes(name) ?? !(WITHHELD.has(name) || WITHHELD_FROM[op]?.includes(name));
@@ -79,20 +75,28 @@ function neededBy(op: Op, tool: Tool): string[] {
   return [...Object.keys(required), ...offered.filter((group) => group.length === 1).flat()];
 }
 
-/** What a model needs of a schema. The host still checks the lengths and patterns that this drops. */
-function brief(schema: Schema): Schema {
-  const options = schema.anyOf?.map(brief).filter((option) => !option.required?.includes("x"));
+/** One schema in place of a choice between several, which not every client takes. */
+export function flattened(schema: Schema): Schema {
+  if (!schema.anyOf) return schema;
+  // A drag's end as bare fractions is a second spelling.
+  const options = schema.anyOf.filter((option) => !option.required?.includes("x"));
+  const properties = Object.assign({}, ...options.map((option) => option.properties));
+  return options.every(({ type }) => type === "object") ? { type: "object", properties } : { type: "string" };
+}
+
+/** Only keywords that every client accepts. The host still checks the lengths and patterns that this drops. */
+function portable(full: Schema): Schema {
+  const schema = flattened(full);
   const properties =
     schema.properties && Object.entries(schema.properties).filter(([name]) => !WITHHELD.has(name));
   const small = schema.type === "integer" && (schema.maximum ?? Infinity) <= 100;
   return {
     type: schema.type,
     enum: schema.enum,
-    items: schema.items && brief(schema.items),
-    properties: properties && Object.fromEntries(properties.map(([name, field]) => [name, brief(field)])),
+    items: schema.items && portable(schema.items),
+    properties: properties && Object.fromEntries(properties.map(([name, field]) => [name, portable(field)])),
     required: schema.required?.length ? schema.required : undefined,
     ...(small && { minimum: schema.minimum, maximum: schema.maximum }),
-    ...(options?.length === 1 ? options[0] : { anyOf: options }),
   };
 }
 
@@ -101,11 +105,14 @@ const commonTo = (tool: Tool): string[] =>
 
 export function inputSchemaOf(tool: Tool): Schema {
   const fields = tool.ops.flatMap((op) => Object.entries(fieldsOf(op, tool)));
-  const briefs = fields.map(([name, field]) => [name, { ...brief(field), description: field.description }]);
+  const offered = fields.map(([name, field]) => [
+    name,
+    { ...portable(field), description: field.description },
+  ]);
   const required = commonTo(tool);
   return {
     type: "object",
-    properties: { ...(tool.ops.length > 1 && { op: choice(tool.ops) }), ...Object.fromEntries(briefs) },
+    properties: { ...(tool.ops.length > 1 && { op: choice(tool.ops) }), ...Object.fromEntries(offered) },
     required: required.length > 0 ? required : undefined,
   };
 }
@@ -124,24 +131,4 @@ export function descriptionOf(tool: Tool): string {
 export function hintsOf(tool: Tool): { readOnlyHint: boolean; destructiveHint: boolean } {
   const acts = tool.ops.some(isActionOp);
   return { readOnlyHint: !acts, destructiveHint: acts && !tool.harmless };
-}
-
-/** Throws `INVALID_REQUEST` for anything that the tool does not offer. */
-export function requestFor(tool: Tool, input: Record<string, unknown>): Request {
-  // Some clients send null for each field that the model left out.
-  const { op: asked = tool.ops[0], ...given } = Object.fromEntries(
-    Object.entries(input).filter(([, value]) => value !== null),
-  );
-  const op = tool.ops.find((known) => known === asked);
-  if (!op) throw new DesktopError("INVALID_REQUEST", `op must be one of ${tool.ops.join(", ")}.`);
-  const offered = Object.keys(fieldsOf(op, tool));
-  const stray = Object.keys(given).find((name) => !offered.includes(name));
-  if (stray !== undefined) {
-    const message = `${op} has no field ${JSON.stringify(stray.slice(0, 64))}.`;
-    throw new DesktopError("INVALID_REQUEST", message, `It takes: ${offered.join(", ")}.`);
-  }
-  const request: Record<string, unknown> = { op, ...given, ...tool.fixed };
-  if ("observe" in OPERATIONS[op].optional && op !== "quit") request.observe = true;
-  if (request.screenshot) request.max_side = IMAGE_SIDE;
-  return parseRequest(request);
 }

@@ -52,6 +52,7 @@ test("a dozen small tools, with true hints, and none that reaches the host's own
 });
 
 test("the Galculator sum, by the changes alone, and its screenshot", async () => {
+  expect((await use("list", { query: "galc" })).text).toStartWith('"Galculator" "galculator" [not running');
   expect((await use("manage", { op: "launch", app: "galculator" })).isError).toBe(false);
   const seen = await use("observe", { app: "galculator" });
   let last = seen;
@@ -64,6 +65,11 @@ test("the Galculator sum, by the changes alone, and its screenshot", async () =>
     expect(last.text.length).toBeLessThan(seen.text.length / 2);
   }
   expect(last.text).toMatch(/^~ e\d+ textField .*= "42"/m);
+  const sum = await client.callTool({
+    name: "read",
+    arguments: { app: "galculator", selector: "textField" },
+  });
+  expect(sum).toMatchObject({ content: [{ text: "42" }], structuredContent: { text: "42" } });
   const { image, text } = await use("screenshot", { app: "galculator" });
   expect(image).toMatchObject({ type: "image", mimeType: "image/jpeg" });
   const { width, height } = jpeg.decode(Buffer.from(image.data, "base64"));
@@ -144,6 +150,29 @@ test("unknown tells the model to look first", async () => {
     text: expect.stringMatching(/^unknown: .*call observe/s),
   });
   expect((await use("observe", { app })).isError).toBe(false);
+});
+
+test("a window is named by its id or its title, both as text", async () => {
+  const [{ window_id }] = (await desktop.json(["windows", app])).windows;
+  for (const window of [String(window_id), "Fixture"]) {
+    expect((await use("observe", { app, window })).text).toContain('button "Press me"');
+  }
+});
+
+test.each([
+  ["codex", (text) => Bun.TOML.parse(text).mcp_servers],
+  ["cursor", (text) => JSON.parse(text).mcpServers],
+  ["gemini", (text) => JSON.parse(text).mcpServers],
+  ["vscode", (text) => JSON.parse(text).servers],
+])("the set-up for %s reaches this desktop from a bare environment", async (name, serversIn) => {
+  const { stdout } = await desktop.run(["mcp", "--print-config", name]);
+  const { command, args, env = {}, env_vars = [] } = serversIn(stdout).desktop;
+  const named = [...env_vars, ...Object.values(env).map((value) => /^\$\{(?:env:)?(\w+)\}$/.exec(value)[1])];
+  const passed = named.filter((each) => desktop.env[each]).map((each) => [each, desktop.env[each]]);
+  const other = new Client({ name, version: "1" });
+  await other.connect(new StdioClientTransport({ command, args, env: Object.fromEntries(passed) }));
+  const { content } = await other.callTool({ name: "list", arguments: {} }).finally(() => other.close());
+  expect(content[0].text).toContain(`${fixture.pid} `);
 });
 
 test("it exits when its input ends", async () => {
