@@ -21,11 +21,15 @@ async function main(argv: string[]): Promise<number> {
     if (pipes && !hasFlag(words, "text") && !isTerminal(STDOUT)) json = true;
     return { json };
   };
-  try {
+  const run = async (): Promise<number> => {
     if (!command) throw unknownCommand(desktop, name);
-    if (!hasFlag(words, "help")) return await runStrictly({ name, command, words }, desktop, chooseFormat);
+    if (!hasFlag(words, "help")) return runStrictly({ name, command, words }, desktop, chooseFormat);
     const { printHelp } = await import("./framework/manual/help.ts");
-    return await printHelp(desktop, name === "help" ? undefined : name, json);
+    return printHelp(desktop, name === "help" ? undefined : name, json);
+  };
+  try {
+    if (!process.env.DESKTOP_TRACE) return await run();
+    return await (await import("./commands/trace/reporter.ts")).reportCommand(name, command, words, run);
   } catch (error) {
     const { reportFailure } = await import("./terminal/failure.ts");
     return reportFailure(error, { json, askedForJson, acts: command?.acts });

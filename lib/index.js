@@ -87,6 +87,8 @@ var init_limits = __esm(() => {
     snapshotElements: 200000,
     snapshotFileBytes: 64 * MiB,
     ruleFileBytes: 1 * MiB,
+    traceSteps: 5000,
+    traceViewBytes: 128 * MiB,
     journalDays: 30
   };
 });

@@ -106,6 +106,8 @@ var LIMITS = {
   snapshotElements: 200000,
   snapshotFileBytes: 64 * MiB,
   ruleFileBytes: 1 * MiB,
+  traceSteps: 5000,
+  traceViewBytes: 128 * MiB,
   journalDays: 30
 };
 

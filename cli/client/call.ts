@@ -6,10 +6,34 @@ import { withEnvironment } from "../system/environment.ts";
 import { connect } from "./connect.ts";
 import { failure, type Session } from "./session.ts";
 
+interface CallOptions {
+  signal?: AbortSignal;
+  start?: boolean;
+}
+
+/** Awaited before a request is sent. What it gives is awaited with the reply. */
+type Watcher = (request: Request, start?: boolean) => Promise<(reply: object) => Promise<void>>;
+let watcher: Watcher | undefined;
+
+/** For `desktop trace`. */
+export function watchCalls(given: Watcher): void {
+  watcher = given;
+}
+
 /** One request on a connection of its own. Never rejects. */
 export async function call<O extends Op>(
   request: Request<O> & { op: O },
-  { signal, start = true }: { signal?: AbortSignal; start?: boolean } = {},
+  options: CallOptions = {},
+): Promise<Reply<O>> {
+  const report = await watcher?.(request as Request, options.start);
+  const reply = await callUnwatched<O>(request, options);
+  await report?.(reply);
+  return reply;
+}
+
+export async function callUnwatched<O extends Op>(
+  request: Request<O> & { op: O },
+  { signal, start = true }: CallOptions,
 ): Promise<Reply<O>> {
   for (let mayAskNextHost = start; ; mayAskNextHost = false) {
     let session: Session;

@@ -14,6 +14,7 @@ export const relay = defineCommand({
     "Send one request by hand": `(echo '{"id":1,"request":{"op":"apps"}}'; sleep 1) | desktop relay`,
   },
   async run() {
+    if (process.env.DESKTOP_TRACE) return (await import("./trace/relay.ts")).relayTraced();
     try {
       if (platform() === "macos") return await (await import("../client/macos/index.ts")).relayThroughApp();
       await (await import("../client/relay.ts")).relay();

@@ -46,6 +46,7 @@ const groups: Record<string, SubCommands> = {
     demo: async () => (await import("./demo/command.ts")).demo,
     host: async () => (await import("./host.ts")).host,
     sandbox: async () => (await import("./sandbox/command.ts")).sandbox,
+    trace: async () => (await import("./trace/command.ts")).trace,
   },
   "Other programs": {
     mcp: async () => (await import("./mcp.ts")).mcp,

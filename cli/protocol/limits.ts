@@ -40,5 +40,8 @@ export const LIMITS = {
   snapshotElements: 200_000,
   snapshotFileBytes: 64 * MiB,
   ruleFileBytes: 1 * MiB,
+  /** What `desktop trace` keeps; the oldest go first. The bytes are those of pictures and trees. */
+  traceSteps: 5_000,
+  traceViewBytes: 128 * MiB,
   journalDays: 30,
 } as const;

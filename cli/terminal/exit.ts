@@ -1,4 +1,4 @@
-import { DesktopError, type ErrorBody, type ErrorCode } from "../protocol/errors.ts";
+import { DesktopError, type ErrorBody, type ErrorCode, errorBody } from "../protocol/errors.ts";
 import type { Outcome } from "../protocol/results.ts";
 
 export const EXIT = { done: 0, no: 1, usage: 2, refused: 3, unknown: 4 } as const;
@@ -18,6 +18,13 @@ export class Failed extends Error {
   constructor(readonly report: FailureReport) {
     super(report.error.message);
   }
+}
+
+/** What a command threw. One that `acts` and did not get as far as a reply has sent nothing. */
+export function failureOf(thrown: unknown, acts?: boolean): FailureReport {
+  return thrown instanceof Failed
+    ? thrown.report
+    : { ...(acts && { outcome: "refused" }), error: errorBody(thrown) };
 }
 
 export function usageError(message: string, hint?: string): DesktopError {

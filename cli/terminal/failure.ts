@@ -1,5 +1,4 @@
-import { errorBody } from "../protocol/errors.ts";
-import { exitCodeOf, Failed, type FailureReport } from "./exit.ts";
+import { exitCodeOf, type FailureReport, failureOf } from "./exit.ts";
 import { coloursFor, columnsOf, isTerminal, note, printJson, STDERR, STDOUT } from "./streams.ts";
 import { escapeControls, sentBefore, wrap } from "./text.ts";
 
@@ -11,10 +10,7 @@ interface Circumstances {
 
 /** Prints what a command threw, and returns its exit code. */
 export function reportFailure(thrown: unknown, { json, askedForJson, acts }: Circumstances): number {
-  const report: FailureReport =
-    thrown instanceof Failed
-      ? thrown.report
-      : { ...(acts && { outcome: "refused" }), error: errorBody(thrown) };
+  const report = failureOf(thrown, acts);
   // JSON that goes to a file or to jq would leave a person without the reason.
   // A part of an answer could even pass for the whole.
   const needsReason = !askedForJson || isTerminal(STDERR) || report.error.code === "RESULT_INCOMPLETE";

@@ -133,6 +133,7 @@ const environment: Section = {
           "The socket of the host to use. On Linux the default is the host of `DISPLAY`, else your only running host.",
         DESKTOP_HOME:
           "Stands in for the home folder in the paths of the files that `desktop help files` lists.",
+        DESKTOP_TRACE: "Set by `desktop trace`, to which each command then reports. Pass it on to be traced.",
         NO_COLOR: "Turns colour off, unless it is empty.",
       },
     },

@@ -19,6 +19,7 @@ const LETTER = "desktop type textField 'Dear Ada,' --app Mousepad";
 /** What an example takes for granted, and what clears up after it, by a part of its line. */
 const SETTINGS = {
   "click e12": { before: "desktop observe Galculator > snap.json" },
+  "letter.sh": { before: `echo "${LETTER}" > letter.sh` },
   "select textField": { before: LETTER },
   "drag 200,150": { before: "desktop window move Mousepad --to 40,60" },
   "File 'Save As'": { after: "desktop click Cancel --app Mousepad" },

@@ -6,7 +6,7 @@ const { desktop } = useFixture();
 beforeAll(() => Bun.write(desktop.path("notes.txt"), "text"));
 
 /** Their output is a narration, a protocol or another program's. */
-const STREAMS = ["demo", "sandbox", "mcp", "rpc", "relay"];
+const STREAMS = ["demo", "sandbox", "trace", "mcp", "rpc", "relay"];
 
 /** Each works as it stands, and fails when its app is one that does not exist. */
 const WITH_APP = [

@@ -1,0 +1,138 @@
+import { PNG } from "pngjs";
+import { parseChord } from "../../protocol/chords.ts";
+import type { Request } from "../../protocol/requests.ts";
+import type { Element, Rect } from "../../protocol/results.ts";
+import { quote } from "../../tree/spelling.ts";
+import type { Report, View } from "./report.ts";
+
+/** Keeps passwords out of a trace: out of the steps' own lines, the apps' text and the pictures. */
+
+export const HIDDEN = "•••";
+/** Hiding every "a" would give a password away, and leave nothing to read. */
+const SHORTEST = 3;
+const PASSWORD_IN_URL = /(?<=:\/\/[^\s/:@]{0,256}:)[^\s/]{1,256}(?=@)/g;
+
+const typedText = (request: Request): string | undefined =>
+  "text" in request ? request.text : "value" in request ? request.value : undefined;
+
+const isForPassword = ({ request, reply }: Report): boolean =>
+  Boolean((request && "secure" in request && request.secure) || reply?.element?.is_secure) ||
+  reply?.error?.code === "SECURE_FIELD";
+
+/** A field does not always say that it takes a password: a terminal's prompt does not. So text must be seen. */
+function wasShown(report: Report, text: string): boolean {
+  const { request, reply, before, after } = report;
+  if (isForPassword(report)) return false;
+  if (request?.op === "wait" || !text) return true;
+  const target = reply?.element;
+  if (request?.op === "set" && target && target.role !== "textField") return true;
+  const timesIn = (view?: View): number => {
+    const { value = "" } = view?.elements.find(({ id }) => id === target?.id) ?? {};
+    return value.split(text).length - 1;
+  };
+  return timesIn(after) > (request?.op === "insert" ? timesIn(before) : 0);
+}
+
+function isShortcut(chord: string): boolean {
+  try {
+    const { key, modifiers } = parseChord(chord);
+    return modifiers.some((modifier) => modifier !== "shift") || ([...key].length > 1 && key !== "space");
+  } catch {
+    return false;
+  }
+}
+
+/** The fields of a step's request, with `HIDDEN` in place of whatever may be a password. */
+export function safeFields(report: Report): Record<string, unknown> {
+  if (!report.request) return {};
+  const { op, env, only_apps, ...fields }: Record<string, unknown> = report.request;
+  const text = typedText(report.request);
+  const typed = text === undefined || wasShown(report, text) ? [] : ["text", "value", "prefix", "suffix"];
+  for (const name of [...typed, "args", "image"]) if (fields[name] !== undefined) fields[name] = HIDDEN;
+  if (report.request.op === "key") {
+    const { chords, key, modifiers = [] } = report.request;
+    if (chords) fields.chords = foldHidden(chords.map((chord) => (isShortcut(chord) ? chord : HIDDEN)));
+    else if (!isShortcut([...modifiers, key].join("+"))) fields.key = HIDDEN;
+  }
+  return fields;
+}
+
+/** One mark for each key would give away the length. */
+export function foldHidden(words: string[]): string[] {
+  return words.filter((word, index) => word !== HIDDEN || words[index - 1] !== HIDDEN);
+}
+
+/** Replaces each of `secrets`, as it is and as messages, command lines and addresses spell it. */
+export function hiding(secrets: Iterable<string>): (text: string) => string {
+  const spellings = [...secrets]
+    .flatMap((secret) => [secret, secret.trim()])
+    .filter((secret) => secret.length >= SHORTEST)
+    .flatMap((secret) => [
+      secret,
+      quote(secret).slice(1, -1),
+      secret.replaceAll("'", "'\\''"),
+      encodeURIComponent(secret.toWellFormed()),
+      new URLSearchParams({ "": secret }).toString().slice(1),
+    ]);
+  const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
+  return (text) =>
+    longestFirst
+      .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text)
+      .replace(PASSWORD_IN_URL, HIDDEN);
+}
+
+/** The passwords of a run. An app may show one again, in a message or behind a "show password" button. */
+export class Passwords {
+  private readonly known = new Set<string>();
+  private readonly fields = new Set<string>();
+  hide = hiding([]);
+
+  learnFrom(report: Report): void {
+    const found = [report.request && isForPassword(report) ? typedText(report.request) : undefined];
+    for (const view of [report.before, report.after]) {
+      for (const { id, is_secure, value } of view?.elements ?? []) {
+        if (is_secure) this.fields.add(`${view?.pid} ${id}`);
+        else if (this.fields.has(`${view?.pid} ${id}`)) found.push(value);
+      }
+    }
+    const { size } = this.known;
+    for (const password of found) if (password) this.known.add(password);
+    if (this.known.size > size) this.hide = hiding(this.known);
+  }
+
+  /** Erases from the picture each password field, and each element whose text has a known password. */
+  eraseFrom(view: View): void {
+    const { picture } = view;
+    if (!picture) return;
+    const holdsOne = (text = ""): boolean => this.hide(text) !== text;
+    const mayShowOne = ({ is_secure, label, value }: Element) =>
+      is_secure || holdsOne(label) || holdsOne(value);
+    const areas = view.elements
+      .filter(mayShowOne)
+      .map(({ bounds }) => bounds)
+      .filter((area) => !picture.erased.includes(area));
+    if (holdsOne(view.title) || areas.some(({ width, height }) => width * height === 0)) {
+      view.picture = undefined;
+      view.whyNoPicture = "It may show a password.";
+    } else if (areas.length > 0) {
+      picture.data = erase(picture.data, picture.bounds, areas);
+      picture.erased.push(...areas);
+    }
+  }
+}
+
+function erase(data: string, bounds: Rect, areas: Rect[]): string {
+  const png = PNG.sync.read(Buffer.from(data, "base64"));
+  const scale = png.width / bounds.width;
+  const span = (start: number, length: number, most: number): [number, number] => {
+    const inside = (at: number): number => Math.min(Math.max(at, 0), most);
+    return [inside(Math.floor(start * scale)), inside(Math.ceil((start + length) * scale))];
+  };
+  for (const { x, y, width, height } of areas) {
+    const [left, right] = span(x - bounds.x, width, png.width);
+    const [top, bottom] = span(y - bounds.y, height, png.height);
+    for (let row = top; row < bottom; row++)
+      png.data.fill(0, 4 * (row * png.width + left), 4 * (row * png.width + right));
+  }
+  return PNG.sync.write(png, { filterType: 2, deflateLevel: 6, deflateStrategy: 0 }).toString("base64");
+}

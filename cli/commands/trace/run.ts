@@ -1,0 +1,97 @@
+import { accessSync, constants, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { createServer, type Server } from "node:net";
+import { constants as os } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { LineSplitter } from "../../protocol/wire.ts";
+import { fileFault } from "../../system/file-fault.ts";
+import { selfCommand } from "../../system/platform.ts";
+import { EXIT, usageError } from "../../terminal/exit.ts";
+import { notify } from "../../terminal/notice.ts";
+import { isTerminal, STDERR, STDIN, STDOUT } from "../../terminal/streams.ts";
+import { counted } from "../../terminal/text.ts";
+import { programPath } from "../sandbox/services.ts";
+import { sourceName } from "../shared/files.ts";
+import { renderPage } from "./page.ts";
+import { Trace } from "./trace.ts";
+
+/** Runs the command, writes the page, and gives the command's exit code. */
+export async function runTraced(command: string[], file: string): Promise<number> {
+  checkOutput(file);
+  const [program, ...args] = command;
+  if (program !== "desktop") programPath(command);
+
+  const trace = new Trace(titleOf(command));
+  // Not in TMPDIR, which may be too long a path for a socket. Reports hold passwords, so none goes to a file.
+  const folder = mkdtempSync("/tmp/desktop-trace-");
+  const socket = join(folder, "reports.sock");
+  let exitCode: number;
+  try {
+    const server = await collectReports(socket, trace);
+    exitCode = await run(program === "desktop" ? selfCommand(...args) : command, socket);
+    server.close();
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+
+  const finished = trace.finish(exitCode);
+  try {
+    const page = renderPage(finished);
+    // A new file, since one that is there may be readable by others.
+    rmSync(file, { force: true });
+    writeFileSync(file, page, { flag: "wx", mode: 0o600 });
+  } catch (error) {
+    await notify("warn", `Cannot write ${sourceName(file)}: ${fileFault(error)}.`);
+    return exitCode || EXIT.no;
+  }
+  const { steps, skipped, failed } = finished;
+  const failure = failed ? ` It opens at step ${failed.number}, which failed.` : "";
+  await notify("info", `Wrote ${file}, with ${counted(steps.length + skipped, "step")}.${failure}`);
+  return exitCode;
+}
+
+function checkOutput(file: string): void {
+  if (!/\.html?$/i.test(file))
+    throw usageError(`${sourceName(file)} is not the name of a page.`, "End it in .html.");
+  try {
+    if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw { code: "EISDIR" };
+    accessSync(dirname(file), constants.W_OK);
+  } catch (error) {
+    throw usageError(`Cannot write ${sourceName(file)}: ${fileFault(error)}.`, "Check the path.");
+  }
+}
+
+/** The program, and the files among its arguments. Any other argument may be a password. */
+function titleOf([program = "", ...args]: string[]): string {
+  const isFile = (word: string): boolean => Bun.file(word).size > 0;
+  const files = args.filter((word) => word.length < 256 && isFile(word));
+  const wrapsThem = program === "desktop" && files.length > 0;
+  return [...(wrapsThem ? [] : [program]), ...files.slice(0, 2)].map((path) => basename(path)).join(" ");
+}
+
+async function collectReports(path: string, trace: Trace): Promise<Server> {
+  const server = createServer((connection) => {
+    const take = async (line: string): Promise<void> => trace.add(JSON.parse(line));
+    const lines = new LineSplitter((line) => {
+      // A report that cannot be read leaves its step without an ending, and the rest of the trace whole.
+      take(line)
+        .catch(() => {})
+        .finally(() => connection.end());
+    });
+    connection.on("data", (chunk: Buffer) => lines.push(chunk)).on("error", () => {});
+  });
+  await new Promise<void>((resolve, reject) => server.once("error", reject).listen(path, resolve));
+  return server;
+}
+
+async function run(command: string[], socket: string): Promise<number> {
+  const child = Bun.spawn(command, {
+    env: { ...process.env, DESKTOP_TRACE: socket },
+    stdio: ["inherit", "inherit", "inherit"],
+  });
+  // A terminal sends Ctrl-C to the command itself.
+  const atTerminal = ([STDIN, STDOUT, STDERR] as const).some((stream) => isTerminal(stream));
+  process.on("SIGINT", () => atTerminal || child.kill("SIGINT"));
+  for (const signal of ["SIGHUP", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
+  const code = await child.exited;
+  return child.signalCode ? 128 + os.signals[child.signalCode as NodeJS.Signals] : code;
+}

@@ -1,0 +1,159 @@
+import type { ErrorBody } from "../../protocol/errors.ts";
+import type { Point, Rect } from "../../protocol/results.ts";
+import { changeLine, outlineLine } from "../../tree/outline.ts";
+import { nameOf, quote } from "../../tree/spelling.ts";
+import { changesBetween } from "./changes.ts";
+import { foldHidden, HIDDEN, hiding, safeFields } from "./passwords.ts";
+import type { Report, View } from "./report.ts";
+
+/** Turns a report into what the page shows of it. */
+
+export interface Figure {
+  caption: string;
+  view: View;
+  outlined: Rect[];
+  point?: Point;
+}
+
+export interface Step {
+  line: string;
+  startedAt: number;
+  ms?: number;
+  /** `no` is a plain answer, such as a search that found nothing. */
+  status: "completed" | "done" | "no" | "failed" | "refused" | "unknown" | "unfinished";
+  facts: string[];
+  error?: ErrorBody;
+  figures: Figure[];
+  lists: { title: string; lines: string[] }[];
+  /** Whether the window's whole outline helps: after a failure, and in a new window. */
+  showsOutline: boolean;
+}
+
+const LIST_LINES = 100;
+
+export const hasFailed = ({ status }: Pick<Step, "status">): boolean =>
+  status !== "completed" && status !== "done";
+
+export function stepOf(report: Report): Step {
+  const { startedAt, ending, before, after } = report;
+  const { line, hidden } = lineOf(report);
+  const status = statusOf(report);
+  return {
+    line,
+    startedAt,
+    ms: ending?.ms,
+    status,
+    facts: factsOf(report),
+    error: ending?.error && withoutQuoted(ending.error, hidden),
+    figures: figuresOf(report),
+    lists: listsOf(report),
+    showsOutline: hasFailed({ status }) || !isSameWindow(before, after),
+  };
+}
+
+function statusOf({ ending }: Report): Step["status"] {
+  if (!ending) return "unfinished";
+  const { outcome, error, exitCode } = ending;
+  if (outcome) return outcome;
+  if (exitCode === 1 || error?.code === "ELEMENT_NOT_FOUND" || error?.code === "WAIT_TIMEOUT") return "no";
+  return exitCode || error ? "failed" : "done";
+}
+
+const shellWord = (word: string): string =>
+  word === HIDDEN || /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/** A word that may have been typed is shown only if the request shows it too. */
+function lineOf(report: Report): { line: string; hidden: string[] } {
+  const { words, request } = report;
+  const fields = safeFields(report);
+  if (!words) {
+    const spelled = Object.entries(fields).map(([name, value]) => {
+      const texts = [value]
+        .flat()
+        .map((part) => (typeof part === "string" ? shellWord(part) : JSON.stringify(part)));
+      return `${name}=${texts.join(" ")}`;
+    });
+    const hidden = request?.op === "key" ? (request.chords ?? []) : [];
+    return { line: [request?.op, ...spelled].join(" "), hidden };
+  }
+  const safe = new Set(Object.values(fields).flat());
+  const hidden = new Set(words.filter(({ text, mayBeTyped }) => mayBeTyped && !safe.has(text)));
+  const shown = words.map((word) => (hidden.has(word) ? HIDDEN : shellWord(word.text)));
+  return { line: foldHidden(shown).join(" "), hidden: [...hidden].map(({ text }) => text) };
+}
+
+/** An error about the line itself can quote the start of any word. */
+function withoutQuoted(error: ErrorBody, hidden: string[]): ErrorBody {
+  if (error.code !== "USAGE" && error.code !== "INVALID_REQUEST") return error;
+  const hide = hiding(hidden.flatMap((word) => [word, word.slice(0, 60)]));
+  return { ...error, message: hide(error.message), hint: error.hint && hide(error.hint) };
+}
+
+function factsOf({ ending, reply = {} }: Report): string[] {
+  if (!ending)
+    return ["It was killed, or still running when the script ended. An action may have been sent."];
+  const { element, delivery, verified, took_focus, replayed, opened, message } = reply;
+  const facts = [
+    Boolean(ending.exitCode) && `exit ${ending.exitCode}`,
+    element && nameOf(element),
+    replayed && "done before under this --once key",
+    delivery && (delivery === "none" ? "already so" : `by ${delivery}`),
+    verified && "verified",
+    took_focus && "took the focus",
+    opened && `opened ${quote(opened.window_title)}`,
+    message,
+  ];
+  return facts.filter((fact) => typeof fact === "string");
+}
+
+const isSameWindow = (a?: View, b?: View): boolean => a?.pid === b?.pid && a?.windowId === b?.windowId;
+
+function figuresOf({ reply = {}, before, after }: Report): Figure[] {
+  const views = !before
+    ? { Window: after }
+    : Bun.deepEquals(before, after)
+      ? { Window: before }
+      : { Before: before, After: after };
+  const figures = Object.entries(views).flatMap(([caption, view]): Figure[] =>
+    view ? [{ caption, view, outlined: [] }] : [],
+  );
+
+  const { element, ui_elements: matches = [], at, target_receipt: receipt } = reply;
+  const inWindow = figures.filter(
+    ({ view }) => !receipt?.window_id || (view.pid === receipt.pid && view.windowId === receipt.window_id),
+  );
+  const boundsIn = ({ view }: Figure, id: string) => view.elements.find((other) => other.id === id)?.bounds;
+  // A target that was awaited, or scrolled into view, is only in the later picture.
+  const marked = inWindow.find((figure) => element && boundsIn(figure, element.id)) ?? inWindow[0];
+  if (marked) {
+    const targets = element ? [element] : matches.slice(0, LIST_LINES);
+    marked.outlined = targets.flatMap(
+      ({ id, bounds, is_offscreen }) => boundsIn(marked, id) ?? (is_offscreen ? [] : bounds),
+    );
+    marked.point = at;
+  }
+  return figures;
+}
+
+function listsOf({ reply = {}, before, after }: Report): Step["lists"] {
+  const lists: Step["lists"] = [];
+  const add = (title: string, lines: string[]): void => {
+    const rest = lines.length > LIST_LINES ? [`… and ${lines.length - LIST_LINES} more`] : [];
+    lists.push({ title, lines: [...lines.slice(0, LIST_LINES), ...rest] });
+  };
+  if (reply.text !== undefined) add("Text", [reply.text]);
+  if (reply.ui_elements)
+    add(
+      "Matches",
+      reply.ui_elements.map((element) => outlineLine(element)),
+    );
+  if (!before || !after) return lists;
+  const lines = isSameWindow(before, after)
+    ? changesBetween(before.elements, after.elements).map((change) => changeLine(change))
+    : [`- window ${quote(before.title)}`, `+ window ${quote(after.title)}`];
+  if (isSameWindow(before, after) && before.title !== after.title)
+    lines.unshift(`~ window ${quote(after.title)} (was ${quote(before.title)})`);
+  if (before.truncated || after.truncated) lines.push("… only the first part of the window was compared");
+  add("Changes", lines.length > 0 ? lines : ["Nothing changed."]);
+  return lists;
+}
