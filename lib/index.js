@@ -20,39 +20,6 @@ var __esm = (fn, res, err) => () => {
   return res;
 };
 
-// cli/protocol/errors.ts
-function errorBody(error) {
-  if (!(error instanceof DesktopError)) {
-    return { code: "DESKTOP_ERROR", message: error instanceof Error ? error.message : String(error) };
-  }
-  const { code, message, hint, candidates, missingRule: missing_rule } = error;
-  return {
-    code,
-    message,
-    ...hint && { hint },
-    ...candidates?.length && { candidates },
-    ...missing_rule && { missing_rule }
-  };
-}
-function errorFrom({ code, message, hint, candidates }) {
-  return new DesktopError(code, message, hint, candidates);
-}
-var DesktopError;
-var init_errors = __esm(() => {
-  DesktopError = class DesktopError extends Error {
-    code;
-    hint;
-    candidates;
-    missingRule;
-    constructor(code, message, hint, candidates) {
-      super(message);
-      this.code = code;
-      this.hint = hint;
-      this.candidates = candidates;
-    }
-  };
-});
-
 // cli/protocol/limits.ts
 var KiB = 1024, MiB, LIMITS;
 var init_limits = __esm(() => {
@@ -93,103 +60,37 @@ var init_limits = __esm(() => {
   };
 });
 
-// cli/protocol/schema.ts
-function string(minLength, maxLength, more) {
-  return { type: "string", minLength, maxLength, ...more };
-}
-function integer(minimum, maximum) {
-  return { type: "integer", minimum, maximum };
-}
-function number(range) {
-  return { type: "number", ...range };
-}
-function choice(values) {
-  return { type: "string", enum: values };
-}
-function list(items, minItems, maxItems, more) {
-  return { type: "array", items, minItems, maxItems, ...more };
-}
-function object(required, optional) {
+// cli/protocol/errors.ts
+function errorBody(error) {
+  if (!(error instanceof DesktopError)) {
+    return { code: "DESKTOP_ERROR", message: error instanceof Error ? error.message : String(error) };
+  }
+  const { code, message, hint, candidates, missingRule: missing_rule } = error;
   return {
-    type: "object",
-    properties: { ...required, ...optional },
-    required: Object.keys(required),
-    additionalProperties: false
+    code,
+    message,
+    ...hint && { hint },
+    ...candidates?.length && { candidates },
+    ...missing_rule && { missing_rule }
   };
 }
-function either(title, ...anyOf) {
-  return { title, anyOf };
+function errorFrom({ code, message, hint, candidates }) {
+  return new DesktopError(code, message, hint, candidates);
 }
-function described(description, schema) {
-  return { ...schema, description };
-}
-function isRecord(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-function faultIn(value, schema, name) {
-  if (schema.type === "object" && isRecord(value))
-    return faultInObject(value, schema, name);
-  if (!fits(value, schema))
-    return `${name} must be ${expectation(schema)}`;
-  const { items } = schema;
-  if (!items || !Array.isArray(value))
-    return;
-  return value.map((item, index) => faultIn(item, items, `${name}[${index}]`)).find(Boolean);
-}
-function faultInObject(value, schema, name) {
-  const { properties = {}, required = [] } = schema;
-  const missing = required.find((key) => value[key] === undefined);
-  if (missing)
-    return `${name} needs ${missing}`;
-  for (const [key, field] of Object.entries(value)) {
-    if (field === undefined)
-      continue;
-    const known = Object.hasOwn(properties, key) ? properties[key] : undefined;
-    if (!known)
-      return `${name} has no field ${JSON.stringify(key.slice(0, 64))}`;
-    const fault = faultIn(field, known, `${name}.${key}`);
-    if (fault)
-      return fault;
-  }
-  return;
-}
-function fits(value, schema) {
-  const within = (size, least = -Infinity, most = Infinity) => size >= least && size <= most;
-  if (schema.anyOf)
-    return schema.anyOf.some((option) => !faultIn(value, option, ""));
-  switch (schema.type) {
-    case "string":
-      return typeof value === "string" && within(value.length, schema.minLength, schema.maxLength) && (schema.enum?.includes(value) ?? true) && (!schema.pattern || new RegExp(schema.pattern).test(value));
-    case "integer":
-    case "number":
-      return typeof value === "number" && (schema.type === "number" || Number.isInteger(value)) && within(value, schema.minimum, schema.maximum) && value > (schema.exclusiveMinimum ?? -Infinity) && value < (schema.exclusiveMaximum ?? Infinity);
-    case "array":
-      return Array.isArray(value) && within(value.length, schema.minItems, schema.maxItems) && (!schema.uniqueItems || new Set(value).size === value.length);
-    default:
-      return schema.type === "boolean" && typeof value === "boolean";
-  }
-}
-function expectation(schema) {
-  if (schema.title)
-    return schema.title;
-  if (schema.enum)
-    return `one of ${schema.enum.join(", ")}`;
-  switch (schema.type) {
-    case "string":
-      return `text of ${schema.minLength} to ${schema.maxLength} characters`;
-    case "integer":
-      return `a whole number from ${schema.minimum} to ${schema.maximum}`;
-    case "array":
-      return `a list of ${schema.minItems} to ${schema.maxItems}${schema.uniqueItems ? " different" : ""} items`;
-    case "boolean":
-      return "true or false";
-    default:
-      return schema.type === "object" ? "an object" : "a number";
-  }
-}
-var boolean;
-var init_schema = __esm(() => {
-  boolean = { type: "boolean" };
+var DesktopError;
+var init_errors = __esm(() => {
+  DesktopError = class DesktopError extends Error {
+    code;
+    hint;
+    candidates;
+    missingRule;
+    constructor(code, message, hint, candidates) {
+      super(message);
+      this.code = code;
+      this.hint = hint;
+      this.candidates = candidates;
+    }
+  };
 });
 
 // cli/protocol/vocabulary.ts
@@ -308,6 +209,105 @@ var init_vocabulary = __esm(() => {
     "canvas",
     "other"
   ];
+});
+
+// cli/protocol/schema.ts
+function string(minLength, maxLength, more) {
+  return { type: "string", minLength, maxLength, ...more };
+}
+function integer(minimum, maximum) {
+  return { type: "integer", minimum, maximum };
+}
+function number(range) {
+  return { type: "number", ...range };
+}
+function choice(values) {
+  return { type: "string", enum: values };
+}
+function list(items, minItems, maxItems, more) {
+  return { type: "array", items, minItems, maxItems, ...more };
+}
+function object(required, optional) {
+  return {
+    type: "object",
+    properties: { ...required, ...optional },
+    required: Object.keys(required),
+    additionalProperties: false
+  };
+}
+function either(title, ...anyOf) {
+  return { title, anyOf };
+}
+function described(description, schema) {
+  return { ...schema, description };
+}
+function isRecord(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+function faultIn(value, schema, name) {
+  if (schema.type === "object" && isRecord(value))
+    return faultInObject(value, schema, name);
+  if (!fits(value, schema))
+    return `${name} must be ${expectation(schema)}`;
+  const { items } = schema;
+  if (!items || !Array.isArray(value))
+    return;
+  return value.map((item, index) => faultIn(item, items, `${name}[${index}]`)).find(Boolean);
+}
+function faultInObject(value, schema, name) {
+  const { properties = {}, required = [] } = schema;
+  const missing = required.find((key) => value[key] === undefined);
+  if (missing)
+    return `${name} needs ${missing}`;
+  for (const [key, field] of Object.entries(value)) {
+    if (field === undefined)
+      continue;
+    const known = Object.hasOwn(properties, key) ? properties[key] : undefined;
+    if (!known)
+      return `${name} has no field ${JSON.stringify(key.slice(0, 64))}`;
+    const fault = faultIn(field, known, `${name}.${key}`);
+    if (fault)
+      return fault;
+  }
+  return;
+}
+function fits(value, schema) {
+  const within = (size, least = -Infinity, most = Infinity) => size >= least && size <= most;
+  if (schema.anyOf)
+    return schema.anyOf.some((option) => !faultIn(value, option, ""));
+  switch (schema.type) {
+    case "string":
+      return typeof value === "string" && within(value.length, schema.minLength, schema.maxLength) && (schema.enum?.includes(value) ?? true) && (!schema.pattern || new RegExp(schema.pattern).test(value));
+    case "integer":
+    case "number":
+      return typeof value === "number" && (schema.type === "number" || Number.isInteger(value)) && within(value, schema.minimum, schema.maximum) && value > (schema.exclusiveMinimum ?? -Infinity) && value < (schema.exclusiveMaximum ?? Infinity);
+    case "array":
+      return Array.isArray(value) && within(value.length, schema.minItems, schema.maxItems) && (!schema.uniqueItems || new Set(value).size === value.length);
+    default:
+      return schema.type === "boolean" && typeof value === "boolean";
+  }
+}
+function expectation(schema) {
+  if (schema.title)
+    return schema.title;
+  if (schema.enum)
+    return `one of ${schema.enum.join(", ")}`;
+  switch (schema.type) {
+    case "string":
+      return `text of ${schema.minLength} to ${schema.maxLength} characters`;
+    case "integer":
+      return `a whole number from ${schema.minimum} to ${schema.maximum}`;
+    case "array":
+      return `a list of ${schema.minItems} to ${schema.maxItems}${schema.uniqueItems ? " different" : ""} items`;
+    case "boolean":
+      return "true or false";
+    default:
+      return schema.type === "object" ? "an object" : "a number";
+  }
+}
+var boolean;
+var init_schema = __esm(() => {
+  boolean = { type: "boolean" };
 });
 
 // cli/protocol/fields.ts
@@ -701,6 +701,141 @@ var init_requests = __esm(() => {
   init_operations();
   init_schema();
 });
+
+// cli/library/assertions.ts
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+
+// cli/tree/spelling.ts
+var UNSAFE = /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+function quote(text) {
+  return JSON.stringify(text).replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+function statesOf(element) {
+  const states = {
+    disabled: !element.is_enabled,
+    focused: element.is_focused,
+    checked: element.is_checked,
+    selected: element.is_selected,
+    expanded: element.is_expanded,
+    secure: element.is_secure,
+    offscreen: element.is_offscreen
+  };
+  return Object.entries(states).flatMap(([name, holds]) => holds ? [`[${name}]`] : []);
+}
+function nameOf({ role, label }) {
+  return label ? `${role} ${quote(label)}` : role;
+}
+function selectorOf(element) {
+  return [nameOf(element), ...statesOf(element)].join(" ");
+}
+
+// cli/library/locators.ts
+init_limits();
+
+// cli/tree/selector.ts
+init_errors();
+init_limits();
+init_vocabulary();
+var STATES = [
+  "enabled",
+  "disabled",
+  "focused",
+  "checked",
+  "unchecked",
+  "selected",
+  "expanded",
+  "collapsed",
+  "secure",
+  "offscreen"
+];
+var ATTRIBUTES = ["identifier", "value", "placeholder", "description"];
+var QUOTED = /"(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"/y;
+var PATTERN = /\/((?:[^/\\]|\\.)+)\/([imsu]*)(?![A-Za-z])/y;
+var WORD = /[A-Za-z]+/y;
+var UNQUOTED = /[^\]"]+/y;
+function parseSelector(text) {
+  const steps = new Parser(text).steps();
+  if (!steps)
+    return { text, steps: [labelStep(text)], bare: true };
+  if (steps.length > LIMITS.selectorSteps) {
+    throw invalidSelector(`A selector can have at most ${LIMITS.selectorSteps} steps.`, "Leave out the outer ones.");
+  }
+  if (steps.some((step) => step.nth === 0))
+    throw invalidSelector("Positions count from 1.", "Use [nth=1] for the first.");
+  return { text, steps };
+}
+function labelStep(label, role) {
+  return { role, label, states: [], attributes: [] };
+}
+function invalidSelector(message, hint) {
+  return new DesktopError("INVALID_SELECTOR", message, hint);
+}
+function among(names, word) {
+  return names.find((name) => name === word);
+}
+
+class Parser {
+  text;
+  at = 0;
+  constructor(text) {
+    this.text = text;
+  }
+  steps() {
+    const steps = [];
+    do {
+      const step = this.step();
+      if (!step)
+        return;
+      steps.push(step);
+    } while (this.take(/>/y));
+    return this.take(/$/y) && steps;
+  }
+  step() {
+    const word = this.take(WORD)?.[0];
+    const step = { role: among(ROLES, word), label: this.quoted(), states: [], attributes: [] };
+    if (word && !step.role)
+      return;
+    const pattern = step.label === undefined ? this.take(PATTERN) : undefined;
+    if (pattern)
+      step.pattern = { source: pattern[1] ?? "", flags: pattern[2] ?? "" };
+    let saysSomething = Boolean(word || pattern || step.label !== undefined);
+    while (this.take(/\[/y)) {
+      if (!this.condition(step) || !this.take(/\]/y))
+        return;
+      saysSomething = true;
+    }
+    return saysSomething ? step : undefined;
+  }
+  condition(step) {
+    const name = this.take(WORD)?.[0];
+    const state = among(STATES, name);
+    if (state)
+      return step.states.push(state) > 0;
+    const value = this.take(/=/y) && (this.quoted() ?? this.take(UNQUOTED)?.[0].trimEnd());
+    if (value === undefined)
+      return false;
+    if (name === "nth") {
+      step.nth = Number(value);
+      return /^\d+$/.test(value);
+    }
+    const attribute = among(ATTRIBUTES, name);
+    return attribute !== undefined && step.attributes.push([attribute, value]) > 0;
+  }
+  quoted() {
+    const literal = this.take(QUOTED)?.[0];
+    return literal && JSON.parse(literal.replace(/[^ -\uffff]/g, (char) => JSON.stringify(char).slice(1, -1)));
+  }
+  take(token) {
+    while (/\s/.test(this.text[this.at] ?? ""))
+      this.at++;
+    token.lastIndex = this.at;
+    const match = token.exec(this.text) ?? undefined;
+    if (match)
+      this.at = token.lastIndex;
+    return match;
+  }
+}
 
 // cli/protocol/outcomes.ts
 function refused(action, error) {
@@ -1569,6 +1704,368 @@ function createDesktop(config = {}) {
   };
   return desktop;
 }
+
+// cli/library/locators.ts
+class ActionError extends Error {
+  report;
+  name = "ActionError";
+  outcome;
+  code;
+  constructor(report) {
+    const error = report.error ?? { code: "DESKTOP_ACTION_FAILED", message: "It failed." };
+    super(`${report.action} ${report.outcome}: ${describeError(error)}`);
+    this.report = report;
+    this.outcome = report.outcome === "refused" ? "refused" : "unknown";
+    this.code = error.code;
+  }
+}
+function describeError({ code, message, candidates = [], hint }) {
+  const advice = hint?.replace(/--(secure|timeout|once)\b/g, "the option $1");
+  return [`${message} [${code}]`, ...candidates.map((line) => `  ${line}`), advice].filter(Boolean).join(`
+`);
+}
+function connect(options = {}) {
+  return new Desktop(options);
+}
+
+class Desktop {
+  client;
+  timeout;
+  constructor({ timeout = LIMITS.defaultWaitMs, ...config }) {
+    this.client = createDesktop({ ...config, maxTextBytes: Infinity });
+    this.timeout = timeout;
+  }
+  app(name) {
+    return new App(this, { app: String(name) });
+  }
+  async launch(name, { args, timeout } = {}) {
+    const { application } = await this.act({ op: "launch", app: name, args, timeout_ms: timeout });
+    return this.app(application?.target.pid ?? name);
+  }
+  async act(request) {
+    const { data } = await this.client({ observe: false, ...request });
+    if (data.action.outcome !== "completed")
+      throw new ActionError(data.action);
+    return data.action;
+  }
+}
+
+class Scope {
+  desktop;
+  target;
+  constructor(desktop, target) {
+    this.desktop = desktop;
+    this.target = target;
+  }
+  locator(selector) {
+    const outer = this.target.selector;
+    const whole = outer === undefined ? selector : `${asSteps(outer)} > ${asSteps(selector)}`;
+    return new Locator(this.desktop, { ...this.target, selector: whole });
+  }
+  getByRole(role, { name } = {}) {
+    return this.locator(name === undefined ? role : `${role} ${asLabel(name)}`);
+  }
+  getByLabel(label) {
+    return this.locator(asLabel(label));
+  }
+  fields({ timeout = this.desktop.timeout, once } = {}) {
+    return { ...this.target, timeout_ms: timeout, ...once !== undefined && { once } };
+  }
+}
+var asSteps = (selector) => parseSelector(selector).bare ? quote(selector) : selector;
+var asLabel = (label) => typeof label === "string" ? quote(label) : `/${label.source}/${label.flags.replace(/[^ims]/g, "")}`;
+
+class App extends Scope {
+  window(window) {
+    return new App(this.desktop, { ...this.target, window });
+  }
+  menu(path, options) {
+    return this.desktop.act({ op: "menu", path, ...this.fields(options), ...WHOLE_APP });
+  }
+  press(chords, options) {
+    return this.desktop.act({ op: "key", chords: [chords].flat(), ...this.fields(options) });
+  }
+  insert(text, options) {
+    return this.desktop.act({ op: "insert", text, secure: options?.secure, ...this.fields(options) });
+  }
+  async screenshot() {
+    const { image } = await this.desktop.client({ op: "screenshot", ...this.target });
+    return Buffer.from(image?.data ?? "", "base64");
+  }
+  quit(options) {
+    return this.desktop.act({ op: "quit", ...this.fields(options), ...WHOLE_APP });
+  }
+}
+var WHOLE_APP = { window: undefined };
+
+class Locator extends Scope {
+  nth(index) {
+    const selector = `${asSteps(String(this))} [nth=${index + 1}]`;
+    if (!Number.isInteger(index) || index < 0)
+      throw new RangeError("nth takes a whole number from 0.");
+    if (parseSelector(String(this)).steps.at(-1)?.nth)
+      throw new RangeError(`${this} has a position already.`);
+    return new Locator(this.desktop, { ...this.target, selector });
+  }
+  first() {
+    return this.nth(0);
+  }
+  click(options) {
+    return this.desktop.act({ op: "click", kind: options?.kind, ...this.fields(options) });
+  }
+  hover(options) {
+    return this.desktop.act({ op: "hover", ...this.fields(options) });
+  }
+  fill(text, options) {
+    return this.desktop.act({ op: "type", text, secure: options?.secure, ...this.fields(options) });
+  }
+  set(value, options) {
+    return this.desktop.act({ op: "set", value: String(value), ...this.fields(options) });
+  }
+  check(options) {
+    return this.set("on", options);
+  }
+  uncheck(options) {
+    return this.set("off", options);
+  }
+  focus(options) {
+    return this.desktop.act({ op: "perform", action: "focus", ...this.fields(options) });
+  }
+  dragTo({ target: end }, options) {
+    const { selector, ...start } = this.fields(options);
+    const isElsewhere = end.app !== start.app || end.window !== start.window;
+    const elsewhere = isElsewhere && { to_app: end.app, to_window: end.window };
+    return this.desktop.act({
+      op: "drag",
+      ...start,
+      ...elsewhere,
+      from: { selector },
+      to: { selector: end.selector }
+    });
+  }
+  async text(options) {
+    return (await this.read("read", options)).text;
+  }
+  async rows(options) {
+    const { rows } = await this.read("read", options);
+    if (rows)
+      return rows;
+    throw new ReadError({ code: "ACTION_UNSUPPORTED", message: `${this} is no table, list or tree.` });
+  }
+  async elements() {
+    try {
+      return (await this.read("find", { timeout: 0 }, { max: LIMITS.treeNodes })).ui_elements;
+    } catch (error) {
+      if (error instanceof ReadError && error.code === "ELEMENT_NOT_FOUND")
+        return [];
+      throw error;
+    }
+  }
+  toString() {
+    return this.target.selector ?? "";
+  }
+  async read(op, { timeout } = {}, more = {}) {
+    const { data } = await this.desktop.client({ op, ...this.fields({ timeout }), ...more });
+    if (!data.truncated)
+      return data;
+    const message = `Only a part of ${this} could be read.`;
+    throw new ReadError({ code: "RESULT_INCOMPLETE", message, hint: data.truncation_hint });
+  }
+}
+
+// cli/library/assertions.ts
+var MAY_PASS = [
+  "APP_NOT_FOUND",
+  "WINDOW_NOT_FOUND",
+  "ELEMENT_NOT_FOUND",
+  "AMBIGUOUS_TARGET",
+  "SNAPSHOT_STALE",
+  "TARGET_BLOCKED",
+  "APP_UNRESPONSIVE",
+  "RESULT_INCOMPLETE",
+  "WAIT_TIMEOUT"
+];
+var LONGEST_PAUSE_MS = 250;
+var SHOWN_LENGTH = 500;
+
+class ExpectationError extends Error {
+  name = "ExpectationError";
+}
+function expect(locator) {
+  if (locator instanceof Locator)
+    return new Assertions(locator, false);
+  throw new TypeError("This expect takes a locator. For other values, use your test runner's own.");
+}
+
+class Assertions {
+  locator;
+  isNegated;
+  constructor(locator, isNegated) {
+    this.locator = locator;
+    this.isNegated = isNegated;
+  }
+  get not() {
+    return new Assertions(this.locator, !this.isNegated);
+  }
+  toBeVisible(options) {
+    const { desktop, target } = this.locator;
+    return this.retry("be visible", options, async () => {
+      await desktop.client({ op: "wait", ...target, gone: this.isNegated, timeout_ms: 0 });
+      return { holds: !this.isNegated, seen: "" };
+    });
+  }
+  toBeHidden(options) {
+    return this.not.toBeVisible(options);
+  }
+  toHaveCount(count, options) {
+    if (count === 0)
+      return this.toBeHidden(options);
+    return this.retry(`have ${count} matches`, options, async () => {
+      const elements = await this.locator.elements();
+      return {
+        holds: elements.length === count,
+        seen: [elements.length, ...elements.map(selectorOf)].join(`
+  `)
+      };
+    });
+  }
+  toHaveText(expected, options) {
+    return typeof expected === "string" ? this.text(`have the text ${quote(expected)}`, (text) => text === expected, options) : this.text(`have text that fits ${expected}`, (text) => text.search(expected) >= 0, options);
+  }
+  toContainText(part, options) {
+    return this.text(`contain ${quote(part)}`, (text) => text.includes(part), options);
+  }
+  toHaveRows(expected, options) {
+    return this.retry(`have the rows ${shortened(JSON.stringify(expected))}`, options, async () => {
+      const rows = await this.locator.rows({ timeout: 0 });
+      const index = rows.findIndex((row, at) => !isDeepStrictEqual(row, expected[at]));
+      const difference = index < 0 ? "" : `, and row ${index + 1} is ${JSON.stringify(rows[index])}`;
+      return { holds: isDeepStrictEqual(rows, expected), seen: `${rows.length} rows${difference}` };
+    });
+  }
+  toBeChecked(options) {
+    return this.state("checked", ({ is_checked }) => is_checked, options);
+  }
+  toBeEnabled(options) {
+    return this.state("enabled", ({ is_enabled }) => is_enabled, options);
+  }
+  toBeDisabled(options) {
+    return this.not.toBeEnabled(options);
+  }
+  toBeFocused(options) {
+    return this.state("focused", ({ is_focused = false }) => is_focused, options);
+  }
+  toBeSelected(options) {
+    return this.state("selected", ({ is_selected = false }) => is_selected, options);
+  }
+  text(goal, fits, options) {
+    return this.retry(goal, options, async () => {
+      const text = await this.locator.text({ timeout: 0 });
+      return { holds: fits(text), seen: quote(text) };
+    });
+  }
+  state(name, stateOf, options) {
+    return this.retry(`be ${name}`, options, async () => {
+      const all = await this.locator.elements();
+      const controls = all.filter(({ role }) => role !== "staticText");
+      const [only, ...others] = controls.length > 0 ? controls : all;
+      if (!only)
+        return { holds: this.isNegated, seen: "no match" };
+      if (others.length === 0)
+        return { holds: stateOf(only) ?? this.isNegated, seen: selectorOf(only) };
+      return {
+        holds: this.isNegated,
+        seen: ["more than one match", ...[only, ...others].map(selectorOf)].join(`
+  `)
+      };
+    });
+  }
+  async retry(goal, options, look) {
+    const { locator, isNegated } = this;
+    const timeout = options?.timeout ?? locator.desktop.timeout;
+    const end = performance.now() + timeout;
+    const failure = new ExpectationError;
+    for (let pause = 20;; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+      const { holds, seen } = await look().catch((error) => {
+        if (!(error instanceof ReadError) || !MAY_PASS.includes(error.code))
+          throw error;
+        const message = error.body.message.replace(/^Waited .*? Last seen: /s, "");
+        return { holds: isNegated, seen: describeError({ ...error.body, message, hint: undefined }) };
+      });
+      if (holds !== isNegated)
+        return;
+      if (performance.now() < end) {
+        await sleep(Math.min(pause, end - performance.now()));
+        continue;
+      }
+      failure.message = `Expected ${locator} ${isNegated ? "not " : ""}to ${goal} within ${timeout} ms.
+Last seen: ${shortened(seen)}`;
+      failure.stack = failure.stack?.replace(/^.*/, () => `${failure.name}: ${failure.message}`);
+      throw failure;
+    }
+  }
+}
+var shortened = (text) => text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH).toWellFormed()}…` : text;
+// cli/library/sandbox.ts
+init_errors();
+import { spawn as spawn2 } from "node:child_process";
+var HOLD = ["sh", "-c", "env -0 && printf '\\0' && exec cat"];
+
+class Sandbox extends Desktop {
+  env;
+  close;
+  constructor(env, close, timeout) {
+    super({ env, timeout });
+    this.env = env;
+    this.close = close;
+  }
+  [Symbol.asyncDispose]() {
+    return this.close();
+  }
+}
+async function startSandbox({
+  allow = [],
+  size,
+  env,
+  timeout
+} = {}) {
+  const flags = [
+    ...allow.map((app) => `--allow=${app}`),
+    ...size ? [`--size=${size.width}x${size.height}`] : []
+  ];
+  const child = spawn2(installedDesktop(env), ["sandbox", ...flags, "--", ...HOLD], { env });
+  const ended = new Promise((resolve) => child.once("close", resolve));
+  let [printed, complaint] = ["", ""];
+  await new Promise((resolve, reject) => {
+    child.stdout.setEncoding("utf8").on("data", (text) => {
+      printed += text;
+      if (printed.endsWith("\x00\x00"))
+        resolve();
+    });
+    child.stderr.setEncoding("utf8").on("data", (text) => {
+      complaint += text;
+    });
+    child.on("error", (error) => reject(new DesktopError("MISSING_PROGRAM", `Cannot run desktop: ${error.message}.`)));
+    ended.then(() => reject(new DesktopError("DESKTOP_ERROR", `The sandbox did not start.
+${complaint.trim()}`)));
+  });
+  const handles = [child, child.stdin, child.stdout, child.stderr];
+  for (const handle of handles)
+    handle.unref?.();
+  const close = async () => {
+    for (const handle of handles)
+      handle.ref?.();
+    child.stdin.on("error", () => {}).end();
+    await ended;
+  };
+  const variables = printed.slice(0, -2).split("\x00");
+  return new Sandbox(Object.fromEntries(variables.map((variable) => variable.split(/=(.*)/s, 2))), close, timeout);
+}
 export {
-  createDesktop
+  ActionError,
+  ExpectationError,
+  connect,
+  createDesktop,
+  expect,
+  startSandbox
 };

@@ -1,4 +1,11 @@
-import { createDesktop, type DesktopClient, type DesktopClientResult, type DesktopConfig } from "desktop-cli";
+import {
+  createDesktop,
+  type DesktopClient,
+  type DesktopClientResult,
+  type DesktopConfig,
+  expect,
+  startSandbox,
+} from "desktop-cli";
 import { DESKTOP_KEYS, type DesktopKey, type DesktopRequest, type DesktopResult } from "desktop-cli/protocol";
 
 const config: DesktopConfig = { client: "/a", socket: "/b", name: "c" };
@@ -12,6 +19,14 @@ export const outcome: "completed" | "refused" | "unknown" = action.outcome;
 export const any = (request: DesktopRequest): Promise<DesktopClientResult & DesktopResult> =>
   desktop(request);
 
+await using sandbox = await startSandbox({ allow: ["Notes"] });
+const notes = await sandbox.launch("Notes", { args: ["a.txt"] });
+await expect(notes.getByRole("button", { name: /^Save/ })).not.toBeEnabled({ timeout: 1 });
+
+// @ts-expect-error: no such role
+notes.getByRole("buton");
+// @ts-expect-error: it takes a locator
+expect("text");
 // @ts-expect-error: no such kind
 await desktop({ op: "click", app: "Notes", kind: "quadruple" });
 // @ts-expect-error: text is missing

@@ -1,0 +1,82 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import { spawn } from "node:child_process";
+import type { Socket } from "node:net";
+import { DesktopError } from "../protocol/errors.ts";
+import type { Size } from "../protocol/results.ts";
+import { installedDesktop } from "./installed.ts";
+import { Desktop, type WaitOptions } from "./locators.ts";
+
+export interface SandboxOptions extends WaitOptions {
+  /** The apps that may be driven inside, by name or id. */
+  allow?: string[];
+  /** Of the screen, in pixels. */
+  size?: Size;
+  /** Stands in for `process.env`. */
+  env?: Record<string, string | undefined>;
+}
+
+/** The command inside. It prints its environment, ends that with an empty entry, and lasts as long as its stdin. */
+const HOLD = ["sh", "-c", "env -0 && printf '\\0' && exec cat"];
+
+/** A private headless desktop, on Linux. It ends with `close`, or else with the program. */
+export class Sandbox extends Desktop implements AsyncDisposable {
+  constructor(
+    /** For starting your own program on this desktop. `env.HOME` ends with the sandbox. */
+    readonly env: Record<string, string>,
+    /** Ends all that runs inside, and waits for that. */
+    readonly close: () => Promise<void>,
+    timeout?: number,
+  ) {
+    super({ env, timeout });
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+}
+
+export async function startSandbox({
+  allow = [],
+  size,
+  env,
+  timeout,
+}: SandboxOptions = {}): Promise<Sandbox> {
+  const flags = [
+    ...allow.map((app) => `--allow=${app}`),
+    ...(size ? [`--size=${size.width}x${size.height}`] : []),
+  ];
+  const child = spawn(installedDesktop(env), ["sandbox", ...flags, "--", ...HOLD], { env });
+  const ended = new Promise((resolve) => child.once("close", resolve));
+  let [printed, complaint] = ["", ""];
+  await new Promise<void>((resolve, reject) => {
+    child.stdout.setEncoding("utf8").on("data", (text: string) => {
+      printed += text;
+      if (printed.endsWith("\0\0")) resolve();
+    });
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      complaint += text;
+    });
+    child.on("error", (error) =>
+      reject(new DesktopError("MISSING_PROGRAM", `Cannot run desktop: ${error.message}.`)),
+    );
+    ended.then(() =>
+      reject(new DesktopError("DESKTOP_ERROR", `The sandbox did not start.\n${complaint.trim()}`)),
+    );
+  });
+  // A sandbox that is never closed must not keep the program alive.
+  const handles = [child, child.stdin, child.stdout, child.stderr] as Partial<
+    Pick<Socket, "ref" | "unref">
+  >[];
+  for (const handle of handles) handle.unref?.();
+  const close = async (): Promise<void> => {
+    for (const handle of handles) handle.ref?.();
+    child.stdin.on("error", () => {}).end();
+    await ended;
+  };
+  const variables = printed.slice(0, -2).split("\0");
+  return new Sandbox(
+    Object.fromEntries(variables.map((variable) => variable.split(/=(.*)/s, 2))),
+    close,
+    timeout,
+  );
+}
