@@ -1,4 +1,4 @@
-import { traffic } from "../../cli/drivers/linux/atspi/connection.ts";
+import { traffic } from "../../cli/drivers/linux/atspi/dbus/connection.ts";
 import { openLinuxDriver } from "../../cli/drivers/linux/index.ts";
 import { LIMITS } from "../../cli/protocol/limits.ts";
 

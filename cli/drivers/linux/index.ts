@@ -5,7 +5,7 @@ import { identifyProcesses } from "../../system/xdg/process.ts";
 import type { Driver, Listing } from "../driver.ts";
 import { Bus, enableAccessibility, isAccessibilityEnabled } from "./atspi/bus.ts";
 import { accessibility, Hints, isRunning } from "./atspi/index.ts";
-import { Look } from "./atspi/look.ts";
+import { ReadCache } from "./atspi/window-tree.ts";
 import { launching } from "./launching/index.ts";
 import { openX11 } from "./x11/index.ts";
 
@@ -18,15 +18,15 @@ export async function openLinuxDriver(): Promise<Driver> {
   });
   const { wayland, survey, ...windowSystem } = x11;
   const hints = new Hints();
-  const readsOf = (lookNow: () => Look) => ({
-    ...accessibility(lookNow, hints),
-    apps: () => listApps(lookNow()),
+  const readsOf = (cacheNow: () => ReadCache) => ({
+    ...accessibility(cacheNow, hints),
+    apps: () => listApps(cacheNow()),
   });
 
   const driver: Driver = {
     ...windowSystem,
     ...launching,
-    ...readsOf(() => new Look(bus, x11)),
+    ...readsOf(() => new ReadCache(bus, x11)),
     platform: "linux",
     capabilities: {
       shortcutModifier: "control",
@@ -47,18 +47,18 @@ export async function openLinuxDriver(): Promise<Driver> {
     },
 
     readingAhead() {
-      const look = new Look(bus, x11);
-      return { ...driver, ...readsOf(() => look) };
+      const cache = new ReadCache(bus, x11);
+      return { ...driver, ...readsOf(() => cache) };
     },
     isRunning: async (app) => isRunning(app),
   };
   return driver;
 }
 
-async function listApps(look: Look): Promise<Listing<App>> {
-  const { display, wayland } = look;
+async function listApps(cache: ReadCache): Promise<Listing<App>> {
+  const { display, wayland } = cache;
   const [members, withWindows, active] = await Promise.all([
-    look.members(),
+    cache.members(),
     display.windowPids(),
     display.activePid(),
   ]);

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { marshall } from "dbus-native/lib/message.js";
 import * as fc from "fast-check";
-import { Connection } from "../../../cli/drivers/linux/atspi/connection.ts";
-import { encode } from "../../../cli/drivers/linux/atspi/messages.ts";
+import { Connection } from "../../../cli/drivers/linux/atspi/dbus/connection.ts";
+import { encode } from "../../../cli/drivers/linux/atspi/dbus/messages.ts";
 
 const SEEDED = { seed: 7, numRuns: 300 };
 

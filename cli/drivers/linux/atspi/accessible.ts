@@ -1,23 +1,19 @@
+import { Variant } from "dbus-native";
+import { LIMITS } from "../../../protocol/limits.ts";
 import type { Ref } from "../../../protocol/model.ts";
 import type { Point, Rect } from "../../../protocol/results.ts";
 import type { Bus } from "./bus.ts";
-import type { Call } from "./connection.ts";
-import { type Peer, type Toolkit, unlessDeclined } from "./peer.ts";
-import { Questions } from "./questions.ts";
+import type { Call } from "./dbus/connection.ts";
+import { type Peer, unlessDeclined } from "./peer.ts";
+import { ReadCalls } from "./prefetch.ts";
+import type { Toolkit } from "./toolkits/toolkit.ts";
 import { type NativeRole, NULL_PATH, nativeRoleOf, RELATIONS, States } from "./vocabulary.ts";
 
 type Address = [busName: string, path: string];
 
+// biome-ignore format: a table
 type Interface =
-  | "Accessible"
-  | "Action"
-  | "Collection"
-  | "Component"
-  | "EditableText"
-  | "Selection"
-  | "Table"
-  | "Text"
-  | "Value";
+  | "Accessible" | "Action" | "Collection" | "Component" | "EditableText" | "Selection" | "Table" | "Text" | "Value";
 
 interface Properties {
   Name: string;
@@ -33,6 +29,7 @@ const WINDOW_COORDINATES = 1;
 const MATCH_ALL = 1;
 const MATCH_ANY = 2;
 const IN_TREE_ORDER = 1;
+const FEW_CHILDREN = 100;
 /** GTK3 places at -2³¹ whatever is not on screen. */
 const NOWHERE = -1_000_000_000;
 
@@ -40,7 +37,7 @@ const first = <T>(body: unknown[]): T => body[0] as T;
 
 /** The objects that one request has met. Each fact is asked once per request and never kept beyond it. */
 export class Objects {
-  readonly questions = new Questions();
+  readonly calls = new ReadCalls();
   private readonly met = new Map<Ref, Accessible>();
 
   constructor(private readonly bus: Bus) {}
@@ -125,14 +122,10 @@ export class Accessible {
     return this.peer.act(this.call(face, member, signature, body)).then(([done]) => done !== false);
   }
 
-  async set(face: Interface, property: string, value: unknown): Promise<void> {
-    await this.peer.act(this.propertyCall("Set", "ssv", [`org.a11y.atspi.${face}`, property, value]));
-  }
-
   /** Undefined once the object is gone. */
   states(): Promise<States | undefined> {
     this.knownStates ??= this.ask<number[]>("Accessible", "GetState").then(
-      (words) => words && new States(words),
+      (words) => words && States.ofLiving(words),
     );
     return this.knownStates;
   }
@@ -151,18 +144,11 @@ export class Accessible {
     return this.knownExtents;
   }
 
-  at(x: number, y: number): Promise<Accessible | undefined> {
-    return this.askFor(
-      "Component",
-      "GetAccessibleAtPoint",
-      "iiu",
-      Math.round(x),
-      Math.round(y),
-      this.coordinates,
-    );
+  at({ x, y }: Point): Promise<Accessible | undefined> {
+    const body = [Math.round(x), Math.round(y), this.coordinates];
+    return this.askFor("Component", "GetAccessibleAtPoint", "iiu", ...body);
   }
 
-  /** In GTK4 this is false anywhere for a widget that is not on show. */
   async contains({ x, y }: Point): Promise<boolean> {
     return (await this.ask<boolean>("Component", "Contains", "iiu", x, y, this.coordinates)) ?? true;
   }
@@ -191,19 +177,44 @@ export class Accessible {
     return this.knownChildren;
   }
 
+  /** The children of anything but a long list. */
+  async fewChildren(): Promise<Accessible[]> {
+    const count = await this.childCount();
+    return count > 0 && count <= FEW_CHILDREN ? this.children() : [];
+  }
+
+  /** Its first `length` characters. Not every toolkit takes -1 for the end. */
+  async text(length = LIMITS.valueLength + 1): Promise<string | undefined> {
+    const count = this.toolkit.clampsTextRange ? length : await this.get<number>("Text", "CharacterCount");
+    if (count === undefined) return undefined;
+    return count > 0 ? this.ask<string>("Text", "GetText", "ii", 0, Math.min(count, length)) : "";
+  }
+
+  /** The current value, the least and the greatest. */
+  numbers(): Promise<(number | undefined)[]> {
+    return Promise.all(
+      ["Current", "Minimum", "Maximum"].map((key) => this.get<number>("Value", `${key}Value`)),
+    );
+  }
+
+  setNumber(value: number): Promise<unknown> {
+    const body = ["org.a11y.atspi.Value", "CurrentValue", new Variant("d", value)];
+    return this.peer.act(this.propertyCall("Set", "ssv", body));
+  }
+
+  async actionCount(): Promise<number> {
+    return (await this.get<number>("Action", "NActions")) ?? 0;
+  }
+
+  async keyBinding(): Promise<string> {
+    return (await this.ask<string>("Action", "GetKeyBinding", "i", 0)) ?? "";
+  }
+
   /** All below it with one of these roles, found by the app in one call. */
   async descendantsWith(roleBits: number[]): Promise<Accessible[] | undefined> {
     const rule = [[], MATCH_ALL, {}, MATCH_ALL, roleBits, MATCH_ANY, [], MATCH_ALL, false];
-    const signature = "(aiia{ss}iaiiasib)uib";
-    const found = await this.ask<Address[]>(
-      "Collection",
-      "GetMatches",
-      signature,
-      rule,
-      IN_TREE_ORDER,
-      0,
-      true,
-    );
+    const body = [rule, IN_TREE_ORDER, 0, true];
+    const found = await this.ask<Address[]>("Collection", "GetMatches", "(aiia{ss}iaiiasib)uib", ...body);
     return found && this.resolveAll(found);
   }
 
@@ -236,9 +247,8 @@ export class Accessible {
     return this.resolveAll(sets?.flatMap(([, targets]) => targets));
   }
 
-  /** `GetAll` crashes a Qt 5 app, and makes Chromium measure a whole table. */
   property<K extends keyof Properties>(key: K): Promise<Properties[K] | undefined> {
-    if (this.toolkit === "qt" || this.toolkit === "chromium") return this.singleProperty(key);
+    if (!this.toolkit.answersGetAll) return this.singleProperty(key);
     this.allProperties ??= this.send(this.propertyCall("GetAll", "s", ["org.a11y.atspi.Accessible"]));
     return this.allProperties.then((all) => (all ? all[key] : this.singleProperty(key)));
   }
@@ -250,11 +260,11 @@ export class Accessible {
   }
 
   private get coordinates(): number {
-    return this.toolkit === "gtk4" ? WINDOW_COORDINATES : SCREEN_COORDINATES;
+    return this.toolkit.measuresFromWindow ? WINDOW_COORDINATES : SCREEN_COORDINATES;
   }
 
   private send<T>(call: Call): Promise<T | undefined> {
-    return this.objects.questions.ask(this.peer, call).then(first<T>, unlessDeclined);
+    return this.objects.calls.ask(this.peer, call).then(first<T>, unlessDeclined);
   }
 
   private call(face: Interface, member: string, signature: string | undefined, body: unknown[]): Call {
@@ -269,11 +279,7 @@ export class Accessible {
   private resolve(address?: Address): Accessible | undefined | Promise<Accessible | undefined> {
     if (!address?.[0] || address[1] === NULL_PATH) return undefined;
     const [name, path] = address;
-    if (this.toolkit === "qt")
-      this.peer.newestNumber = Math.max(
-        this.peer.newestNumber,
-        Number(path.slice(path.lastIndexOf("/") + 1)) || 0,
-      );
+    this.toolkit.noteObject?.(path);
     if (name === this.peer.name) return this.objects.of(this.peer, path);
     // Content embedded from another process may die without taking the window with it.
     return this.objects.byRef(name + path).catch(() => undefined);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Variant } from "dbus-native";
 import { DesktopError } from "../../../protocol/errors.ts";
 import { isBusProxy, processBehindProxy } from "../../../system/xdg/proxy.ts";
-import { type Call, Connection, socketOf } from "./connection.ts";
+import { type Call, Connection, socketOf } from "./dbus/connection.ts";
 import { Peer } from "./peer.ts";
 import { ROOT_PATH } from "./vocabulary.ts";
 

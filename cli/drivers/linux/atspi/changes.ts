@@ -1,21 +1,13 @@
-import { Variant } from "dbus-native";
 import { DesktopError } from "../../../protocol/errors.ts";
 import type { TextRange } from "../../../protocol/results.ts";
 import { NotSent } from "../../driver.ts";
-import type { Accessible } from "./accessible.ts";
-import { actionsOf } from "./actions.ts";
 import { isGrid, rowOf } from "./grid.ts";
-import { identify } from "./identity.ts";
+import { identify } from "./node.ts";
 import type { Placed } from "./place.ts";
-import { noteSelection, offsetsOf } from "./text.ts";
+import { offsetsOf } from "./text.ts";
 
 /** Sends what has been prepared. Up to here, nothing has reached the app but questions. */
-export type Send = () => Promise<void>;
-
-/** GTK4 shows a button pressed for 250 ms before it clicks it. */
-const GTK4_PRESS_MS = 260;
-const QT_PRESS_POLL_MS = 15;
-const QT_PRESS_POLLS = 40;
+export type Send = () => Promise<unknown>;
 
 export function unsupported(what: string): NotSent {
   return new NotSent(
@@ -36,26 +28,14 @@ async function insist(accepted: Promise<boolean>, what: string): Promise<void> {
 
 export async function perform(placed: Placed, name: string): Promise<Send> {
   const { role } = await identify(placed);
-  const action = (await actionsOf(placed, role)).find((each) => each.name === name);
+  const action = (await placed.toolkit.actionsOf(placed, role)).find((each) => each.name === name);
   if (!action) throw unsupported(`run ${JSON.stringify(name)} on that element`);
   const { object, index } = action;
   return async () => {
     await insist(object.change("Action", "DoAction", "i", index), "run that action");
     if (name === "press" && !["menu", "menuItem", "switch"].includes(role))
-      await pressLanded(object).catch(() => {});
+      await placed.toolkit.pressLanded?.(object).catch(() => {});
   };
-}
-
-/** GTK4 and Qt answer first and click later, and drop a second press that comes in between. */
-async function pressLanded(button: Accessible): Promise<void> {
-  if (button.toolkit === "gtk4") {
-    await Bun.sleep(GTK4_PRESS_MS);
-    await button.afresh().states();
-  }
-  for (let polls = 0; button.toolkit === "qt" && polls < QT_PRESS_POLLS; polls++) {
-    if (!(await button.afresh().states())?.has("pressed")) return;
-    await Bun.sleep(QT_PRESS_POLL_MS);
-  }
 }
 
 export async function setText({ object, states }: Placed, text: string): Promise<Send> {
@@ -75,11 +55,7 @@ export async function setText({ object, states }: Placed, text: string): Promise
 
 export async function setNumber({ object }: Placed, value: number): Promise<Send> {
   if (!(await object.implements("Value"))) throw unsupported("set that element's number");
-  return () => setValue(object, value);
-}
-
-export function setValue(object: Accessible, value: number): Promise<void> {
-  return object.set("Value", "CurrentValue", new Variant("d", value));
+  return () => object.setNumber(value);
 }
 
 export async function setSelection({ object }: Placed, range: TextRange): Promise<Send> {
@@ -90,7 +66,7 @@ export async function setSelection({ object }: Placed, range: TextRange): Promis
   ]);
   if (range.length === 0)
     return () => insist(object.change("Text", "SetCaretOffset", "i", start), "move the caret");
-  noteSelection(object, start, end);
+  object.toolkit.noteSelection?.(object, start, end);
   // GTK only changes a selection that exists, and only adds one where there is none.
   if (selections)
     return () => insist(object.change("Text", "SetSelection", "iii", 0, start, end), "select the text");
@@ -98,7 +74,7 @@ export async function setSelection({ object }: Placed, range: TextRange): Promis
 }
 
 export async function focus({ object }: Placed): Promise<Send> {
-  if (object.toolkit === "gtk4") throw unsupported("focus that element");
+  if (!object.toolkit.canGrabFocus) throw unsupported("focus that element");
   return async () => {
     if (!(await object.change("Component", "GrabFocus"))) throw unsupported("focus that element");
   };
@@ -116,16 +92,13 @@ export async function choose(chooser: Placed, item: Placed): Promise<Send> {
       await object.change("Table", "AddRowSelection", "i", row);
     };
   }
-  if (chooser.web || object.toolkit === "chromium" || (object.toolkit === "qt" && item.role === "page tab")) {
-    return perform(item, "press");
-  }
-  // The index counts in the chooser, or in a GTK3 combo box's menu. A GTK4 list view counts rows it never made.
+  const route = await chooser.toolkit.choosesBy(chooser, item);
+  if (route === "press") return perform(item, "press");
+  // The index counts in the chooser, or in a combo box's menu.
   const isDirect =
     item.parent?.object === object ||
     (chooser.role === "combo box" && item.parent?.parent?.object === object);
-  const isVirtual = object.toolkit === "gtk4" && ((await object.get<number>("Action", "NActions")) ?? 0) > 0;
-  if (!isDirect || isVirtual || object.toolkit === "qt" || !(await object.implements("Selection")))
-    throw none;
+  if (!isDirect || !route || !(await object.implements("Selection"))) throw none;
   const index = await item.object.index();
   if ((await item.parent?.object.childAt(index)) !== item.object) throw none;
   return async () => {

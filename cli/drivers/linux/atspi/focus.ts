@@ -1,11 +1,10 @@
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { Node, Ref, Visibility } from "../../../protocol/model.ts";
 import { CONTROL_ROLES } from "../../../protocol/vocabulary.ts";
-import { ObjectSubject } from "./object-subject.ts";
-import { subjectAt } from "./refs.ts";
-import type { Scene } from "./scene.ts";
+import { elementAt, ObjectElement } from "./elements.ts";
 import { roleSet } from "./vocabulary.ts";
 import { walk } from "./walk.ts";
+import type { WindowTree } from "./window-tree.ts";
 
 /** While one of these has the focus, nothing inside it has. */
 const HOLDERS = roleSet(
@@ -20,9 +19,9 @@ const SCROLLED_NODES = 2_000;
 export class FocusFinder {
   private last?: { window: Ref; holder: Ref };
 
-  async find(scene: Scene): Promise<Node | null> {
-    const window = scene.root.object.ref;
-    const read = async (ref: Ref) => (await subjectAt(scene, ref))?.node("full");
+  async find(tree: WindowTree): Promise<Node | null> {
+    const window = tree.root.object.ref;
+    const read = async (ref: Ref) => (await elementAt(tree, ref))?.node("full");
     const still = this.last?.window === window ? await read(this.last.holder) : undefined;
     if (still?.focused && still.visibility !== "hidden") return still;
 
@@ -34,13 +33,13 @@ export class FocusFinder {
         maxDepth: LIMITS.treeDepth,
         budgetMs: LIMITS.walkMs,
       } as const;
-      const { nodes } = await walk(new ObjectSubject(scene.root), query);
+      const { nodes } = await walk(new ObjectElement(tree.root), query);
       const focused = nodes.slice(1).filter((node) => node.focused);
       const holder = focused.findLast(({ role }) => HOLDERS.has(role)) ?? focused.at(-1);
       return { holder, isClipped: nodes.some((node) => node.clipped) };
     };
     let { holder, isClipped } = await search("showing", LIMITS.treeNodes);
-    if (!holder && isClipped && scene.root.states.has("active"))
+    if (!holder && isClipped && tree.root.states.has("active"))
       ({ holder } = await search("scrolled", SCROLLED_NODES));
     this.last = holder && HOLDERS.has(holder.role) ? { window, holder: holder.ref } : undefined;
     return (holder && (await read(holder.ref))) ?? null;

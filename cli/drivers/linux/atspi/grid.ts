@@ -2,11 +2,9 @@ import type { Node } from "../../../protocol/model.ts";
 import type { Rect } from "../../../protocol/results.ts";
 import { intersection, pointIn } from "../../../tree/geometry.ts";
 import type { Accessible } from "./accessible.ts";
-import { offScreen } from "./frame.ts";
-import { hasArea, type Placed, place } from "./place.ts";
-import { sight } from "./sighting.ts";
-import { type Children, isWithin, type Scope, type Subject } from "./subject.ts";
-import { range, visibleRun } from "./visible-run.ts";
+import { hasArea, offScreen, type Placed, place } from "./place.ts";
+import { range, viewPositionOf, visibleRun } from "./visible-run.ts";
+import { type Children, type Element, isWithin, type Scope } from "./walk.ts";
 
 /** A made-up row is named after its first cell, so that it follows its content and goes with it. */
 export const ROW_MARK = "#row";
@@ -14,12 +12,9 @@ export const HEADER_MARK = "#header";
 
 const MAX_COLUMNS = 256;
 
-/** Whether it is a table whose children are bare cells, as in GTK3 and Qt. */
-export async function isGrid({ object, role, web }: Placed): Promise<boolean> {
-  const isTabular = role === "table" || role === "tree table" || role === "tree";
-  return (
-    isTabular && !web && (object.toolkit === "qt" || object.toolkit === "gtk3") && object.implements("Table")
-  );
+/** Whether it is a table whose children are bare cells. */
+export async function isGrid({ object, role, toolkit }: Placed): Promise<boolean> {
+  return toolkit.hasGrids && ["table", "tree table", "tree"].includes(role) && object.implements("Table");
 }
 
 export async function rowOf(table: Accessible, cell: Accessible): Promise<number | undefined> {
@@ -45,19 +40,19 @@ export class Grid {
     private readonly table: Placed,
     readonly rowCount: number,
     private readonly columns: number[],
-    private readonly subjectOf: (cell: Placed) => Subject,
+    private readonly elementOf: (cell: Placed) => Element,
   ) {}
 
-  static async of(table: Placed, subjectOf: (cell: Placed) => Subject): Promise<Grid> {
+  static async of(table: Placed, elementOf: (cell: Placed) => Element): Promise<Grid> {
     const [rows = 0, columns = 0] = await Promise.all(
       ["NRows", "NColumns"].map((key) => table.object.get<number>("Table", key)),
     );
-    return new Grid(table, rows, range(0, Math.min(columns, MAX_COLUMNS)), subjectOf);
+    return new Grid(table, rows, range(0, Math.min(columns, MAX_COLUMNS)), elementOf);
   }
 
   async rows({ reach }: Scope): Promise<Children> {
     const run = reach === "showing" ? await this.rowsInView() : undefined;
-    const admit = (row: Subject | undefined) => {
+    const admit = (row: Element | undefined) => {
       if (!row || isWithin(reach, row.visibility)) return row;
       return row.visibility === "scrolled" ? "scrolled" : undefined;
     };
@@ -69,24 +64,13 @@ export class Grid {
     };
   }
 
-  async header(): Promise<Subject | undefined> {
-    const { object } = this.table;
-    const headers =
-      object.toolkit === "qt"
-        ? this.qtHeaders()
-        : this.columns.map((column) => object.askFor("Table", "GetColumnHeader", "i", column));
-    return this.madeUpRow(object.ref + HEADER_MARK, await Promise.all(headers));
-  }
-
-  /** Qt makes a new object at each `GetColumnHeader`. The lasting ones are its first children, after any corner. */
-  private qtHeaders(): Promise<Accessible | undefined>[] {
-    const { object, role } = this.table;
-    const corner = Number(role === "table");
-    return this.columns.map((column) => object.childAt(corner + column));
+  async header(): Promise<Element | undefined> {
+    const headers = this.columns.map((column) => this.table.toolkit.columnHeader(this.table, column));
+    return this.madeUpRow(this.table.object.ref + HEADER_MARK, await Promise.all(headers));
   }
 
   /** `first` stands for the first cell, where asking again would give a new object for it. */
-  async row(row: number, first?: Accessible): Promise<Subject | undefined> {
+  async row(row: number, first?: Accessible): Promise<Element | undefined> {
     const cells = await Promise.all(
       this.columns.map((column) => (column === 0 && first) || this.cell(row, column)),
     );
@@ -94,19 +78,17 @@ export class Grid {
   }
 
   async rowsInView(): Promise<number[] | undefined> {
-    const { object, bounds, clip, frame } = this.table;
+    const { object, bounds, clip, transform } = this.table;
     const inView = bounds && intersection(bounds, clip);
     if (!inView || this.rowCount === 0) return [];
-    const cellAt = (fraction: number) => {
-      const { x, y } = offScreen(pointIn(inView, { x: 0.1, y: fraction }), frame);
-      return object.at(x, y);
-    };
+    const cellAt = (y: number) => object.at(offScreen(pointIn(inView, { x: 0.1, y }), transform));
     const hit = (await cellAt(0.5)) ?? (await cellAt(0.1));
     const index = (await hit?.index()) ?? -1;
     // The first column may be hidden or scrolled away.
     const column =
       index < 0 ? 0 : Math.max(0, (await object.ask<number>("Table", "GetColumnAtIndex", "i", index)) ?? 0);
-    const look = async (row: number) => sight(await this.cell(row, column), { ...this.table, clip: inView });
+    const look = async (row: number) =>
+      viewPositionOf(await this.cell(row, column), { ...this.table, clip: inView });
     return visibleRun(this.rowCount, look, async () => (hit && (await rowOf(object, hit))) ?? 0);
   }
 
@@ -118,7 +100,7 @@ export class Grid {
     return cell;
   }
 
-  private async madeUpRow(ref: string, objects: (Accessible | undefined)[]): Promise<Subject | undefined> {
+  private async madeUpRow(ref: string, objects: (Accessible | undefined)[]): Promise<Element | undefined> {
     const placing = objects.map((object) => object && place(object, this.table));
     const cells = (await Promise.all(placing)).filter((cell) => cell !== undefined);
     const reach = (["showing", "scrolled", "hidden"] as const).find((level) =>
@@ -140,9 +122,9 @@ export class Grid {
     };
     const children = async (scope: Scope): Promise<Children> => {
       const kept = cells.filter((cell) => isWithin(scope.reach, cell.visibility));
-      const subjects = kept.map(this.subjectOf);
+      const elements = kept.map(this.elementOf);
       const clipped = scope.reach === "showing" && cells.some((cell) => cell.visibility === "scrolled");
-      return { count: kept.length, at: async (index) => subjects[index], clipped };
+      return { count: kept.length, at: async (index) => elements[index], clipped };
     };
     return { ref, visibility: reach, node: async () => node, children };
   }

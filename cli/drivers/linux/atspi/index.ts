@@ -3,20 +3,17 @@ import { LIMITS } from "../../../protocol/limits.ts";
 import type { Node, Process, Ref } from "../../../protocol/model.ts";
 import { startTimeOf } from "../../../system/xdg/process.ts";
 import { type Driver, type InWindow, type MayBlock, NotSent, type OnNode, type Tree } from "../../driver.ts";
-import { countControls } from "./census.ts";
 import * as changes from "./changes.ts";
-import { Declined, Unanswered } from "./connection.ts";
+import { Declined, Unanswered } from "./dbus/connection.ts";
+import { elementAt, isMadeUpRow, objectAt } from "./elements.ts";
 import { FocusFinder } from "./focus.ts";
-import type { Look } from "./look.ts";
-import { hasArea, type Placed } from "./place.ts";
-import { UsualQuestions } from "./questions.ts";
-import { isMadeUpRow, objectAt, subjectAt } from "./refs.ts";
-import { Scene } from "./scene.ts";
+import { findShowing, hasArea, type Placed } from "./place.ts";
+import { Prefetcher } from "./prefetch.ts";
 import { scrollIntoView } from "./scrolling.ts";
-import { findShowing } from "./search.ts";
 import { readText } from "./text.ts";
 import { ROOT_PATH } from "./vocabulary.ts";
 import { walk } from "./walk.ts";
+import { type ReadCache, WindowTree } from "./window-tree.ts";
 import { listWindows } from "./windows.ts";
 
 type Reads = "windows" | "tree" | "describe" | "focusedNode" | "countControls" | "menuBar" | "text";
@@ -28,43 +25,40 @@ export const isRunning = ({ pid, started }: Process): boolean => startTimeOf(pid
 /** What outlasts a read. It says where to look first, and never what is there. */
 export class Hints {
   readonly focus = new FocusFinder();
-  readonly ofWindows = new UsualQuestions();
-  readonly ofElements = new UsualQuestions();
+  readonly ofWindows = new Prefetcher();
+  readonly ofElements = new Prefetcher();
 }
 
-/** The primitives that go through AT-SPI. Each read is of the look that `lookNow` gives it. */
-export function accessibility(lookNow: () => Look, hints: Hints): Pick<Driver, Reads | Changes> {
-  const sceneOf = (request: InWindow) => Scene.of(lookNow(), request);
+/** The primitives that go through AT-SPI. `cacheNow` gives each read its cache. */
+export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Driver, Reads | Changes> {
+  const treeOf = (request: InWindow) => WindowTree.of(cacheNow(), request);
 
   /** `usual` names a kind of read that is often repeated. */
-  function inScene<T>(
+  function inWindow<T>(
     request: InWindow,
     ifGone: T,
-    work: (scene: Scene) => Promise<T>,
-    usual?: { among: UsualQuestions; kind: string },
+    work: (tree: WindowTree) => Promise<T>,
+    usual?: { among: Prefetcher; kind: string },
   ): Promise<T> {
-    const look = lookNow();
+    const cache = cacheNow();
     const read = async (): Promise<T> => {
-      const scene = await Scene.of(look, request);
-      return scene ? work(scene) : ifGone;
+      const tree = await WindowTree.of(cache, request);
+      return tree ? work(tree) : ifGone;
     };
-    return reading(
-      request.app,
-      () => usual?.among.during(usual.kind, look.objects.questions, read) ?? read(),
-    );
+    return reading(request.app, () => usual?.among.during(usual.kind, cache.objects.calls, read) ?? read());
   }
 
   const aboutElement = (ref: Ref) => ({ among: hints.ofElements, kind: ref });
 
   async function change(
     request: OnNode & MayBlock,
-    prepare: (target: Placed, scene: Scene) => Promise<changes.Send>,
+    prepare: (target: Placed, tree: WindowTree) => Promise<changes.Send>,
   ) {
-    const ready = async (scene: Scene) => {
-      const target = await objectAt(scene, request.ref);
-      return target && prepare(target, scene);
+    const ready = async (tree: WindowTree) => {
+      const target = await objectAt(tree, request.ref);
+      return target && prepare(target, tree);
     };
-    const send = await inScene(request, undefined, ready, aboutElement(request.ref)).catch(
+    const send = await inWindow(request, undefined, ready, aboutElement(request.ref)).catch(
       (error: unknown) => {
         throw error instanceof DesktopError ? new NotSent(error.code, error.message, error.hint) : error;
       },
@@ -81,29 +75,29 @@ export function accessibility(lookNow: () => Look, hints: Hints): Pick<Driver, R
   return {
     windows: (app) =>
       reading(app, () => {
-        const look = lookNow();
-        const applications = look.members().then((members) => {
+        const cache = cacheNow();
+        const applications = cache.members().then((members) => {
           const own = members.filter(({ pid }) => pid === app.pid);
-          return Promise.all(own.map(({ name }) => look.objects.byRef(name + ROOT_PATH)));
+          return Promise.all(own.map(({ name }) => cache.objects.byRef(name + ROOT_PATH)));
         });
-        return listWindows(applications, look.display.windowsOf(app.pid), look.wayland);
+        return listWindows(applications, cache.display.windowsOf(app.pid), cache.wayland);
       }),
 
     tree(query) {
-      const read = async (scene: Scene): Promise<Tree> => {
-        const root = await subjectAt(scene, query.root);
+      const read = async (tree: WindowTree): Promise<Tree> => {
+        const root = await elementAt(tree, query.root);
         return root ? walk(root, query) : { nodes: [] };
       };
       const usual = { among: hints.ofWindows, kind: `${query.root} ${query.reach} ${query.detail}` };
-      return inScene(query, { nodes: [] }, read, query.root === query.window.ref ? usual : undefined);
+      return inWindow(query, { nodes: [] }, read, query.root === query.window.ref ? usual : undefined);
     },
 
     describe(request) {
       const { refs } = request;
-      const read = (scene: Scene): Promise<(Node | null)[]> =>
-        Promise.all(refs.map(async (ref) => (await subjectAt(scene, ref))?.node("full") ?? null));
+      const read = (tree: WindowTree): Promise<(Node | null)[]> =>
+        Promise.all(refs.map(async (ref) => (await elementAt(tree, ref))?.node("full") ?? null));
       const [only] = refs.length === 1 ? refs : [];
-      return inScene(
+      return inWindow(
         request,
         refs.map(() => null),
         read,
@@ -111,16 +105,16 @@ export function accessibility(lookNow: () => Look, hints: Hints): Pick<Driver, R
       );
     },
 
-    focusedNode: (request) => inScene(request, null, (scene) => hints.focus.find(scene)),
+    focusedNode: (request) => inWindow(request, null, (tree) => hints.focus.find(tree)),
 
     countControls: (request) =>
-      inScene(request, undefined, async (scene) => {
-        const area = await objectAt(scene, request.ref);
-        return area && countControls(area, request.label);
+      inWindow(request, undefined, async (tree) => {
+        const area = await objectAt(tree, request.ref);
+        return area?.toolkit.countControls?.(area.object, request.label);
       }),
 
     menuBar: (request) =>
-      inScene(request, null, async ({ root }) => {
+      inWindow(request, null, async ({ root }) => {
         // LibreOffice keeps a second menu bar, of no height, whose items leave the keyboard grabbed.
         const bar = await findShowing(
           [root.object],
@@ -130,8 +124,8 @@ export function accessibility(lookNow: () => Look, hints: Hints): Pick<Driver, R
       }),
 
     text: (request) =>
-      inScene(request, null, async (scene) => {
-        const target = isMadeUpRow(request.ref) ? undefined : await objectAt(scene, request.ref);
+      inWindow(request, null, async (tree) => {
+        const target = isMadeUpRow(request.ref) ? undefined : await objectAt(tree, request.ref);
         return target ? readText(target.object, request.maxLength) : null;
       }),
 
@@ -141,14 +135,14 @@ export function accessibility(lookNow: () => Look, hints: Hints): Pick<Driver, R
     setSelection: (request) => change(request, (target) => changes.setSelection(target, request.range)),
     focusNode: (request) => change(request, changes.focus),
     choose: (request) =>
-      change(request, async (chooser, scene) => {
-        const item = await objectAt(scene, request.item);
+      change(request, async (chooser, tree) => {
+        const item = await objectAt(tree, request.item);
         if (!item) throw gone();
         return changes.choose(chooser, item);
       }),
     scrollIntoView: (request) =>
       change(request, (target) =>
-        scrollIntoView(target, () => sceneOf(request).then((scene) => scene && objectAt(scene, request.ref))),
+        scrollIntoView(target, () => treeOf(request).then((tree) => tree && objectAt(tree, request.ref))),
       ),
   };
 }

@@ -1,8 +1,7 @@
-import { type Call, Connection, Declined, socketOf, Unanswered } from "./connection.ts";
+import { type Call, Connection, Declined, socketOf, Unanswered } from "./dbus/connection.ts";
+import { toolkitOf } from "./toolkits/index.ts";
+import type { Toolkit } from "./toolkits/toolkit.ts";
 import { ROOT_PATH } from "./vocabulary.ts";
-
-/** `gtk3` stands for all that speak through ATK and are not Chromium. */
-export type Toolkit = "gtk3" | "gtk4" | "qt" | "chromium";
 
 /** What the bus answers in the name of an app that has left it. */
 const DEPARTED = /\.(ServiceUnknown|NoReply|Disconnected|NameHasNoOwner)$/;
@@ -14,24 +13,16 @@ export function unlessDeclined(error: unknown): undefined {
   return undefined;
 }
 
-function toolkitOf(name = "", version = ""): Toolkit {
-  if (/^qt/i.test(name)) return "qt";
-  if (/^chrom/i.test(name)) return "chromium";
-  return /^gtk$/i.test(name) && Number.parseInt(version, 10) >= 4 ? "gtk4" : "gtk3";
-}
-
 /** One app on the accessibility bus, and our connections to it. */
 export class Peer {
-  /** In Qt, the highest number that has ended the path of an object. */
-  newestNumber = 0;
-  private readonly actionLines = new Set<Connection>();
-  private spareLine?: Connection;
+  private readonly forActions = new Set<Connection>();
+  private spare?: Connection;
 
   private constructor(
     readonly name: string,
     readonly toolkit: Toolkit,
     readonly reads: Connection,
-    private readonly dial: () => Connection,
+    private readonly connect: () => Connection,
   ) {
     void reads.closed.then(() => this.close());
   }
@@ -71,29 +62,29 @@ export class Peer {
    * called it until the dialog closes, so none is used again before it has answered a further call.
    */
   async act<Body extends unknown[]>(call: Call): Promise<Body> {
-    const line = this.spareLine?.isOpen ? this.spareLine : this.openLine();
-    this.spareLine = undefined;
+    const connection = this.spare?.isOpen ? this.spare : this.connectForAction();
+    this.spare = undefined;
     try {
-      return await line.call<Body>(call, true);
+      return await connection.call<Body>(call, true);
     } finally {
       const probe = { destination: this.name, path: ROOT_PATH, interface: "org.a11y.atspi.Accessible" };
       const release = (): void => {
-        if (this.spareLine?.isOpen) line.close();
-        else this.spareLine = line;
+        if (this.spare?.isOpen) connection.close();
+        else this.spare = connection;
       };
-      line.call({ ...probe, member: "GetRole" }, true).then(release, () => line.close());
+      connection.call({ ...probe, member: "GetRole" }, true).then(release, () => connection.close());
     }
   }
 
   close(): void {
-    for (const connection of [this.reads, ...this.actionLines]) connection.close();
+    for (const connection of [this.reads, ...this.forActions]) connection.close();
   }
 
-  private openLine(): Connection {
-    const line = this.dial();
-    this.actionLines.add(line);
-    void line.closed.then(() => this.actionLines.delete(line));
-    return line;
+  private connectForAction(): Connection {
+    const connection = this.connect();
+    this.forActions.add(connection);
+    void connection.closed.then(() => this.forActions.delete(connection));
+    return connection;
   }
 }
 

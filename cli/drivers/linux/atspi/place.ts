@@ -1,13 +1,15 @@
 import type { Visibility } from "../../../protocol/model.ts";
-import type { Rect } from "../../../protocol/results.ts";
-import { intersection, pointIn } from "../../../tree/geometry.ts";
+import type { Point, Rect } from "../../../protocol/results.ts";
+import { intersection } from "../../../tree/geometry.ts";
 import type { Accessible } from "./accessible.ts";
-import { type Frame, onScreen, UNCHANGED } from "./frame.ts";
-import type { NativeRole, States } from "./vocabulary.ts";
+import type { Toolkit } from "./toolkits/toolkit.ts";
+import { type NativeRole, nativeRoleSet, type States } from "./vocabulary.ts";
 
 /** An object where it stands: what it and its ancestors together say about it. */
 export interface Placed {
   object: Accessible;
+  /** The rules that apply here: within a page, those for pages. */
+  toolkit: Toolkit;
   states: States;
   role: NativeRole;
   parent?: Placed;
@@ -16,44 +18,57 @@ export interface Placed {
   bounds?: Rect;
   /** The part of the screen in which its children can show. */
   clip: Rect;
-  frame: Frame;
+  transform: Transform;
   /** It is a web page or part of one. */
   web: boolean;
   /** Its page is still loading. */
   loading?: boolean;
   /** It is or lies in an area that scrolls. */
   scrolls: boolean;
-  /** The frame to go back to, below the part of a LibreOffice window that misplaces itself. */
-  trueFrame?: Frame;
+  /** The transform to go back to, below a part of the window that misplaces itself. */
+  outerTransform?: Transform;
 }
 
-export const EVERYWHERE: Rect = { x: -1e8, y: -1e8, width: 2e8, height: 2e8 };
-const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
+/** Turns a toolkit's coordinates into screen points: they are multiplied, then shifted. */
+export interface Transform extends Point {
+  scale: number;
+}
 
-const roles = (...natives: NativeRole[]): ReadonlySet<NativeRole> => new Set(natives);
+export const UNCHANGED: Transform = { x: 0, y: 0, scale: 1 };
+
+export function onScreen(extents: Rect, { x, y, scale }: Transform): Rect {
+  return {
+    x: Math.round(x + extents.x * scale),
+    y: Math.round(y + extents.y * scale),
+    width: Math.round(extents.width * scale),
+    height: Math.round(extents.height * scale),
+  };
+}
+
+export function offScreen(point: Point, { x, y, scale }: Transform): Point {
+  return { x: (point.x - x) / scale, y: (point.y - y) / scale };
+}
+
+const EVERYWHERE: Rect = { x: -1e8, y: -1e8, width: 2e8, height: 2e8 };
+export const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
+
 /** What these hold opens in a window of its own. */
-const OPENERS = roles("menu", "menu item", "popup menu", "combo box");
-const SCROLLERS = roles("scroll pane", "document web", "document spreadsheet");
-const GTK4_POPOVER = /Popover(Menu)?$|EmojiChooser$/;
+export const OPENERS = nativeRoleSet("menu", "menu item", "popup menu", "combo box");
+const SCROLLERS = nativeRoleSet("scroll pane", "document web", "document spreadsheet");
+const MAX_SEARCHED = 3_000;
 
 export const hasArea = (rect?: Rect): rect is Rect => rect !== undefined && rect.width > 0 && rect.height > 0;
 
-export function isAlive(states: States | undefined): states is States {
-  return states !== undefined && !states.has("defunct");
-}
-
-export async function isGtk4Popover(object: Accessible): Promise<boolean> {
-  const role = await object.role();
-  return role === "menu" || (role === "filler" && GTK4_POPOVER.test(await object.name()));
-}
-
 /** The root of a window, which fills `bounds`. */
-export async function placeRoot(object: Accessible, bounds: Rect, frame: Frame): Promise<Placed | undefined> {
+export async function placeRoot(
+  object: Accessible,
+  bounds: Rect,
+  transform: Transform,
+): Promise<Placed | undefined> {
   const [states, role] = await Promise.all([object.states(), object.role()]);
-  if (!isAlive(states)) return undefined;
   const clip = hasArea(bounds) ? bounds : EVERYWHERE;
-  const visibility = "showing";
-  return { object, states, role, visibility, enabled: true, bounds, clip, frame, web: false, scrolls: false };
+  const fixed = { visibility: "showing", enabled: true, web: false, scrolls: false } as const;
+  return states && { object, toolkit: object.toolkit, states, role, bounds, clip, transform, ...fixed };
 }
 
 /** Undefined once it is gone. `measured: false` spares a web page the question of where things are. */
@@ -65,109 +80,53 @@ export async function place(
   const [states, role, extents] = await Promise.all([
     object.states(),
     object.role(),
-    measured || !parent.web ? extentsIn(object, parent) : undefined,
+    measured || !parent.web ? object.toolkit.extentsIn(object, parent) : undefined,
   ]);
-  if (!isAlive(states)) return undefined;
-  const { frame, trueFrame } = framesOf(object, role, extents, parent);
+  if (!states) return undefined;
+  const web = parent.web || role === "document web";
+  const toolkit = web ? object.toolkit.pages : object.toolkit;
+  const { transform, outerTransform } = toolkit.transformsBelow(parent, role, extents);
+  const bounds = extents && onScreen(extents, transform);
   const placed: Placed = {
     object,
+    toolkit,
     states,
     role,
     parent,
     visibility: "hidden",
-    // GTK4 does not pass insensitivity down, and LibreOffice sets only one of the two states.
+    // LibreOffice and GTK 4 set only one of the two states.
     enabled:
-      (states.has("enabled") || states.has("sensitive")) && (object.toolkit !== "gtk4" || parent.enabled),
-    bounds: extents && onScreen(extents, frame),
-    clip: parent.clip,
-    frame,
-    trueFrame,
-    web: parent.web || role === "document web",
+      (states.has("enabled") || states.has("sensitive")) &&
+      (!toolkit.hidesInheritedDisabling || parent.enabled),
+    bounds,
+    clip: OPENERS.has(role) ? EVERYWHERE : parent.clip,
+    transform,
+    outerTransform,
+    web,
     loading: parent.loading || (role === "document web" && states.has("busy")),
     scrolls: parent.scrolls || SCROLLERS.has(role),
   };
-  const isPopover = object.toolkit === "gtk4" && (await isGtk4Popover(object));
-  // A popover is read as a window of its own: only there are its coordinates true.
-  if (parent.visibility !== "hidden" && !isPopover) placed.visibility = visibilityOf(placed, parent);
-  placed.clip = clipOf(placed, parent);
+  if ((SCROLLERS.has(role) || toolkit.alwaysClips) && !OPENERS.has(role) && (bounds || !web))
+    placed.clip = (bounds && intersection(bounds, parent.clip)) ?? NOWHERE;
+  if (parent.visibility !== "hidden") placed.visibility = await toolkit.visibilityOf(placed, parent);
   return placed;
 }
 
-/**
- * GTK4 keeps the last place of what it has put away: a list's row that left the view, a page that is no longer
- * chosen, a folded revealer's child. A stack lists a page's widget, but that widget names the page as its parent.
- */
-export async function extentsIn(object: Accessible, parent: Placed): Promise<Rect | undefined> {
-  const extents = await object.extents();
-  if (!extents && parent.role === "scroll pane" && (await object.role()) === "viewport")
-    return parent.object.extents();
-  if (object.toolkit !== "gtk4" || !hasArea(extents) || parent.visibility === "hidden") return extents;
-  const isSuspect =
-    parent.role === "list" || !hasArea(parent.bounds) || (await object.parent()) !== parent.object;
-  return isSuspect && !(await object.contains(pointIn(extents))) ? NOWHERE : extents;
-}
-
-function framesOf(
-  object: Accessible,
-  role: NativeRole,
-  extents: Rect | undefined,
-  { frame, trueFrame, bounds: outer }: Placed,
-): Pick<Placed, "frame" | "trueFrame"> {
-  // Chromium measures its own controls in scaled units, and pages in pixels.
-  if (object.toolkit === "chromium") return { frame: role === "document web" ? UNCHANGED : frame };
-  if (object.toolkit !== "gtk3" || !extents || !outer) return { frame, trueFrame };
-  const { x, y, width, height } = onScreen(extents, trueFrame ?? frame);
-  const fillsParent = width === outer.width && height === outer.height;
-  // LibreOffice's own widgets leave the menu bar's height out. The GTK widgets among them do not.
-  if (trueFrame)
-    return fillsParent && x === outer.x && y === outer.y ? { frame: trueFrame } : { frame, trueFrame };
-  if (role !== "root pane" || !fillsParent || y === outer.y) return { frame };
-  return { frame: { ...frame, y: frame.y + outer.y - y }, trueFrame: frame };
-}
-
-function visibilityOf(placed: Placed, parent: Placed): Visibility {
-  const { object, states, bounds, role } = placed;
-  if (placed.web || object.toolkit === "chromium") {
-    if (states.has("showing")) return "showing";
-    return states.has("visible") && placed.web ? "scrolled" : "hidden";
+/** The shallowest showing object below `roots` that `fits`. Long lists are not looked into. */
+export async function findShowing(
+  roots: Accessible[],
+  fits: (object: Accessible) => Promise<boolean>,
+): Promise<Accessible | undefined> {
+  const seen = new Set(roots);
+  for (let level = roots; level.length > 0 && seen.size < MAX_SEARCHED; ) {
+    const children = (await Promise.all(level.map((each) => each.fewChildren())))
+      .flat()
+      .filter((child) => !seen.has(child));
+    for (const child of children) seen.add(child);
+    const showing = await Promise.all(children.map((child) => child.toolkit.isShowing(child)));
+    level = children.filter((_, index) => showing[index]);
+    const found = level[(await Promise.all(level.map(fits))).indexOf(true)];
+    if (found) return found;
   }
-  const isInView = hasArea(bounds) && intersection(bounds, parent.clip) !== undefined;
-  if (object.toolkit === "gtk3") {
-    // A notebook that hides its tabs gives them no place, though the chosen one holds the page.
-    if (role === "page tab" && !bounds && states.has("selected")) return parent.visibility;
-    // A viewport that has been scrolled takes itself for out of view.
-    if (role === "viewport" && states.has("visible")) return parent.visibility;
-    if (!states.has("showing") || !bounds) return isScrolledInGtk3(placed, parent) ? "scrolled" : "hidden";
-    // LibreOffice keeps a second menu bar, of no height.
-    if (!hasArea(bounds)) return role === "menu bar" ? "hidden" : parent.visibility;
-    return isInView || !parent.scrolls ? "showing" : "scrolled";
-  }
-  // The page of a GTK4 stack is no widget, and has no place of its own.
-  if (object.toolkit === "gtk4" && !bounds) return parent.visibility;
-  const isListed = parent.role === "list" || parent.states.has("managesDescendants");
-  // Lists leave their rows out of view unplaced (GTK4) or invisible (Qt).
-  if (object.toolkit === "gtk4" && !bounds?.width && !bounds?.height) {
-    const isInUnplacedRow = parent.visibility === "scrolled" && !hasArea(parent.bounds);
-    return isInUnplacedRow || (isListed && parent.scrolls) ? "scrolled" : "hidden";
-  }
-  if (object.toolkit === "qt" && !(hasArea(bounds) && (states.has("visible") || isListed))) return "hidden";
-  return isInView || !hasArea(bounds) ? "showing" : "scrolled";
-}
-
-/** GTK3 gives no position for what is out of view, so it is scrolled only if its parent reaches out of view. */
-function isScrolledInGtk3({ states, role }: Placed, parent: Placed): boolean {
-  if (!states.has("visible") || !parent.scrolls || role === "scroll bar" || OPENERS.has(parent.role))
-    return false;
-  if (parent.role === "page tab" && !parent.states.has("selected")) return false;
-  if (parent.visibility === "scrolled" || parent.states.has("managesDescendants")) return true;
-  const inView = parent.bounds && intersection(parent.bounds, parent.clip);
-  return inView?.width !== parent.bounds?.width || inView?.height !== parent.bounds?.height;
-}
-
-function clipOf({ object, role, bounds, web }: Placed, parent: Placed): Rect {
-  if (OPENERS.has(role)) return EVERYWHERE;
-  // A page may let anything overflow; every Qt widget clips its children.
-  const clips = SCROLLERS.has(role) || (object.toolkit === "qt" && !web);
-  if (!bounds) return clips && !web ? NOWHERE : parent.clip;
-  return clips ? (intersection(bounds, parent.clip) ?? NOWHERE) : parent.clip;
+  return undefined;
 }

@@ -1,20 +1,15 @@
 import type { Rect } from "../../../protocol/results.ts";
 import { intersection } from "../../../tree/geometry.ts";
 import type { Accessible } from "./accessible.ts";
-import { type Send, setValue, unsupported } from "./changes.ts";
-import { onScreen } from "./frame.ts";
+import { type Send, unsupported } from "./changes.ts";
+import { gridOf } from "./elements.ts";
 import { isGrid, rowOf } from "./grid.ts";
-import { hasArea, type Placed } from "./place.ts";
-import { gridOf } from "./refs.ts";
-import { fewChildren } from "./search.ts";
+import { hasArea, onScreen, type Placed } from "./place.ts";
 import { isSheet } from "./sheet.ts";
-import { sight } from "./sighting.ts";
-import { visibleRun } from "./visible-run.ts";
+import { viewPositionOf, visibleRun } from "./visible-run.ts";
 
 const SCROLL_ANYWHERE = 6;
 const MAX_STEPS = 24;
-/** GTK4 moves things at its next frame. */
-const GTK4_FRAME_MS = 40;
 
 const AXES = [
   { state: "vertical", start: "y", length: "height" },
@@ -29,14 +24,14 @@ type Miss = { points: number } | { share: number } | undefined;
 /** `look` finds the target afresh. Only browsers scroll on request; elsewhere the scroll bars are moved. */
 export async function scrollIntoView(target: Placed, look: () => Promise<Placed | undefined>): Promise<Send> {
   const { object } = target;
-  if (target.web || object.toolkit === "chromium") {
-    return async () => void (await object.change("Component", "ScrollTo", "u", SCROLL_ANYWHERE));
-  }
+  if (target.toolkit.scrollsOnRequest)
+    return () => object.change("Component", "ScrollTo", "u", SCROLL_ANYWHERE);
   // A sheet's scroll bars reach no further than its data.
   if (target.parent && isSheet(target.parent)) throw unsupported("scroll that cell into view");
   const bars: { area: Accessible; bar: Accessible; axis: Axis }[] = [];
   for (let area = target.parent; area; area = area.parent) {
-    for (const [axis, bar] of await scrollBarsOf(area)) bars.unshift({ area: area.object, bar, axis });
+    for (const { bar, isUpright } of await area.toolkit.scrollBarsOf(area))
+      bars.unshift({ area: area.object, bar, axis: AXES[isUpright ? 0 : 1] });
   }
   if (bars.length === 0) throw unsupported("scroll that element into view");
   return async () => {
@@ -45,26 +40,9 @@ export async function scrollIntoView(target: Placed, look: () => Promise<Placed 
   };
 }
 
-async function scrollBarsOf({ object, role }: Placed): Promise<[Axis, Accessible][]> {
-  const isQt = object.toolkit === "qt";
-  if (role !== "scroll pane" && !(isQt && role === "filler")) return [];
-  const found: [Axis, Accessible][] = [];
-  for (const child of await fewChildren(object)) {
-    const bar = isQt ? (await fewChildren(child))[0] : child;
-    if (!bar || (await bar.role()) !== "scroll bar") continue;
-    const [states, extents] = await Promise.all([bar.states(), bar.extents()]);
-    const isUpright = isQt ? (extents?.height ?? 0) > (extents?.width ?? 0) : states?.has("vertical");
-    // In GTK4 the value is that of a range inside the bar.
-    found.push([AXES[isUpright ? 0 : 1], (object.toolkit === "gtk4" && (await fewChildren(bar))[0]) || bar]);
-  }
-  return found;
-}
-
 /** Moves by the estimate while it stays between what was too little and too much, and else halves that gap. */
 async function moveBar(bar: Accessible, miss: () => Promise<Miss>): Promise<void> {
-  let [value = 0, low = 0, high = 0] = await Promise.all(
-    ["CurrentValue", "MinimumValue", "MaximumValue"].map((key) => bar.get<number>("Value", key)),
-  );
+  let [value = 0, low = 0, high = 0] = await bar.numbers();
   const whole = high - low;
   for (let step = 0; step < MAX_STEPS && high - low >= 1; step++) {
     const off = await miss();
@@ -75,8 +53,8 @@ async function moveBar(bar: Accessible, miss: () => Promise<Miss>): Promise<void
     const estimate = Math.min(Math.max(value + change, low), high);
     const isUntried = step === 0 || (estimate > low && estimate < high);
     value = isUntried ? estimate : (low + high) / 2;
-    await setValue(bar, value);
-    if (bar.toolkit === "gtk4") await Bun.sleep(GTK4_FRAME_MS);
+    await bar.setNumber(value);
+    if (bar.toolkit.layoutMs) await Bun.sleep(bar.toolkit.layoutMs);
   }
 }
 
@@ -90,7 +68,7 @@ async function missOf(target: Placed, areaObject: Accessible, axis: Axis): Promi
   const links = chain.slice(Math.max(inner, 0));
   const [goal] = links;
   if (!goal || !view) return undefined;
-  if (hasArea(goal.bounds)) return pointsOff(goal.bounds, view, axis, goal.frame.scale);
+  if (hasArea(goal.bounds)) return pointsOff(goal.bounds, view, axis, goal.transform.scale);
   const outermost = links.findLast(({ bounds }) => !hasArea(bounds));
   return outermost?.parent && shareOff(outermost, outermost.parent, view, axis);
 }
@@ -115,7 +93,7 @@ async function shareOff(entry: Placed, list: Placed, view: Rect, axis: Axis): Pr
   const isAcross = list.role === "filler" && list.states.has("horizontal");
   if (isAcross !== (axis.state === "horizontal")) return undefined;
   const [count, index] = await Promise.all([list.object.childCount(), entry.object.index()]);
-  const look = async (at: number) => sight(await list.object.childAt(at), { ...list, clip: view });
+  const look = async (at: number) => viewPositionOf(await list.object.childAt(at), { ...list, clip: view });
   const inView = list.bounds && intersection(list.bounds, view);
   const share =
     list.bounds && inView
@@ -124,11 +102,8 @@ async function shareOff(entry: Placed, list: Placed, view: Rect, axis: Axis): Pr
   const showing = (await visibleRun(count, look, async () => Math.floor(share * count))) ?? [
     Math.floor(share * count),
   ];
-  // A GTK3 grid lists its last child first.
   const [first, last] = await Promise.all([showing[0], showing.at(-1)].map((at) => look(at ?? 0)));
-  const isReversed =
-    (first?.at ?? 0) > (last?.at ?? 0) ||
-    (list.role === "panel" && list.object.toolkit === "gtk3" && list.states.has("horizontal"));
+  const isReversed = (first?.at ?? 0) > (last?.at ?? 0) || list.toolkit.listsInReverse?.(list);
   const off = shareBetween(index, showing, count);
   return off && isReversed ? { share: -off.share } : off;
 }
@@ -144,5 +119,5 @@ async function isLeftOfView(cell: Placed, table: Placed): Promise<boolean> {
   const index = await cell.object.index();
   const column = (await table.object.ask<number>("Table", "GetColumnAtIndex", "i", index)) ?? 0;
   const extents = await (await table.object.askFor("Table", "GetColumnHeader", "i", column))?.extents();
-  return extents ? onScreen(extents, table.frame).x < table.clip.x : column === 0;
+  return extents ? onScreen(extents, table.transform).x < table.clip.x : column === 0;
 }

@@ -2,11 +2,10 @@ import { LIMITS } from "../../../protocol/limits.ts";
 import type { Node } from "../../../protocol/model.ts";
 import { intersection } from "../../../tree/geometry.ts";
 import type { Accessible } from "./accessible.ts";
-import { offScreen, onScreen } from "./frame.ts";
 import { span } from "./grid.ts";
-import { hasArea, type Placed } from "./place.ts";
-import { type Children, NO_CHILDREN, type Scope, type Subject } from "./subject.ts";
+import { hasArea, offScreen, onScreen, type Placed } from "./place.ts";
 import { range } from "./visible-run.ts";
+import { type Children, type Element, NO_CHILDREN, type Scope } from "./walk.ts";
 
 /** A sheet's cell objects last only seconds, so a ref names the sheet and a position in it. */
 export const SHEET_MARK = /^#R(\d+)(?:C(\d+))?$/;
@@ -55,10 +54,10 @@ export class Sheet {
 
   private async cellNamed(name: string): Promise<Children> {
     const position = ADDRESS.test(name) ? positionOf(name) : undefined;
-    return position ? { count: 1, at: () => this.cellSubject(position) } : NO_CHILDREN;
+    return position ? { count: 1, at: () => this.cellElement(position) } : NO_CHILDREN;
   }
 
-  async row(row: number, onlyIfShowing = false): Promise<Subject | undefined> {
+  async row(row: number, onlyIfShowing = false): Promise<Element | undefined> {
     const { columns } = await this.linesInView();
     const read = await Promise.all(columns.map((column) => this.cell({ row, column })));
     const cells = read.filter((cell) => cell !== undefined);
@@ -80,7 +79,7 @@ export class Sheet {
     };
   }
 
-  async cellSubject(position: Position): Promise<Subject | undefined> {
+  async cellElement(position: Position): Promise<Element | undefined> {
     const node = await this.cell(position);
     return node && leaf(node);
   }
@@ -105,7 +104,7 @@ export class Sheet {
       nativeRole: "table cell",
       name: cellName(position),
       value: text.slice(0, LIMITS.valueLength + 1),
-      bounds: isShowing ? onScreen(extents, this.table.frame) : undefined,
+      bounds: isShowing ? onScreen(extents, this.table.transform) : undefined,
       visibility: isShowing ? "showing" : "scrolled",
       enabled: this.table.enabled,
       editable: states.has("editable"),
@@ -120,12 +119,12 @@ export class Sheet {
   }
 
   private async findLinesInView(): Promise<{ rows: number[]; columns: number[] }> {
-    const { object, bounds, clip, frame } = this.table;
+    const { object, bounds, clip, transform } = this.table;
     const view = bounds && intersection(bounds, clip);
     if (!view) return { rows: [], columns: [] };
     const positionAt = async (across: number, down: number) => {
-      const { x, y } = offScreen({ x: view.x + across, y: view.y + down }, frame);
-      return positionOf((await (await object.at(x, y))?.name()) ?? "");
+      const point = offScreen({ x: view.x + across, y: view.y + down }, transform);
+      return positionOf((await (await object.at(point))?.name()) ?? "");
     };
     const [start, end] = await Promise.all([positionAt(1, 1), positionAt(view.width - 2, view.height - 2)]);
     if (!start || !end) return { rows: [], columns: [] };
@@ -144,7 +143,7 @@ export class Sheet {
   }
 }
 
-function leaf(node: Node): Subject {
+function leaf(node: Node): Element {
   return {
     ref: node.ref,
     visibility: node.visibility,

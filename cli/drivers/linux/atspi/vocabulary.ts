@@ -100,6 +100,7 @@ export function roleBits(roles: readonly Role[]): number[] {
 }
 
 export const roleSet = (...roles: Role[]): ReadonlySet<Role> => new Set(roles);
+export const nativeRoleSet = (...roles: NativeRole[]): ReadonlySet<NativeRole> => new Set(roles);
 
 /** The bits of AtspiStateType that are used here. */
 // biome-ignore format: a table
@@ -111,7 +112,12 @@ const STATE_BITS = {
 } as const;
 
 export class States {
-  constructor(private readonly words: number[]) {}
+  private constructor(private readonly words: number[]) {}
+
+  static ofLiving(words: number[]): States | undefined {
+    const states = new States(words);
+    return states.has("defunct") ? undefined : states;
+  }
 
   has(state: keyof typeof STATE_BITS): boolean {
     const bit = STATE_BITS[state];

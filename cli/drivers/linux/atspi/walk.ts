@@ -1,7 +1,35 @@
-import type { Node, TreeNode } from "../../../protocol/model.ts";
+import type { Node, TreeNode, Visibility } from "../../../protocol/model.ts";
 import type { Tree, TreeQuery } from "../../driver.ts";
 import { inReadingOrder } from "./reading-order.ts";
-import { type Children, isWithin, type Subject } from "./subject.ts";
+
+export type Detail = TreeQuery["detail"];
+export type Scope = Pick<TreeQuery, "reach" | "detail" | "seeking">;
+
+/** Something that is one node of a tree: an object of the app's, or a row that is made up. */
+export interface Element {
+  ref: string;
+  visibility: Visibility;
+  node(detail: Detail): Promise<Node>;
+  children(scope: Scope): Promise<Children>;
+}
+
+export interface Children {
+  count: number;
+  /** Gives "scrolled" for a child that is left out for that reason. */
+  at(index: number): Promise<Element | "scrolled" | undefined>;
+  /** Some were left out because they are scrolled out of view. */
+  clipped?: boolean;
+  /** The toolkit's order may not be the one in which they are read. */
+  unordered?: boolean;
+}
+
+export const NO_CHILDREN: Children = { count: 0, at: async () => undefined };
+
+const RANKS: Record<Visibility, number> = { showing: 0, scrolled: 1, hidden: 2 };
+
+export function isWithin(reach: Visibility, visibility: Visibility): boolean {
+  return RANKS[visibility] <= RANKS[reach];
+}
 
 /** Enough nodes at once that the app never waits for us, and few enough that a cut comes promptly. */
 const IN_FLIGHT = 96;
@@ -11,7 +39,7 @@ const SPARE_NODES = 4 * IN_FLIGHT;
 interface Visited {
   /** Absent for a container that is out of reach, and only searched. */
   node?: Node;
-  subject: Subject;
+  element: Element;
   children: Visited[];
   clipped: boolean;
   unordered: boolean;
@@ -26,23 +54,20 @@ interface Task {
   path: number[];
 }
 
-export type WalkQuery = Pick<
-  TreeQuery,
-  "reach" | "detail" | "seeking" | "maxNodes" | "maxDepth" | "budgetMs"
->;
+type WalkQuery = Scope & Pick<TreeQuery, "maxNodes" | "maxDepth" | "budgetMs">;
 
-export async function walk(root: Subject, query: WalkQuery): Promise<Tree> {
+export async function walk(root: Element, query: WalkQuery): Promise<Tree> {
   const deadline = performance.now() + query.budgetMs;
   const seen = new Set([root.ref]);
   /** Last in the array is first in the tree. */
   const tasks: Task[] = [];
   let cut: Tree["cut"];
 
-  async function visit(subject: Subject, path: number[]): Promise<Visited> {
-    const isWanted = path.length === 0 || isWithin(query.reach, subject.visibility);
-    const visited: Visited = { subject, children: [], clipped: false, unordered: false };
+  async function visit(element: Element, path: number[]): Promise<Visited> {
+    const isWanted = path.length === 0 || isWithin(query.reach, element.visibility);
+    const visited: Visited = { element, children: [], clipped: false, unordered: false };
     const queueChildren = async (): Promise<void> => {
-      const children = await subject.children(query);
+      const children = await element.children(query);
       visited.clipped ||= Boolean(children.clipped);
       visited.unordered = Boolean(children.unordered);
       if (children.count === 0) return;
@@ -50,18 +75,18 @@ export async function walk(root: Subject, query: WalkQuery): Promise<Tree> {
       else enqueue(tasks, { parent: visited, children, next: 0, path });
       fill();
     };
-    [visited.node] = await Promise.all([isWanted ? subject.node(query.detail) : undefined, queueChildren()]);
+    [visited.node] = await Promise.all([isWanted ? element.node(query.detail) : undefined, queueChildren()]);
     return visited;
   }
 
   async function visitNext(task: Task): Promise<void> {
     const index = task.next++;
     if (task.next === task.children.count) tasks.pop();
-    const subject = await task.children.at(index);
-    if (subject === "scrolled") task.parent.clipped = true;
-    if (!subject || subject === "scrolled" || seen.has(subject.ref)) return;
-    seen.add(subject.ref);
-    task.parent.children[index] = await visit(subject, [...task.path, index]);
+    const element = await task.children.at(index);
+    if (element === "scrolled") task.parent.clipped = true;
+    if (!element || element === "scrolled" || seen.has(element.ref)) return;
+    seen.add(element.ref);
+    task.parent.children[index] = await visit(element, [...task.path, index]);
   }
 
   const finished = Promise.withResolvers<void>();
@@ -136,7 +161,7 @@ function keepOverflowing(root: Visited, detail: WalkQuery["detail"]): Promise<un
     });
     if (visited.node || visited.children.length === 0) return visited.node !== undefined;
     reads.push(
-      visited.subject
+      visited.element
         .node(detail)
         .then((node) => Object.assign(visited, { node: { ...node, visibility: "showing" } })),
     );

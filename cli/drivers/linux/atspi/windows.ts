@@ -1,9 +1,10 @@
 import type { Window } from "../../../protocol/model.ts";
+import type { Rect } from "../../../protocol/results.ts";
 import type { Listing } from "../../driver.ts";
 import { FIRST_FOREIGN_WINDOW_ID, type XWindow } from "../x11/index.ts";
 import type { Accessible } from "./accessible.ts";
-import { findPopup } from "./popups.ts";
-import { frameIn, hasContent, pair, type Toplevel, toplevelsOf } from "./toplevels.ts";
+import { findShowing, onScreen, type Transform, UNCHANGED } from "./place.ts";
+import { type NativeRole, ROOT_PATH, type States } from "./vocabulary.ts";
 
 const NOT_ON_BUS =
   "its app offers no accessibility tree; Chromium, Electron and Qt apps must be restarted after `desktop setup`";
@@ -64,10 +65,17 @@ async function rootsOfPopups(
   // Back to front, so that a menu is claimed before the submenu that may overlap it.
   for (const popup of windows.filter(({ type }) => type === "popup").reverse()) {
     const toplevel = pairs.get(popup);
-    let root = toplevel && (await hasContent(toplevel)) ? toplevel.object : undefined;
+    let root = toplevel && (await toplevel.object.fewChildren()).length > 0 ? toplevel.object : undefined;
     if (!root && owner) {
       const owners = [...pairs.values()].map(({ object }) => object);
-      root = await findPopup(popup, owners, frameIn(owner[1], owner[0]), taken);
+      const [window, { object }] = owner;
+      const transform = transformIn(owner[1], window);
+      // A menu may hang under its title, a list under its combo box, a popover under its button.
+      root = await findShowing(
+        owners,
+        async (each) => !taken.has(each) && each.toolkit.fillsPopup(each, popup, transform),
+      );
+      root ??= await object.toolkit.findLooseMenu?.(object, popup, transform, taken);
     }
     if (!root) continue;
     roots.set(popup, root);
@@ -96,4 +104,97 @@ function foreignWindows(toplevels: Toplevel[]): Window[] {
     });
   const rank = ({ modal, focused }: Window): number => Number(modal) * 2 + Number(focused);
   return windows.reverse().sort((a, b) => rank(b) - rank(a));
+}
+
+interface Toplevel {
+  object: Accessible;
+  title: string;
+  role: NativeRole;
+  states: States;
+  extents?: Rect;
+}
+
+/** GTK3 counts the window manager's frame in, and a window may be on the move. */
+const SLACK = 120;
+
+async function toplevelsOf(application: Accessible): Promise<Toplevel[]> {
+  const toplevels = await Promise.all(
+    (await application.children()).map(async (object): Promise<Toplevel[]> => {
+      const [title, role, states, extents] = await Promise.all([
+        object.name(),
+        object.role(),
+        object.states(),
+        object.extents(),
+      ]);
+      return states && role !== "tool tip" ? [{ object, title, role, states, extents }] : [];
+    }),
+  );
+  return toplevels.flat();
+}
+
+export function transformIn(
+  { object, extents }: Pick<Toplevel, "object" | "extents">,
+  window?: XWindow,
+): Transform {
+  return window && extents?.width ? object.toolkit.transformOf(extents, window) : UNCHANGED;
+}
+
+/** How far, in points, the toplevel's edges are from the X window's. */
+function distance(toplevel: Toplevel, window: XWindow): number {
+  const { extents, object } = toplevel;
+  if (!extents) return 10 * SLACK;
+  const own = onScreen(extents, { x: 0, y: 0, scale: transformIn(toplevel, window).scale });
+  const { bounds, frame, shadow } = window;
+  const grownBy = ({ left, right, top, bottom }: XWindow["frame"], sign: number): Rect => ({
+    x: bounds.x - sign * left,
+    y: bounds.y - sign * top,
+    width: bounds.width + sign * (left + right),
+    height: bounds.height + sign * (top + bottom),
+  });
+  const sides = object.toolkit.measuresFromWindow
+    ? (["width", "height"] as const)
+    : (["x", "y", "width", "height"] as const);
+  const from = (area: Rect): number => sides.reduce((sum, side) => sum + Math.abs(own[side] - area[side]), 0);
+  return Math.min(from(bounds), from(grownBy(frame, 1)), from(grownBy(shadow, -1)));
+}
+
+/**
+ * Pairs X windows with toplevels: nothing in AT-SPI names an X window. A shared title counts most, then
+ * position. Two GTK4 windows may agree in all that can be seen, and then the older goes with the older.
+ */
+function pair(windows: XWindow[], toplevels: Toplevel[]): Map<XWindow, Toplevel> {
+  const candidates = windows
+    .toSorted((a, b) => a.id - b.id)
+    .flatMap((window) =>
+      toplevels.flatMap((toplevel) => {
+        const apart = distance(toplevel, window);
+        const sameTitle = window.title !== "" && toplevel.title === window.title;
+        const isThere = toplevel.states.has("visible") || toplevel.states.has("showing") || !window.onScreen;
+        const fits = window.type === "popup" ? apart <= 8 : sameTitle || apart <= SLACK;
+        const sameFocus = toplevel.states.has("active") === window.focused;
+        const cost = apart + (sameTitle ? 0 : 10 * SLACK) + (sameFocus ? 0 : 1);
+        return fits && isThere ? [{ window, toplevel, cost }] : [];
+      }),
+    );
+  const pairs = new Map<XWindow, Toplevel>();
+  const taken = new Set<Toplevel>();
+  for (const { window, toplevel } of candidates.sort((a, b) => a.cost - b.cost)) {
+    if (pairs.has(window) || taken.has(toplevel)) continue;
+    pairs.set(window, toplevel);
+    taken.add(toplevel);
+  }
+  return pairs;
+}
+
+/** A popup has the scale of the app's other windows, and an origin of its own only if it is measured from itself. */
+export async function popupTransform(
+  object: Accessible,
+  popup: XWindow,
+  windows: XWindow[],
+): Promise<Transform> {
+  const [role, extents] = await Promise.all([object.role(), object.extents()]);
+  if (object.toolkit.measuresFromWindow || role === "frame") return transformIn({ object, extents }, popup);
+  const managed = windows.filter(({ type }) => type !== "popup");
+  const [owner] = pair(managed, await toplevelsOf(object.sibling(ROOT_PATH)));
+  return object.toolkit.popupTransform(role, owner ? transformIn(owner[1], owner[0]) : UNCHANGED);
 }

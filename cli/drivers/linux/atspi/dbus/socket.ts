@@ -1,11 +1,11 @@
 import type { Socket } from "bun";
-import { SocketWriter } from "../../../system/socket-writer.ts";
+import { SocketWriter } from "../../../../system/socket-writer.ts";
 import { decode, lengthAt, type Message } from "./messages.ts";
 
 /** The D-Bus specification's limit. */
 const MESSAGE_BYTES = 2 ** 27;
 
-export interface LinkEvents {
+export interface SocketEvents {
   ready(): void;
   message(message: Message): void;
   /** After the messages that arrived together. */
@@ -14,7 +14,7 @@ export interface LinkEvents {
 }
 
 /** A Unix socket that signs in to D-Bus as our user, and then carries messages. */
-export class Link {
+export class MessageSocket {
   isReady = false;
   private socket?: Socket;
   private writer?: SocketWriter;
@@ -24,7 +24,7 @@ export class Link {
 
   constructor(
     path: string,
-    private readonly events: LinkEvents,
+    private readonly events: SocketEvents,
   ) {
     Bun.connect({
       unix: path,

@@ -1,15 +1,37 @@
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { Ref } from "../../../protocol/model.ts";
 import type { InWindow } from "../../driver.ts";
-import type { Accessible, Objects } from "./accessible.ts";
-import { type Frame, frameOf, onScreen, UNCHANGED } from "./frame.ts";
-import type { Look } from "./look.ts";
-import { type Placed, place, placeRoot } from "./place.ts";
-import { popupFrame } from "./popups.ts";
+import type { WindowStackCache, X11 } from "../x11/index.ts";
+import { type Accessible, Objects } from "./accessible.ts";
+import type { Bus } from "./bus.ts";
+import { onScreen, type Placed, place, placeRoot } from "./place.ts";
 import { ROOT_PATH } from "./vocabulary.ts";
+import { popupTransform, transformIn } from "./windows.ts";
+
+/** The desktop as one read finds it, or the few reads of one observation. Nothing is asked twice. */
+export class ReadCache {
+  readonly objects: Objects;
+  readonly display: WindowStackCache;
+  readonly wayland: boolean;
+  private listing?: ReturnType<Bus["members"]>;
+
+  constructor(
+    private readonly bus: Bus,
+    x11: X11,
+  ) {
+    this.objects = new Objects(bus);
+    this.display = x11.survey();
+    this.wayland = x11.wayland;
+  }
+
+  members(): ReturnType<Bus["members"]> {
+    this.listing ??= this.bus.members();
+    return this.listing;
+  }
+}
 
 /** One window, as one request finds it. */
-export class Scene {
+export class WindowTree {
   private readonly placed = new Map<Accessible, Promise<Placed | undefined>>();
 
   private constructor(
@@ -18,7 +40,10 @@ export class Scene {
   ) {}
 
   /** Undefined once the window's tree is gone. */
-  static async of({ objects, display }: Look, { app, window }: InWindow): Promise<Scene | undefined> {
+  static async of(
+    { objects, display }: ReadCache,
+    { app, window }: InWindow,
+  ): Promise<WindowTree | undefined> {
     if (!window.ref) return undefined;
     const object = await objects.byRef(window.ref);
     const [xWindows, extents] = await Promise.all([
@@ -28,12 +53,13 @@ export class Scene {
       object.role(),
     ]);
     const xWindow = xWindows.find(({ id }) => id === window.id);
-    let frame: Frame = UNCHANGED;
-    if (xWindow?.type === "popup") frame = await popupFrame(objects, object, xWindow, xWindows);
-    else frame = frameOf(object.toolkit, extents, xWindow);
-    const bounds = xWindow?.bounds ?? (extents ? onScreen(extents, frame) : window.bounds);
-    const root = await placeRoot(object, bounds, frame);
-    return root && new Scene(objects, root);
+    const transform =
+      xWindow?.type === "popup"
+        ? await popupTransform(object, xWindow, xWindows)
+        : transformIn({ object, extents }, xWindow);
+    const bounds = xWindow?.bounds ?? (extents ? onScreen(extents, transform) : window.bounds);
+    const root = await placeRoot(object, bounds, transform);
+    return root && new WindowTree(objects, root);
   }
 
   async locate(ref: Ref): Promise<Placed | undefined> {
@@ -49,11 +75,7 @@ export class Scene {
       chain.push(above);
       [above] = await Promise.all([above.parent(), above.states(), above.role(), above.extents()]);
     }
-    // A GTK3 widget that was destroyed answers for as long as its app holds on to it.
-    if (!above && object.toolkit === "gtk3" && !(await chain.at(-1)?.states())?.has("visible"))
-      return undefined;
-    if (object.toolkit === "chromium" && (await Promise.all(chain.map(isLeftPage))).includes(true))
-      return undefined;
+    if (await object.toolkit.isDetached?.(chain, above !== undefined)) return undefined;
     let placed: Promise<Placed | undefined> = (above && this.placed.get(above)) ?? Promise.resolve(this.root);
     for (const link of chain.reverse()) {
       placed = placed.then((parent) => parent && place(link, parent));
@@ -61,9 +83,4 @@ export class Scene {
     }
     return placed;
   }
-}
-
-/** A page that is kept for the Back button still answers, names its old parent and says that it shows. */
-async function isLeftPage(object: Accessible): Promise<boolean> {
-  return (await object.role()) === "document web" && (await object.index()) < 0;
 }

@@ -1,11 +1,11 @@
-import type { Call } from "./connection.ts";
+import type { Call } from "./dbus/connection.ts";
 import type { Peer } from "./peer.ts";
 
 /** Below this a read waits more than the app works. Above it, a wrong guess costs too much. */
-const MOST_QUESTIONS = 2_000;
-const MOST_KINDS = 16;
+const MAX_CALLS = 2_000;
+const MAX_KINDS = 16;
 
-interface Question {
+interface SentCall {
   key: string;
   peer: Peer;
   call: Call;
@@ -15,14 +15,14 @@ const keyOf = ({ destination, path, member, body }: Call): string =>
   `${destination}${path} ${member} ${body}`;
 
 /** The calls of one read. Some may have been sent before the read came to them. */
-export class Questions {
+export class ReadCalls {
   private readonly early = new Map<string, Promise<unknown[]>>();
   /** Kept between `askAhead` and `finish`. */
-  private asked?: Question[];
+  private asked?: SentCall[];
 
-  askAhead(questions: Question[]): void {
+  askAhead(calls: SentCall[]): void {
     this.asked = [];
-    for (const { key, peer, call } of questions) {
+    for (const { key, peer, call } of calls) {
       if (!peer.reads.isOpen) continue;
       const answer = peer.reads.call(call);
       // The object may be gone, and then nobody comes for this.
@@ -32,7 +32,7 @@ export class Questions {
   }
 
   /** Gives what was asked, and drops the answers that nobody came for: they are getting old. */
-  finish(): Question[] {
+  finish(): SentCall[] {
     const { asked = [] } = this;
     this.asked = undefined;
     this.early.clear();
@@ -40,8 +40,7 @@ export class Questions {
   }
 
   ask(peer: Peer, call: Call): Promise<unknown[]> {
-    // ATK never gives a path to a second object, and shrugs at one that is gone. Qt does neither.
-    if (!this.asked || peer.toolkit !== "gtk3" || this.asked.length > MOST_QUESTIONS)
+    if (!this.asked || !peer.toolkit.allowsPrefetch || this.asked.length > MAX_CALLS)
       return peer.reads.call(call);
     const key = keyOf(call);
     this.asked.push({ key, peer, call });
@@ -53,21 +52,21 @@ export class Questions {
 
 /**
  * A read learns what to ask from each answer, so it takes dozens of round trips. A window seldom changes its
- * shape, so the questions of the last read of a kind go out together as the next begins. No answer is kept.
+ * shape, so the calls of the last read of a kind go out together as the next begins. No answer is kept.
  */
-export class UsualQuestions {
-  private readonly lastAsked = new Map<string, Question[]>();
+export class Prefetcher {
+  private readonly lastAsked = new Map<string, SentCall[]>();
 
-  async during<T>(kind: string, questions: Questions, read: () => Promise<T>): Promise<T> {
-    questions.askAhead(this.lastAsked.get(kind) ?? []);
+  async during<T>(kind: string, calls: ReadCalls, read: () => Promise<T>): Promise<T> {
+    calls.askAhead(this.lastAsked.get(kind) ?? []);
     this.lastAsked.delete(kind);
     try {
       return await read();
     } finally {
-      const asked = questions.finish();
-      if (asked.length <= MOST_QUESTIONS) this.lastAsked.set(kind, asked);
+      const asked = calls.finish();
+      if (asked.length <= MAX_CALLS) this.lastAsked.set(kind, asked);
       for (const [other, [first]] of this.lastAsked) {
-        if (this.lastAsked.size > MOST_KINDS || !first?.peer.reads.isOpen) this.lastAsked.delete(other);
+        if (this.lastAsked.size > MAX_KINDS || !first?.peer.reads.isOpen) this.lastAsked.delete(other);
       }
     }
   }

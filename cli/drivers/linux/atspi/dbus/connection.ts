@@ -1,6 +1,6 @@
-import { LIMITS } from "../../../protocol/limits.ts";
-import { Link } from "./link.ts";
+import { LIMITS } from "../../../../protocol/limits.ts";
 import { type Call, encode, type Message } from "./messages.ts";
+import { MessageSocket } from "./socket.ts";
 
 export type { Call };
 
@@ -47,7 +47,7 @@ export class Connection {
   /** Resolves when it has closed, from either end. */
   readonly closed: Promise<void>;
   onSignal?: (member: string, body: unknown[]) => void;
-  private readonly link: Link;
+  private readonly socket: MessageSocket;
   private readonly ending = Promise.withResolvers<void>();
   private unsent: Buffer[] = [];
   private isFlushDue = false;
@@ -59,11 +59,11 @@ export class Connection {
   private watchdog?: Timer;
 
   constructor(
-    socket: string,
+    path: string,
     private readonly silenceMs: number = LIMITS.silenceMs,
   ) {
     this.closed = this.ending.promise;
-    this.link = new Link(socket, {
+    this.socket = new MessageSocket(path, {
       ready: () => this.flush(),
       message: (message) => this.receive(message),
       caughtUp: () => this.flushSoon(),
@@ -118,7 +118,7 @@ export class Connection {
     for (const waiter of this.waiters.values()) waiter.reject(this.failure);
     this.waiters.clear();
     this.unsent = [];
-    this.link.close();
+    this.socket.close();
     this.ending.resolve();
   }
 
@@ -133,7 +133,8 @@ export class Connection {
   }
 
   private flush(): void {
-    if (this.link.isReady && this.unsent.length > 0) this.link.write(Buffer.concat(this.unsent.splice(0)));
+    if (this.socket.isReady && this.unsent.length > 0)
+      this.socket.write(Buffer.concat(this.unsent.splice(0)));
   }
 
   private receive({ kind, replySerial, name, body }: Message): void {

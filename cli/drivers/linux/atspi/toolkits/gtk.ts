@@ -1,0 +1,52 @@
+import type { Node } from "../../../../protocol/model.ts";
+import type { Rect } from "../../../../protocol/results.ts";
+import type { Role } from "../../../../protocol/vocabulary.ts";
+import type { XWindow } from "../../x11/index.ts";
+import type { Accessible } from "../accessible.ts";
+import { type Placed, type Transform, UNCHANGED } from "../place.ts";
+import { Browser } from "./browser.ts";
+import { type Identity, Toolkit } from "./toolkit.ts";
+
+const ENTRY_DEPTH = 5;
+
+/** What GTK 3 and GTK 4 share. */
+export class Gtk extends Toolkit {
+  override readonly pages = new Browser();
+  override readonly answersGetAll: boolean = true;
+
+  /** GTK scales by whole numbers. */
+  override transformOf(extents: Rect, { bounds, shadow }: XWindow): Transform {
+    const width = bounds.width - shadow.left - shadow.right;
+    const height = bounds.height - shadow.top - shadow.bottom;
+    const scale = Math.max(1, Math.round(Math.min(width / extents.width, height / extents.height)));
+    if (!this.measuresFromWindow) return { ...UNCHANGED, scale };
+    // The window's content sits inside an even border.
+    return {
+      scale,
+      x: bounds.x + shadow.left + (width - extents.width * scale) / 2 - extents.x * scale,
+      y: bounds.y + shadow.top + (height - extents.height * scale) / 2 - extents.y * scale,
+    };
+  }
+
+  override async refine(node: Node, { object }: Placed): Promise<void> {
+    const id = await object.property("AccessibleId");
+    if (id) node.identifier = id;
+  }
+
+  /** An entry that holds one label and nothing to act on is named after that label. */
+  protected async asEntry(object: Accessible, role: Role): Promise<Identity> {
+    const [label, ...others] = await partsOf(object, ENTRY_DEPTH);
+    const name = label && others.length === 0 && (await label.role()) === "label" ? await label.name() : "";
+    return { role, name, isLeaf: name !== "" };
+  }
+}
+
+/** What lies in an object, past boxes and pictures. */
+async function partsOf(object: Accessible, depth: number): Promise<Accessible[]> {
+  const parts = (await object.fewChildren()).map(async (child) => {
+    const [role, states] = await Promise.all([child.role(), child.states()]);
+    if (!states?.has("visible") || role === "image" || role === "icon") return [];
+    return depth > 1 && (role === "panel" || role === "filler") ? partsOf(child, depth - 1) : [child];
+  });
+  return (await Promise.all(parts)).flat();
+}

@@ -1,0 +1,12 @@
+import { Chromium } from "./chromium.ts";
+import { Gtk3 } from "./gtk3.ts";
+import { Gtk4 } from "./gtk4.ts";
+import { Qt } from "./qt.ts";
+import type { Toolkit } from "./toolkit.ts";
+
+/** The rules for one app, by the toolkit name and version that it gives. */
+export function toolkitOf(name = "", version = ""): Toolkit {
+  if (/^qt/i.test(name)) return new Qt();
+  if (/^chrom/i.test(name)) return new Chromium();
+  return /^gtk$/i.test(name) && Number.parseInt(version, 10) >= 4 ? new Gtk4() : new Gtk3();
+}

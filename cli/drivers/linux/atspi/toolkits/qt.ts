@@ -1,0 +1,142 @@
+import type { Node, Visibility } from "../../../../protocol/model.ts";
+import type { Role } from "../../../../protocol/vocabulary.ts";
+import type { XWindow } from "../../x11/index.ts";
+import type { Accessible } from "../accessible.ts";
+import { hasArea, type Placed, type Transform } from "../place.ts";
+import { range } from "../visible-run.ts";
+import { Browser } from "./browser.ts";
+import { chordOf, type Identity, LEAVES, liesIn, Toolkit, withRole } from "./toolkit.ts";
+
+const PATH_START = "/org/a11y/atspi/accessible/";
+/** How far from the newest object that we have met a context menu is looked for. */
+const NEARBY = 128;
+const REMEMBERED_MENUS = 16;
+const PRESS_POLL_MS = 15;
+const PRESS_POLLS = 40;
+
+/** Qt 5 and 6. `GetAll` crashes a Qt 5 app. */
+export class Qt extends Toolkit {
+  override readonly pages = new Browser();
+  override readonly hasGrids = true;
+  override readonly countsUtf16 = true;
+  override readonly alwaysClips = true;
+  private newestNumber = 0;
+  private menuPaths: string[] = [];
+
+  override noteObject(path: string): void {
+    this.newestNumber = Math.max(this.newestNumber, Number(path.slice(PATH_START.length)) || 0);
+  }
+
+  override async fillsPopup(object: Accessible, popup: XWindow, transform: Transform): Promise<boolean> {
+    const role = await object.role();
+    const isList = role === "list" && (await (await object.parent())?.role()) === "combo box";
+    return (isList || role === "popup menu") && liesIn(object, popup, transform);
+  }
+
+  /** Qt numbers its objects as it makes them, and makes a context menu's as it shows, so that lies near the newest. */
+  override async findLooseMenu(
+    window: Accessible,
+    popup: XWindow,
+    transform: Transform,
+    taken: Set<Accessible>,
+  ) {
+    const fits = async (menu: Accessible) =>
+      !taken.has(menu) && (await this.isShowing(menu)) && liesIn(menu, popup, transform);
+    const among = async (paths: string[]): Promise<Accessible | undefined> => {
+      const menus = await withRole(
+        paths.map((path) => window.sibling(path)),
+        "popup menu",
+      );
+      return menus[(await Promise.all(menus.map(fits))).indexOf(true)];
+    };
+    const nearby = range(this.newestNumber - NEARBY, this.newestNumber + NEARBY).map((n) => PATH_START + n);
+    const menu = (await among(this.menuPaths)) ?? (await among(nearby));
+    if (menu) this.menuPaths = [...new Set([menu.path, ...this.menuPaths])].slice(0, REMEMBERED_MENUS);
+    return menu;
+  }
+
+  /** A list calls its rows invisible while they are out of view. */
+  override visibilityOf(placed: Placed, parent: Placed) {
+    const isListed = parent.role === "list" || parent.states.has("managesDescendants");
+    const isThere = hasArea(placed.bounds) && (placed.states.has("visible") || isListed);
+    return isThere ? super.visibilityOf(placed, parent) : ("hidden" satisfies Visibility);
+  }
+
+  override remakesCells({ role }: Placed): boolean {
+    return role === "tree";
+  }
+
+  /** `GetColumnHeader` makes a new object each time. The lasting ones are the first children, after any corner. */
+  override columnHeader({ object, role }: Placed, column: number): Promise<Accessible | undefined> {
+    return object.childAt(Number(role === "table") + column);
+  }
+
+  override async identify(placed: Placed, role: Role): Promise<Identity> {
+    const { object, role: native, states, parent } = placed;
+    const name = await object.name();
+    // Any QFrame calls itself a frame.
+    if (native === "frame" && parent) return { role: "group", name };
+    if (role === "menuItem" && (await object.childCount()) > 0) return { role: "menu", name };
+    // These are named after the current tab, and repeat the title that opens them.
+    if (role === "tabList" || native === "popup menu") return { role, name: "" };
+    if (native === "filler" && states.has("focusable") && (await isScrollArea(object)))
+      return { role: "scrollArea", name };
+    const isLeaf =
+      LEAVES.has(role) || role === "staticText" || (role === "textField" && states.has("multiLine"));
+    return { role, name, isLeaf };
+  }
+
+  override refine(node: Node, { states }: Placed): void {
+    // The current tab is called focused, wherever the focus is.
+    if (node.role === "tab") {
+      node.selected = states.has("focused") || states.has("selected");
+      delete node.focused;
+    }
+    // Pressing an item of an open menu runs it but leaves the menu open, holding the keyboard.
+    if (node.role === "menuItem" && node.visibility === "showing" && node.actions)
+      node.actions = node.actions.filter((name) => name !== "press");
+  }
+
+  override chosenOption({ object }: Placed): Promise<string> {
+    return object.name();
+  }
+
+  /** For an item with no shortcut, Qt gives its underlined letter, which works only while its menu is open. */
+  override async shortcutOf(item: Accessible): Promise<string | undefined> {
+    const binding = await item.keyBinding();
+    const [, letter] = /^Alt\+(.)$/.exec(binding) ?? [];
+    return letter && (await item.name()).toUpperCase().includes(letter) ? undefined : chordOf(binding);
+  }
+
+  override async scrollBarsOf({ object, role }: Placed) {
+    const holders = role === "scroll pane" || role === "filler" ? await object.fewChildren() : [];
+    const inside = await Promise.all(holders.map(async (holder) => (await holder.fewChildren()).slice(0, 1)));
+    const bars = (await withRole(inside.flat(), "scroll bar")).map(async (bar) => {
+      const { width = 0, height = 0 } = (await bar.extents()) ?? {};
+      return { bar, isUpright: height > width };
+    });
+    return Promise.all(bars);
+  }
+
+  override async choosesBy(_chooser: Placed, item: Placed) {
+    return item.role === "page tab" ? "press" : undefined;
+  }
+
+  /** Qt answers first and clicks later, and drops a second press that comes in between. */
+  override async pressLanded(button: Accessible): Promise<void> {
+    for (let polls = 0; polls < PRESS_POLLS && (await button.afresh().states())?.has("pressed"); polls++)
+      await Bun.sleep(PRESS_POLL_MS);
+  }
+
+  protected override translate(name: string, role: Role): string | undefined {
+    // "Toggle" changes the state but emits no `clicked`, on which most apps act.
+    if (name === "toggle") return "toggle";
+    return name === "showmenu" && role === "menu" ? "press" : undefined;
+  }
+}
+
+/** A scroll area has no role. Each of its scroll bars sits in a container of its own. */
+async function isScrollArea(area: Accessible): Promise<boolean> {
+  const inside = await (await area.fewChildren())[1]?.childAt(0);
+  return (await inside?.role()) === "scroll bar";
+}
