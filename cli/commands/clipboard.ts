@@ -7,7 +7,8 @@ import { EXIT, usageError } from "../terminal/exit.ts";
 import { notify } from "../terminal/notice.ts";
 import { isTerminal, print, printJson, STDOUT, write } from "../terminal/streams.ts";
 import { escapeControls, rawText } from "../terminal/text.ts";
-import { act, ask } from "./shared/ask.ts";
+import { act } from "./shared/action.ts";
+import { ask } from "./shared/ask.ts";
 import { imageOutput, textOf } from "./shared/files.ts";
 import { ONCE_FLAG, TEXT_FILE_FLAGS } from "./shared/flags.ts";
 

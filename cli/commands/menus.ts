@@ -5,8 +5,9 @@ import { notify } from "../terminal/notice.ts";
 import { coloursFor, print, printJson, STDOUT } from "../terminal/streams.ts";
 import { escapeControls } from "../terminal/text.ts";
 import { quote } from "../tree/spelling.ts";
-import { ACTION, act, ask } from "./shared/ask.ts";
-import { ACTION_FLAGS, APP_ARGUMENT, TIMEOUT_FLAG } from "./shared/flags.ts";
+import { defineAction } from "./shared/action.ts";
+import { ask } from "./shared/ask.ts";
+import { APP_ARGUMENT, TIMEOUT_FLAG } from "./shared/flags.ts";
 
 const TITLE = nonblank("TITLE");
 
@@ -44,23 +45,17 @@ function menuLines(rows: MenuRow[]): string[] {
     });
 }
 
-export const menu = defineCommand({
+export const menu = defineAction({
   meta: { description: "Choose an item from an app's menus" },
   details: ["Titles match as labels do, so `Save As` finds `Save As...`."],
   args: {
     app: APP_ARGUMENT,
     titles: positional(TITLE, "The menu, any submenus, then the item", { many: true }),
     ...TIMEOUT_FLAG,
-    ...ACTION_FLAGS,
   },
-  ...ACTION,
   examples: {
     "Open the Save As dialog": "desktop menu Mousepad File 'Save As'",
   },
-  run: ({ args }) =>
-    act(
-      { op: "menu", app: args.app, path: args.titles, timeout_ms: args.timeout },
-      args,
-      () => `Chose ${args.titles.join(" > ")}`,
-    ),
+  request: ({ app, titles, timeout }) => ({ op: "menu", app, path: titles, timeout_ms: timeout }),
+  done: (_, { titles }) => `Chose ${titles.join(" > ")}`,
 });

@@ -2,7 +2,10 @@ import { defineCommand, option, toggle } from "../framework/command.ts";
 import { FILE, integer, SELECTOR, SNAP } from "../framework/values.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { notify } from "../terminal/notice.ts";
+import { print, printJson } from "../terminal/streams.ts";
+import { escapeControls } from "../terminal/text.ts";
 import { ask, printOutline, printResult } from "./shared/ask.ts";
+import { imageFile, imageOutput } from "./shared/files.ts";
 import { APP_ARGUMENT, TEXT_FLAG, TIMEOUT, WINDOW_FLAG } from "./shared/flags.ts";
 
 export const observe = defineCommand({
@@ -38,7 +41,7 @@ export const observe = defineCommand({
   },
   async run({ args }) {
     const { app, window, find, within, interactive, depth, max, annotate, pixels, timeout, json } = args;
-    const file = args.screenshot ? (await import("./shared/files.ts")).imageFile(args.screenshot) : undefined;
+    const file = args.screenshot ? imageFile(args.screenshot) : undefined;
     const earlier = args.diff
       ? await (await import("./shared/saved-snapshot.ts")).readSnapshot(args.diff, false)
       : undefined;
@@ -60,5 +63,27 @@ export const observe = defineCommand({
     await printResult(saved, json, ({ image: _, ...snapshot }) => printOutline(snapshot));
     const { capture_warning } = await saved;
     if (capture_warning) await notify("warn", capture_warning);
+  },
+});
+
+export const screenshot = defineCommand({
+  meta: { description: "Save a picture of one window" },
+  details: ["The picture shows that window alone, even when others cover it."],
+  args: {
+    app: APP_ARGUMENT,
+    output: option(FILE, "A .png or .jpg file, or - for PNG on stdout", { alias: "o", required: true }),
+    ...WINDOW_FLAG,
+    quality: option(integer(1, 100), "The quality of a JPEG, from 1 to 100"),
+    "max-side": option(integer(16, 16_384), "Scale down until neither side has more than N pixels"),
+  },
+  examples: {
+    "Save an editor's window": "desktop screenshot Mousepad -o editor.png",
+  },
+  async run({ args: { app, output, window, quality, "max-side": max_side, json } }) {
+    const file = imageOutput(output, json);
+    const result = await ask({ op: "screenshot", app, window, format: file.format, quality, max_side });
+    const image = file.save(result.image);
+    if (json) printJson({ ...result, image });
+    else if (output !== "-") print(`Saved ${escapeControls(output)} (${image.width}x${image.height})`);
   },
 });

@@ -1,9 +1,8 @@
 import { call } from "../../client/call.ts";
-import { errorBody } from "../../protocol/errors.ts";
-import type { ActionOp, Op, Request } from "../../protocol/requests.ts";
-import type { ActionResult, Result, Snapshot } from "../../protocol/results.ts";
+import type { Op, Request } from "../../protocol/requests.ts";
+import type { Result, Snapshot } from "../../protocol/results.ts";
 import { Failed, type FailureReport } from "../../terminal/exit.ts";
-import { notify, withProgress } from "../../terminal/notice.ts";
+import { withProgress } from "../../terminal/notice.ts";
 import { isFancy, isTerminal, printJson, STDERR, STDIN } from "../../terminal/streams.ts";
 
 const INTERRUPTS = ["SIGINT", "SIGTERM"] as const;
@@ -55,29 +54,4 @@ export async function printResult<T extends object>(
 
 export async function printOutline(snapshot: Snapshot): Promise<void> {
   (await import("../../terminal/results.ts")).printSnapshot(snapshot);
-}
-
-/** Spread into each command that takes `ACTION_FLAGS`. */
-export const ACTION = { acts: true, pipes: "observe" } as const;
-
-/** Sends an action and prints its result. `done` says what was done to `it`: the element, point or app. */
-export async function act(
-  request: Request<ActionOp>,
-  { json, observe, once, snap }: { json: boolean; observe?: true; once?: string; snap?: string },
-  done: (it: string) => string,
-): Promise<void> {
-  const app = ("app" in request && request.app) || "the app";
-  const whole = { ...request, observe, once } as Request<ActionOp>;
-  const result: ActionResult = await ask<ActionOp>(whole, { activity: `Waiting for ${app}` }).catch(
-    async (error) => {
-      throw (await import("./next-command.ts")).withNextCommand(error, request, snap);
-    },
-  );
-  try {
-    if (json) printJson(result);
-    else await (await import("../../terminal/results.ts")).printAction(result, app, done);
-  } catch (error) {
-    // If this were thrown, the action would be reported as refused.
-    await notify("warn", `The action completed. ${errorBody(error).message}`);
-  }
 }

@@ -53,6 +53,8 @@ export const LABEL_FLAGS = {
   within: option(SELECTOR, "Look only inside this element, which is faster in a large window"),
 };
 
+export const TARGET_FLAGS = { ...WHERE_FLAGS, ...LABEL_FLAGS };
+
 export const POINT_FLAGS = {
   at: option(POINT, "A screen point inside the window, in place of TARGET", {
     excludes: ["label", "within", "pixel"],
