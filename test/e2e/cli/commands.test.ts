@@ -70,7 +70,7 @@ test("set takes on, a number and an option", async () => {
   await inApp("set", "--label", "Volume", "70");
   await inApp("set", "Colour", "Blue");
   expect(await app.state()).toMatchObject({ Subscribe: true, Volume: 70, Colour: "Blue" });
-  expect((await desktop.run(["set", "Subscribe", "on", "--app", APP])).stdout).toContain("already so");
+  expect((await desktop.run(["set", "Subscribe", "on", "--app", APP])).stdout).toContain("already as asked");
 });
 
 test("--at and --pixel click a point", async () => {

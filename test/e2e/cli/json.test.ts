@@ -50,7 +50,15 @@ const WORKING = [
   "click --help",
   "version",
 ];
-const FAILING = ["launch absent", "open absent.txt", "quit absent", "setup", "demo", "sandbox absent"];
+const FAILING = [
+  "choose a.txt --app absent",
+  "launch absent",
+  "open absent.txt",
+  "quit absent",
+  "setup",
+  "demo",
+  "sandbox absent",
+];
 
 async function printed(words) {
   const { code, stdout, json } = await desktop.run(["--json", ...words]);
