@@ -971,9 +971,7 @@ function mostThatFit(most, fits) {
   return low;
 }
 
-// cli/library/runtime.ts
-init_errors();
-
+// cli/library/reads.ts
 class ReadError extends Error {
   body;
   code;
@@ -993,8 +991,6 @@ function resultOf(reply) {
     throw new ReadError(reply.error);
   return reply;
 }
-
-// cli/library/reads.ts
 var UNANSWERED = ["CANCELLED", "HOST_UNAVAILABLE", "MISSING_PROGRAM", "TARGET_CHANGED"];
 async function read(runtime, request, maxTextBytes, signal) {
   switch (request.op) {
@@ -1006,16 +1002,16 @@ async function read(runtime, request, maxTextBytes, signal) {
     case "inspect": {
       const reply = await runtime(request, signal);
       if (!("error" in reply) || UNANSWERED.includes(reply.error.code))
-        return pictured(resultOf(reply));
+        return withImageApart(resultOf(reply));
       return { data: await failedInspection(runtime, request, reply, signal), isError: true };
     }
     case "clipboard-read":
       return clipboard(resultOf(await runtime(request, signal)), maxTextBytes);
     default:
-      return pictured(resultOf(await runtime(request, signal)));
+      return withImageApart(resultOf(await runtime(request, signal)));
   }
 }
-function pictured(result) {
+function withImageApart(result) {
   const { image, ...data } = result;
   if (!image)
     return { data };
@@ -1059,10 +1055,10 @@ async function failedInspection(runtime, { pid, window, mode = "accessibility", 
 }
 
 // cli/library/actions.ts
-var SHOWS_ITS_WINDOW = ["focus", "restore", "move", "resize"];
+var INSPECTED_AFTERWARDS = ["focus", "restore", "move", "resize"];
 async function act(runtime, request, signal) {
   const result = await runtime(request, signal);
-  const answer = reported(result);
+  const answer = splitResult(result);
   if ("snapshot" in request)
     answer.data.action.snapshot_id = request.snapshot;
   if (result.replayed || "observe" in request && request.observe !== undefined)
@@ -1076,7 +1072,7 @@ async function act(runtime, request, signal) {
   try {
     if (listsApp)
       Object.assign(answer.data, await inventory(runtime, required(receipt), signal));
-    if (completed && (onSnapshot || SHOWS_ITS_WINDOW.includes(op))) {
+    if (completed && (onSnapshot || INSPECTED_AFTERWARDS.includes(op))) {
       const { data, image } = await inspection(runtime, required(receipt), signal);
       return { data: { ...answer.data, ...data }, image };
     }
@@ -1085,7 +1081,7 @@ async function act(runtime, request, signal) {
   }
   return answer;
 }
-function reported(result) {
+function splitResult(result) {
   const {
     snapshot_id,
     application_name,
@@ -1108,7 +1104,7 @@ function observationFailure(error) {
   const { code, message } = bodyOf(error);
   return {
     observation_error: { code, message },
-    message: "The outcome stands, but the look afterwards failed. Observe again; do not repeat the action."
+    message: "The outcome stands, but observing afterwards failed. Observe again; do not repeat the action."
   };
 }
 function required(receipt) {
@@ -1125,7 +1121,7 @@ async function inspection(runtime, receipt, signal) {
   if (!sameProcess(result.target_receipt, receipt)) {
     throw new DesktopError("TARGET_CHANGED", "Another process has taken the app's pid.");
   }
-  return pictured(result);
+  return withImageApart(result);
 }
 async function inventory(runtime, receipt, signal) {
   const apps = resultOf(await runtime({ op: "apps" }, signal));
@@ -1149,9 +1145,8 @@ async function inventory(runtime, receipt, signal) {
   };
 }
 
-// cli/library/embedded.ts
-import { existsSync as existsSync3 } from "node:fs";
-import { resolve } from "node:path";
+// cli/library/relay.ts
+import { spawn } from "node:child_process";
 
 // cli/client/session.ts
 init_errors();
@@ -1334,13 +1329,7 @@ async function failure(op, error, outcome) {
   return isActionOp(op) ? outcome(op, error) : { error };
 }
 
-// cli/library/installed.ts
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { createRequire } from "node:module";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
-
 // cli/library/relay.ts
-import { spawn } from "node:child_process";
 init_errors();
 init_limits();
 
@@ -1371,7 +1360,7 @@ function relayTransport(command, environment) {
       if (await abortedBefore(session.greeting, signal)) {
         if (inFlight === 1)
           session.close();
-        return await failure(request.op, CANCELLED_EARLY, refused);
+        return await failure(request.op, CANCELLED_UNSENT, refused);
       }
       return await session.request(withEnvironment(request, environment), signal);
     } finally {
@@ -1380,7 +1369,10 @@ function relayTransport(command, environment) {
     }
   };
 }
-var CANCELLED_EARLY = { code: "CANCELLED", message: "Cancelled before anything was sent." };
+var CANCELLED_UNSENT = {
+  code: "CANCELLED",
+  message: "Cancelled before anything was sent."
+};
 async function isServed(session, signal) {
   const reply = session.request({ op: "status" });
   if (await abortedBefore(reply, signal))
@@ -1428,55 +1420,17 @@ function causeIn(stderr, hint) {
   }
 }
 
-// cli/library/installed.ts
-function installedTransport({ socket, env }) {
-  return withBoundedInspections(relayTransport(() => ({
-    file: installedDesktop(env),
-    args: ["relay"],
-    env: { ...env ?? process.env, ...socket !== undefined && { DESKTOP_SOCKET: socket } },
-    hint: "Check the installation with: desktop doctor"
-  }), env));
-}
-function installedDesktop({ PATH = "" } = process.env) {
-  const own = ownLauncher();
-  const onPath = PATH.split(delimiter).filter(isAbsolute).map((folder) => join(folder, "desktop"));
-  return onPath.find((file) => isExecutable(file) && realpathSync(file) !== own) ?? own ?? "desktop";
-}
-function isExecutable(file) {
-  const status = existsSync(file) ? statSync(file) : undefined;
-  return !!status?.isFile() && (status.mode & 73) !== 0;
-}
-function ownLauncher() {
-  try {
-    const require2 = createRequire(import.meta.url);
-    const manifest = require2.resolve("desktop-cli/package.json");
-    const launcher = join(dirname(manifest), require2(manifest).bin.desktop);
-    return existsSync(launcher) ? realpathSync(launcher) : undefined;
-  } catch {
-    return;
-  }
-}
-function withBoundedInspections(transport) {
-  return async (request, signal) => {
-    if (request.op !== "inspect" || request.format)
-      return transport(request, signal);
-    const { quality, sides, bytes } = IMAGE_BOUNDS;
-    for (const max_side of sides) {
-      const reply = await transport({ quality, max_side, ...request, format: "jpeg" }, signal);
-      const image = "image" in reply ? reply.image : undefined;
-      if (Buffer.byteLength(image?.data ?? "", "base64") <= bytes)
-        return reply;
-    }
-    return { error: { code: "LIMIT_EXCEEDED", message: `The screenshot does not fit in ${bytes} bytes.` } };
-  };
-}
+// cli/library/transports.ts
+import { existsSync as existsSync2, realpathSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { delimiter, dirname, isAbsolute, join as join2, resolve } from "node:path";
 
 // cli/library/verbs.ts
 import { execFile } from "node:child_process";
-import { existsSync as existsSync2 } from "node:fs";
+import { existsSync } from "node:fs";
 import { mkdtemp, readFile, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join as join2 } from "node:path";
+import { join } from "node:path";
 init_errors();
 init_limits();
 init_requests();
@@ -1529,7 +1483,7 @@ async function runVerb(embedder, verb, request, signal) {
   let spawned = false;
   const run = async (args, stdin = "") => {
     if (signal?.aborted)
-      throw new DesktopError(CANCELLED_EARLY.code, CANCELLED_EARLY.message);
+      throw new DesktopError(CANCELLED_UNSENT.code, CANCELLED_UNSENT.message);
     const child = startClient(embedder, [verb, ...args], stdin, signal);
     spawned = child.spawned;
     return envelopeIn(await child.stdout, embedder);
@@ -1590,16 +1544,16 @@ function replyIn(envelope) {
   return { ...data, ...target_receipt && { target_receipt } };
 }
 async function inspect({ pid, window, mode = "accessibility" }, run) {
-  const folder = await mkdtemp(join2(tmpdir(), "desktop-inspect-"));
+  const folder = await mkdtemp(join(tmpdir(), "desktop-inspect-"));
   try {
-    const file = join2(folder, "window.png");
+    const file = join(folder, "window.png");
     const envelope = await run([String(pid), String(window), file, mode]);
     if (!envelope.success)
       return replyIn(envelope);
     if (!confirms(envelope.target_receipt, { pid, window_id: window })) {
       throw new DesktopError("TARGET_CHANGED", "The inspection has no receipt for the requested window.");
     }
-    const image = existsSync2(file) ? await boundedJpeg(await readFile(file)) : undefined;
+    const image = existsSync(file) ? await boundedJpeg(await readFile(file)) : undefined;
     return { ...replyIn(envelope), image };
   } finally {
     await rm(folder, { recursive: true, force: true });
@@ -1642,9 +1596,53 @@ function confirms(receipt, expected) {
   return !!receipt && names.every((name) => expected[name] === undefined || expected[name] === receipt[name]);
 }
 
-// cli/library/embedded.ts
-function embeddedTransport(given) {
-  const embedder = { ...given, client: resolve(given.client) };
+// cli/library/transports.ts
+function transportFor(config) {
+  const { client, socket = "", name = "The desktop host" } = config;
+  return client === undefined ? installedTransport(config) : embeddedTransport({ client: resolve(client), socket, name });
+}
+function installedTransport({ socket, env }) {
+  return withBoundedInspections(relayTransport(() => ({
+    file: installedDesktop(env),
+    args: ["relay"],
+    env: { ...env ?? process.env, ...socket !== undefined && { DESKTOP_SOCKET: socket } },
+    hint: "Check the installation with: desktop doctor"
+  }), env));
+}
+function installedDesktop({ PATH = "" } = process.env) {
+  const own = ownLauncher();
+  const onPath = PATH.split(delimiter).filter(isAbsolute).map((folder) => join2(folder, "desktop"));
+  return onPath.find((file) => isExecutable(file) && realpathSync(file) !== own) ?? own ?? "desktop";
+}
+function isExecutable(file) {
+  const status = existsSync2(file) ? statSync(file) : undefined;
+  return !!status?.isFile() && (status.mode & 73) !== 0;
+}
+function ownLauncher() {
+  try {
+    const require2 = createRequire(import.meta.url);
+    const manifest = require2.resolve("desktop-cli/package.json");
+    const launcher = join2(dirname(manifest), require2(manifest).bin.desktop);
+    return existsSync2(launcher) ? realpathSync(launcher) : undefined;
+  } catch {
+    return;
+  }
+}
+function withBoundedInspections(transport) {
+  return async (request, signal) => {
+    if (request.op !== "inspect" || request.format)
+      return transport(request, signal);
+    const { quality, sides, bytes } = IMAGE_BOUNDS;
+    for (const max_side of sides) {
+      const reply = await transport({ quality, max_side, ...request, format: "jpeg" }, signal);
+      const image = "image" in reply ? reply.image : undefined;
+      if (Buffer.byteLength(image?.data ?? "", "base64") <= bytes)
+        return reply;
+    }
+    return { error: { code: "LIMIT_EXCEEDED", message: `The screenshot does not fit in ${bytes} bytes.` } };
+  };
+}
+function embeddedTransport(embedder) {
   const { client, socket, name } = embedder;
   const relay = withBoundedInspections(relayTransport(() => ({
     file: client,
@@ -1652,7 +1650,7 @@ function embeddedTransport(given) {
     hint: `If ${name} embeds desktop-tools, it takes only that project's operations and fields.`
   })));
   return async (request, signal) => {
-    const missing = [client, socket].find((path) => !existsSync3(path));
+    const missing = [client, socket].find((path) => !existsSync2(path));
     if (missing !== undefined) {
       const message = `${name} is not available: there is no file ${JSON.stringify(missing)}.`;
       const hint = "Start it, and check the client and socket options.";
@@ -1666,12 +1664,11 @@ function embeddedTransport(given) {
 // cli/library/desktop.ts
 var LEAST_TEXT_BYTES = 1000;
 function createDesktop(config = {}) {
-  const { client, socket, name = "The desktop host", maxTextBytes = TEXT_BYTES } = config;
+  const { maxTextBytes = TEXT_BYTES } = config;
   if (!(maxTextBytes >= LEAST_TEXT_BYTES)) {
     throw new RangeError(`maxTextBytes must be at least ${LEAST_TEXT_BYTES}.`);
   }
-  const transport = client === undefined ? installedTransport(config) : embeddedTransport({ client, socket: socket ?? "", name });
-  const runtime = transport;
+  const runtime = transportFor(config);
   const bounded = ({ data, image, isError }) => {
     const text = boundedText(data, maxTextBytes);
     return { text, data: JSON.parse(text), ...image && { image }, ...isError && { isError } };
@@ -1692,13 +1689,13 @@ function createDesktop(config = {}) {
     try {
       parseRequest(request);
       if (signal?.aborted)
-        throw new ReadError(CANCELLED_EARLY);
+        throw new ReadError(CANCELLED_UNSENT);
       if (!isActionOp(request.op))
         return bounded(await read(runtime, request, maxTextBytes, signal));
     } catch (error) {
       if (!isActionOp(request?.op))
         throw new ReadError(bodyOf(error));
-      return boundedAction(reported(refused(request.op, bodyOf(error))));
+      return boundedAction(splitResult(refused(request.op, bodyOf(error))));
     }
     return boundedAction(await act(runtime, request, signal));
   };

@@ -14,5 +14,5 @@ export async function connect({ start = true } = {}): Promise<Session> {
     if (version === VERSION && runningHost(socket)?.home === home()) return session;
   }
   // Loaded late: all but the first command find their host running.
-  return (await import("./start-host.ts")).reachHost(socket, session, start);
+  return (await import("./host-process.ts")).reachHost(socket, session, start);
 }

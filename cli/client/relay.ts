@@ -1,9 +1,11 @@
 import { createConnection } from "node:net";
+import { platform } from "../system/platform.ts";
 import { connect } from "./connect.ts";
 import { chooseSocket } from "./dial.ts";
 
-/** Joins stdin and stdout to the host until either side ends. Rejects if there is no host to join. */
-export async function relay(): Promise<void> {
+/** Joins stdin and stdout to the host until either side ends, and gives the exit code. Rejects if there is no host to join. */
+export async function relay(): Promise<number> {
+  if (platform() === "macos") return (await import("./macos/index.ts")).relayThroughApp();
   (await connect()).close();
   const socket = createConnection(chooseSocket());
   await new Promise((resolve, reject) => socket.once("connect", resolve).once("error", reject));
@@ -14,4 +16,5 @@ export async function relay(): Promise<void> {
     socket.on("error", () => {}).once("close", () => process.stdout.write("", resolve));
     process.stdout.on("error", resolve);
   });
+  return 0;
 }

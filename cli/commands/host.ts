@@ -45,7 +45,7 @@ export const host = defineCommand({
         return EXIT.no;
       }
       case "stop": {
-        const pid = await (await import("../client/stop-host.ts")).stopHost();
+        const pid = await (await import("../client/host-process.ts")).stopHost();
         return report(
           { stopped: !!pid, pid },
           pid ? `Stopped the host (pid ${pid}).` : "No host is running.",

@@ -1,6 +1,5 @@
 import { defineCommand } from "../framework/command.ts";
 import { errorBody } from "../protocol/errors.ts";
-import { platform } from "../system/platform.ts";
 import { EXIT } from "../terminal/exit.ts";
 import { note } from "../terminal/streams.ts";
 
@@ -16,9 +15,7 @@ export const relay = defineCommand({
   async run() {
     if (process.env.DESKTOP_TRACE) return (await import("./trace/relay.ts")).relayTraced();
     try {
-      if (platform() === "macos") return await (await import("../client/macos/index.ts")).relayThroughApp();
-      await (await import("../client/relay.ts")).relay();
-      return EXIT.done;
+      return await (await import("../client/relay.ts")).relay();
     } catch (error) {
       note(JSON.stringify({ error: errorBody(error) }));
       return EXIT.refused;

@@ -3,24 +3,23 @@ import { DesktopError } from "../protocol/errors.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
 import type { ActionOp, Request } from "../protocol/requests.ts";
 import type { ActionResult, Receipt } from "../protocol/results.ts";
-import { pictured } from "./reads.ts";
-import { type Answer, bodyOf, type Runtime, resultOf } from "./runtime.ts";
+import { type Answer, bodyOf, type Runtime, resultOf, withImageApart } from "./reads.ts";
 import type { InventoryAfter, ObservationFailure, Report } from "./types.ts";
 
 export interface ActionAnswer extends Answer {
   data: { action: Report };
 }
 
-const SHOWS_ITS_WINDOW: ActionOp[] = ["focus", "restore", "move", "resize"];
+const INSPECTED_AFTERWARDS: ActionOp[] = ["focus", "restore", "move", "resize"];
 
-/** The action's report, and beside it a fresh look at what it acted on. Never rejects. */
+/** The action's report, and a new listing or inspection of what it acted on. Never rejects. */
 export async function act(
   runtime: Runtime,
   request: Request<ActionOp>,
   signal?: AbortSignal,
 ): Promise<ActionAnswer> {
   const result = await runtime(request, signal);
-  const answer = reported(result);
+  const answer = splitResult(result);
   if ("snapshot" in request) answer.data.action.snapshot_id = request.snapshot;
   if (result.replayed || ("observe" in request && request.observe !== undefined)) return answer;
   const { op } = request;
@@ -31,7 +30,7 @@ export async function act(
   const listsApp = (completed && (isManagementOp(op) || op === "launch" || op === "open")) || inDoubt;
   try {
     if (listsApp) Object.assign(answer.data, await inventory(runtime, required(receipt), signal));
-    if (completed && (onSnapshot || SHOWS_ITS_WINDOW.includes(op))) {
+    if (completed && (onSnapshot || INSPECTED_AFTERWARDS.includes(op))) {
       const { data, image } = await inspection(runtime, required(receipt), signal);
       return { data: { ...answer.data, ...data }, image };
     }
@@ -41,8 +40,8 @@ export async function act(
   return answer;
 }
 
-/** Parts the host's flat result into the report and the snapshot that `observe: true` added. */
-export function reported(result: ActionResult): ActionAnswer {
+/** Splits the host's flat result into the report and the snapshot that `observe: true` added. */
+export function splitResult(result: ActionResult): ActionAnswer {
   const {
     snapshot_id,
     application_name,
@@ -65,7 +64,7 @@ export function observationFailure(error: unknown): ObservationFailure {
   const { code, message } = bodyOf(error);
   return {
     observation_error: { code, message },
-    message: "The outcome stands, but the look afterwards failed. Observe again; do not repeat the action.",
+    message: "The outcome stands, but observing afterwards failed. Observe again; do not repeat the action.",
   };
 }
 
@@ -84,7 +83,7 @@ async function inspection(runtime: Runtime, receipt: Receipt, signal?: AbortSign
   if (!sameProcess(result.target_receipt, receipt)) {
     throw new DesktopError("TARGET_CHANGED", "Another process has taken the app's pid.");
   }
-  return pictured(result);
+  return withImageApart(result);
 }
 
 async function inventory(runtime: Runtime, receipt: Receipt, signal?: AbortSignal): Promise<InventoryAfter> {

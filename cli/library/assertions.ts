@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Element } from "../protocol/results.ts";
 import { quote, selectorOf } from "../tree/spelling.ts";
 import { describeError, Locator, type WaitOptions } from "./locators.ts";
-import { ReadError } from "./runtime.ts";
+import { ReadError } from "./reads.ts";
 
 /** After these an assertion looks again. Any other failure, such as an app that is not allowed, is thrown at once. */
 const MAY_PASS = [

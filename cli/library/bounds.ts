@@ -5,7 +5,7 @@ export const TEXT_BYTES = 32_000;
 export const CLIPBOARD_MARGIN_BYTES = 8_000;
 export const IMAGE_BOUNDS = { quality: 70, sides: [1600, 1200, 800], bytes: 900_000 } as const;
 
-/** What may lose its end, the first to go first. */
+/** The fields that may be shortened, in the order in which they are. */
 const CUTTABLE = ["ui_elements", "changes", "menus", "windows", "apps", "entries", "rows", "text"];
 
 /** `data` as JSON of at most `maxBytes`, with what was dropped counted in `ace_omitted`. */

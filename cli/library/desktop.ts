@@ -1,27 +1,21 @@
 import { refused } from "../protocol/outcomes.ts";
 import { type ActionOp, isActionOp, parseRequest, type Request } from "../protocol/requests.ts";
-import { type ActionAnswer, act, observationFailure, reported } from "./actions.ts";
+import { type ActionAnswer, act, observationFailure, splitResult } from "./actions.ts";
 import { boundedText, TEXT_BYTES } from "./bounds.ts";
-import { embeddedTransport } from "./embedded.ts";
-import { installedTransport } from "./installed.ts";
-import { read } from "./reads.ts";
-import { CANCELLED_EARLY } from "./relay.ts";
-import { type Answer, bodyOf, ReadError, type Runtime } from "./runtime.ts";
+import { type Answer, bodyOf, ReadError, type Runtime, read } from "./reads.ts";
+import { CANCELLED_UNSENT } from "./relay.ts";
+import { transportFor } from "./transports.ts";
 import type { DesktopClient, DesktopClientResult, DesktopConfig } from "./types.ts";
 
 const LEAST_TEXT_BYTES = 1_000;
 
 /** A read that fails throws. An action never does: it has an outcome. */
 export function createDesktop(config: DesktopConfig = {}): DesktopClient {
-  const { client, socket, name = "The desktop host", maxTextBytes = TEXT_BYTES } = config;
+  const { maxTextBytes = TEXT_BYTES } = config;
   if (!(maxTextBytes >= LEAST_TEXT_BYTES)) {
     throw new RangeError(`maxTextBytes must be at least ${LEAST_TEXT_BYTES}.`);
   }
-  const transport =
-    client === undefined
-      ? installedTransport(config)
-      : embeddedTransport({ client, socket: socket ?? "", name });
-  const runtime = transport as Runtime;
+  const runtime = transportFor(config) as Runtime;
 
   const bounded = ({ data, image, isError }: Answer): DesktopClientResult => {
     const text = boundedText(data, maxTextBytes);
@@ -44,11 +38,11 @@ export function createDesktop(config: DesktopConfig = {}): DesktopClient {
   const desktop = async (request: Request, signal?: AbortSignal): Promise<DesktopClientResult> => {
     try {
       parseRequest(request);
-      if (signal?.aborted) throw new ReadError(CANCELLED_EARLY);
+      if (signal?.aborted) throw new ReadError(CANCELLED_UNSENT);
       if (!isActionOp(request.op)) return bounded(await read(runtime, request, maxTextBytes, signal));
     } catch (error) {
       if (!isActionOp(request?.op)) throw new ReadError(bodyOf(error));
-      return boundedAction(reported(refused(request.op, bodyOf(error))));
+      return boundedAction(splitResult(refused(request.op, bodyOf(error))));
     }
     return boundedAction(await act(runtime, request as Request<ActionOp>, signal));
   };

@@ -6,7 +6,7 @@ import type { Role } from "../protocol/vocabulary.ts";
 import { parseSelector } from "../tree/selector.ts";
 import { quote } from "../tree/spelling.ts";
 import { createDesktop } from "./desktop.ts";
-import { ReadError } from "./runtime.ts";
+import { ReadError } from "./reads.ts";
 import type { DesktopClient, DesktopConfig, DesktopData, Report } from "./types.ts";
 
 export interface WaitOptions {

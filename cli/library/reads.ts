@@ -1,11 +1,46 @@
-import { DesktopError } from "../protocol/errors.ts";
-import type { Request } from "../protocol/requests.ts";
-import type { ClipboardResult, Failure, Image, Inventory, Result } from "../protocol/results.ts";
+import { DesktopError, type ErrorBody, errorBody } from "../protocol/errors.ts";
+import type { DesktopImage } from "../protocol/index.ts";
+import type { Op, Request } from "../protocol/requests.ts";
+import type { ClipboardResult, Failure, Image, Inventory, Reply, Result } from "../protocol/results.ts";
 import { CLIPBOARD_MARGIN_BYTES } from "./bounds.ts";
-import { type Answer, type Runtime, resultOf } from "./runtime.ts";
 import type { FailedInspection } from "./types.ts";
 
-/** After these no host has judged the window, so there is nothing to report about it. */
+/** Carries a valid request to a host. Never rejects. */
+export type Transport = (request: Request, signal?: AbortSignal) => Promise<Reply>;
+
+/** A transport, with each reply typed by its request. */
+export type Runtime = <O extends Op>(request: Request & { op: O }, signal?: AbortSignal) => Promise<Reply<O>>;
+
+/** A result before its size is bounded. */
+export interface Answer {
+  data: object;
+  image?: DesktopImage;
+  isError?: boolean;
+}
+
+/** What a failed read throws. */
+export class ReadError extends Error {
+  readonly code: string;
+  readonly hint?: string;
+  readonly candidates?: string[];
+
+  constructor(readonly body: ErrorBody) {
+    super([`${body.code}: ${body.message}`, body.hint].filter(Boolean).join(" "));
+    this.code = body.code;
+    this.hint = body.hint;
+    this.candidates = body.candidates;
+  }
+}
+
+export const bodyOf = (error: unknown): ErrorBody =>
+  error instanceof ReadError ? error.body : errorBody(error);
+
+export function resultOf<O extends Op>(reply: Result<O> | Failure): Result<O> {
+  if ("error" in reply && reply.error) throw new ReadError(reply.error);
+  return reply as Result<O>;
+}
+
+/** These failures say nothing about the window, so `inspect` throws them and does not describe it. */
 const UNANSWERED = ["CANCELLED", "HOST_UNAVAILABLE", "MISSING_PROGRAM", "TARGET_CHANGED"];
 
 export async function read(
@@ -23,17 +58,17 @@ export async function read(
     case "inspect": {
       const reply = await runtime(request, signal);
       if (!("error" in reply) || UNANSWERED.includes(reply.error.code))
-        return pictured(resultOf<"inspect">(reply));
+        return withImageApart(resultOf<"inspect">(reply));
       return { data: await failedInspection(runtime, request, reply, signal), isError: true };
     }
     case "clipboard-read":
       return clipboard(resultOf<"clipboard-read">(await runtime(request, signal)), maxTextBytes);
     default:
-      return pictured(resultOf(await runtime(request, signal)));
+      return withImageApart(resultOf(await runtime(request, signal)));
   }
 }
 
-export function pictured(result: object & { image?: Image }): Answer {
+export function withImageApart(result: object & { image?: Image }): Answer {
   const { image, ...data } = result;
   if (!image) return { data };
   const { mimeType, width, height } = image;

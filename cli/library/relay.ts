@@ -5,7 +5,7 @@ import { DesktopError, errorFrom } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { refused } from "../protocol/outcomes.ts";
 import { type Environment, withEnvironment } from "../system/environment.ts";
-import type { Transport } from "./runtime.ts";
+import type { Transport } from "./reads.ts";
 
 /** A program that joins its stdin and stdout to a host's socket. */
 export interface RelayCommand {
@@ -35,7 +35,7 @@ export function relayTransport(command: () => RelayCommand, environment?: Enviro
       const session = current;
       if (await abortedBefore(session.greeting, signal)) {
         if (inFlight === 1) session.close();
-        return await failure(request.op, CANCELLED_EARLY, refused);
+        return await failure(request.op, CANCELLED_UNSENT, refused);
       }
       return await session.request(withEnvironment(request, environment), signal);
     } finally {
@@ -44,7 +44,10 @@ export function relayTransport(command: () => RelayCommand, environment?: Enviro
   };
 }
 
-export const CANCELLED_EARLY = { code: "CANCELLED", message: "Cancelled before anything was sent." } as const;
+export const CANCELLED_UNSENT = {
+  code: "CANCELLED",
+  message: "Cancelled before anything was sent.",
+} as const;
 
 /** A host may have ended unnoticed, and an action sent after it would have to count as `unknown`. */
 async function isServed(session: Session, signal?: AbortSignal): Promise<boolean> {

@@ -3,8 +3,8 @@ import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { DesktopError } from "../protocol/errors.ts";
 import type { Size } from "../protocol/results.ts";
-import { installedDesktop } from "./installed.ts";
 import { Desktop, type WaitOptions } from "./locators.ts";
+import { installedDesktop } from "./transports.ts";
 
 export interface SandboxOptions extends WaitOptions {
   /** The apps that may be driven inside, by name or id. */

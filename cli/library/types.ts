@@ -26,7 +26,7 @@ export interface DesktopConfig {
 }
 
 /** An image leaves `data` for the result's `image`, and its size stays. */
-type Pictured<T> = Omit<T, "image"> & { ace_image?: Size & { note: string } };
+type ImageApart<T> = Omit<T, "image"> & { ace_image?: Size & { note: string } };
 
 type Availability<Row> =
   | { inventory_completeness: Inventory["inventory_completeness"]; target: Partial<Row> | null }
@@ -61,14 +61,14 @@ export interface Report extends Omit<ActionReport, "observation_error">, Observa
   snapshot_id?: string;
 }
 
-type ActionData = { action: Report } & Partial<Pictured<Inspection> & InventoryAfter> & ObservationFailure;
+type ActionData = { action: Report } & Partial<ImageApart<Inspection> & InventoryAfter> & ObservationFailure;
 
 interface ReshapedReads {
   apps: Result<"apps"> & {
     filter?: { query: string; fields: string[]; scope: string; total: number; matched: number };
   };
   /** With `isError`, only the fields of `FailedInspection` are there. */
-  inspect: Pictured<Inspection> & Partial<FailedInspection>;
+  inspect: ImageApart<Inspection> & Partial<FailedInspection>;
   "clipboard-read": Omit<ClipboardResult, "image"> & { preview?: Omit<Image, "data"> };
 }
 
@@ -76,7 +76,7 @@ type DataOf<O extends Op> = O extends ActionOp
   ? ActionData
   : O extends keyof ReshapedReads
     ? ReshapedReads[O]
-    : Pictured<Result<O>>;
+    : ImageApart<Result<O>>;
 
 export type DesktopData<O extends Op = Op> = DataOf<O> & { ace_truncated?: true; ace_omitted?: number };
 

@@ -12,7 +12,7 @@ import { isActionOp, type Request } from "../protocol/requests.ts";
 import type { ActionResult, Receipt, Reply } from "../protocol/results.ts";
 import { isRecord } from "../protocol/schema.ts";
 import { boundedJpeg } from "./jpeg.ts";
-import { CANCELLED_EARLY } from "./relay.ts";
+import { CANCELLED_UNSENT } from "./relay.ts";
 
 /** An app that embeds a runtime, ours or that of desktop-tools. */
 export interface Embedder {
@@ -36,7 +36,7 @@ export async function runVerb(
 ): Promise<Reply> {
   let spawned = false;
   const run = async (args: string[], stdin = ""): Promise<Envelope> => {
-    if (signal?.aborted) throw new DesktopError(CANCELLED_EARLY.code, CANCELLED_EARLY.message);
+    if (signal?.aborted) throw new DesktopError(CANCELLED_UNSENT.code, CANCELLED_UNSENT.message);
     const child = startClient(embedder, [verb, ...args], stdin, signal);
     spawned = child.spawned;
     return envelopeIn(await child.stdout, embedder);

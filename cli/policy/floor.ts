@@ -1,5 +1,5 @@
 /** What asks for passwords or grants permissions. No rule allows these, under either id or executable. */
-const HARD_FLOOR: readonly RegExp[] = [
+const NEVER_ALLOWED: readonly RegExp[] = [
   /^com\.apple\.(tccd|securityagent|systempreferences)$/,
   /^com\.apple\.(loginwindow|usernotificationcenter|accessibility\.universalaccessauthwarn)$/,
   /^com\.apple\.(localauthentication|coreservices)\.uiagent$/,
@@ -10,14 +10,7 @@ const HARD_FLOOR: readonly RegExp[] = [
   /^(gnome-shell|org\.gnome\.shell)$/,
 ];
 
-export function isExcluded({
-  bundleId,
-  executable = "",
-}: {
-  bundleId: string;
-  executable?: string;
-}): boolean {
-  return [bundleId, executable].some((name) =>
-    HARD_FLOOR.some((pattern) => pattern.test(name.toLowerCase())),
-  );
+export function isExcluded(app: { bundleId: string; executable?: string }): boolean {
+  const names = [app.bundleId, app.executable ?? ""].map((name) => name.toLowerCase());
+  return names.some((name) => NEVER_ALLOWED.some((pattern) => pattern.test(name)));
 }

@@ -10,20 +10,19 @@ import type {
   WindowRow,
 } from "../../protocol/results.ts";
 import { RpcError, translated } from "./errors.ts";
-import type { ElementIds, Held, HeldApp } from "./ids.ts";
-import type { AllowList } from "./lists.ts";
 import type { Params } from "./params.ts";
+import type { ElementIds, KnownElement, KnownRoot, ListFile } from "./state.ts";
 
 /** What all connections share. */
-export interface Helper {
-  policy: AllowList;
+export interface ServerState {
+  policy: ListFile;
   ids: ElementIds;
   /** The host taking in new rules after SIGHUP, which later requests wait for. */
   reloading?: Promise<void>;
 }
 
-/** An app that the host has just let us look at. */
-export interface Gated {
+/** An app that the host has just found to be allowed. */
+export interface AllowedApp {
   pid: number;
   /** How the host's requests name it. */
   app: string;
@@ -36,14 +35,14 @@ export type Method = (exchange: Exchange) => Promise<object>;
 
 /** One RPC request, and the requests to the host that answer it. */
 export class Exchange {
-  /** From here on, no failure is a safe one. */
+  /** Once this is true, every failure is reported as `outcome_unknown`. */
   mayHaveSent = false;
   private steps = 0;
   private recorded?: ActionResult;
 
   constructor(
     readonly params: Params,
-    readonly helper: Helper,
+    readonly state: ServerState,
     readonly signal: AbortSignal,
   ) {}
 
@@ -69,8 +68,8 @@ export class Exchange {
     throw this.explained({ error: result.error ?? { code: "DESKTOP_ACTION_FAILED", message: "It failed." } });
   }
 
-  /** The host judges the app before anything is said about it. */
-  async gate(): Promise<Gated> {
+  /** Every method calls this first, so that it reveals nothing about an app that is not allowed. */
+  async allowedApp(): Promise<AllowedApp> {
     const pid = this.params.pid();
     try {
       const { application_name: name, windows } = await this.read({ op: "windows", pid });
@@ -90,23 +89,23 @@ export class Exchange {
     return entries.findLast((entry) => entry.once === once && entry.outcome === "completed");
   }
 
-  lookUp({ pid }: Gated, id: string): Held | HeldApp {
-    const held = this.helper.ids.get(pid, id);
-    if (!held)
+  lookUp({ pid }: AllowedApp, id: string): KnownElement | KnownRoot {
+    const known = this.state.ids.get(pid, id);
+    if (!known)
       throw new RpcError("element_stale", "That element id is not known for this pid. Call describe.");
-    return held;
+    return known;
   }
 
-  element(gated: Gated, id: string): Held {
-    const held = this.lookUp(gated, id);
-    if (!held.element)
+  element(allowed: AllowedApp, id: string): KnownElement {
+    const known = this.lookUp(allowed, id);
+    if (!known.element)
       throw new RpcError("action_unsupported", "That id is the app itself. Name an element in it.");
-    return held;
+    return known;
   }
 
   private async send(request: Request): Promise<Reply> {
-    await this.helper.reloading;
-    return call({ ...request, only_apps: this.helper.policy.entries }, { signal: this.signal });
+    await this.state.reloading;
+    return call({ ...request, only_apps: this.state.policy.entries }, { signal: this.signal });
   }
 
   /** The rest of a method that was begun earlier is never sent now: the app has moved on since. */
@@ -116,7 +115,7 @@ export class Exchange {
   }
 
   private explained({ error }: Failure): RpcError {
-    const { entries, fault, path } = this.helper.policy;
+    const { entries, fault, path } = this.state.policy;
     if (error.code !== "APP_NOT_ALLOWED" || !entries) return translated(error);
     const hint = fault ?? `It must be allowed by "desktop allow" and listed in ${path}.`;
     return translated({ ...error, hint });

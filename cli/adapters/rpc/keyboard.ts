@@ -1,21 +1,21 @@
 import { RpcError } from "./errors.ts";
-import type { Exchange, Gated, Method } from "./exchange.ts";
+import type { AllowedApp, Exchange, Method } from "./exchange.ts";
 import { clamp } from "./params.ts";
 import { offers, onElement, onPoint, pairOf, targetOf } from "./pointer.ts";
 
 export const type: Method = async (exchange) => {
   const { params } = exchange;
-  const gated = await exchange.gate();
+  const allowed = await exchange.allowedApp();
   const text = params.text();
   const secure = params.flag("allow_secure_field");
-  const { held, at } = targetOf(exchange, gated);
-  if (!held) {
-    const place = onPoint(gated, at);
+  const { known, at } = targetOf(exchange, allowed);
+  if (!known) {
+    const place = onPoint(allowed, at);
     await exchange.act({ op: "click", ...place });
     if (text)
       await exchange.act({
         op: "insert",
-        app: gated.app,
+        app: allowed.app,
         window: place.window,
         text,
         secure,
@@ -23,45 +23,45 @@ export const type: Method = async (exchange) => {
       });
     return { ok: true, method: "ClipboardPaste", at: pairOf(at) };
   }
-  await exchange.act({ op: "type", ...onElement(held), text, secure });
+  await exchange.act({ op: "type", ...onElement(known), text, secure });
   const committed = params.flag("commit");
-  if (committed && offers(held, "confirm")) {
-    await exchange.act({ op: "perform", action: "confirm", ...onElement(held) });
+  if (committed && offers(known, "confirm")) {
+    await exchange.act({ op: "perform", action: "confirm", ...onElement(known) });
   } else if (committed) {
-    await exchange.act({ op: "perform", action: "focus", ...onElement(held) });
-    await exchange.act({ op: "key", app: gated.app, window: held.window, chords: ["enter"] });
+    await exchange.act({ op: "perform", action: "focus", ...onElement(known) });
+    await exchange.act({ op: "key", app: allowed.app, window: known.window, chords: ["enter"] });
   }
   return { ok: true, committed };
 };
 
 export const typeText: Method = async (exchange) => {
   const { params } = exchange;
-  const gated = await exchange.gate();
-  const { app } = gated;
+  const allowed = await exchange.allowedApp();
+  const { app } = allowed;
   const text = params.text();
   const secure = params.flag("allow_secure_field");
   const char_delay_ms = clamp(params.integer("char_delay_ms") ?? 4, 1, 250);
-  const frontmost = await isFrontmost(exchange, gated);
+  const frontmost = await isFrontmost(exchange, allowed);
   if (text) await exchange.act({ op: "insert", app, text, secure, method: "keys", char_delay_ms });
   if (params.flag("commit")) await exchange.act({ op: "key", app, chords: ["enter"] });
   return { ok: true, chars: [...text].length, frontmost: frontmost || exchange.mayHaveSent };
 };
 
 export const key: Method = async (exchange) => {
-  const gated = await exchange.gate();
+  const allowed = await exchange.allowedApp();
   const chord = exchange.params
     .requiredString("keys")
     .split("+")
     .map((part) => part.trim().replace(/^delete$/i, "backspace"))
     .join("+");
-  await isFrontmost(exchange, gated);
-  await exchange.act({ op: "key", app: gated.app, chords: [chord] });
+  await isFrontmost(exchange, allowed);
+  await exchange.act({ op: "key", app: allowed.app, chords: [chord] });
   // The host brings an app to the front before it sends keys.
   return { ok: true, frontmost: true };
 };
 
 /** Throws where the request requires that it is. */
-async function isFrontmost(exchange: Exchange, { pid }: Gated): Promise<boolean> {
+async function isFrontmost(exchange: Exchange, { pid }: AllowedApp): Promise<boolean> {
   const active = (await exchange.appRow(pid))?.is_active ?? false;
   if (active || !exchange.params.flag("require_frontmost")) return active;
   throw new RpcError("not_frontmost", "The app is not at the front. Call focus_window first.");

@@ -1,10 +1,9 @@
-import { describe } from "./describe.ts";
 import { invalid, RpcError } from "./errors.ts";
 import type { Exchange, Method } from "./exchange.ts";
 import { key, type, typeText } from "./keyboard.ts";
 import { click, drag, onElement, rightClick, scroll } from "./pointer.ts";
-import { hostAction } from "./roles.ts";
-import { getText } from "./text.ts";
+import { describe, getText } from "./reading.ts";
+import { hostAction } from "./tree.ts";
 import { wait } from "./wait.ts";
 import { focusWindow, screenshot } from "./windows.ts";
 
@@ -45,20 +44,15 @@ const launchApp: Method = async (exchange) => {
   return { pid: entry?.pid, name: entry?.app, bundle_id: entry?.bundle_id };
 };
 
-async function perform(exchange: Exchange, action: string): Promise<void> {
-  const held = exchange.element(await exchange.gate(), exchange.params.requiredString("element_id"));
-  await exchange.act({ op: "perform", action, ...onElement(held) });
+async function perform(exchange: Exchange, action: string): Promise<object> {
+  const known = exchange.element(await exchange.allowedApp(), exchange.params.requiredString("element_id"));
+  await exchange.act({ op: "perform", action, ...onElement(known) });
+  return { ok: true };
 }
 
 const axAction: Method = async (exchange) => {
   const action = exchange.params.requiredString("action");
-  await perform(exchange, hostAction(action));
-  return { ok: true, action };
-};
-
-const setFocus: Method = async (exchange) => {
-  await perform(exchange, "focus");
-  return { ok: true };
+  return { ...(await perform(exchange, hostAction(action))), action };
 };
 
 const notify: Method = async ({ params }) => ({
@@ -84,7 +78,7 @@ export const METHODS = new Map<string, Method>(
     scroll,
     drag,
     ax_action: axAction,
-    set_focus: setFocus,
+    set_focus: (exchange: Exchange) => perform(exchange, "focus"),
     focus_window: focusWindow,
     wait,
     notify,

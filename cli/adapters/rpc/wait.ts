@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LIMITS } from "../../protocol/limits.ts";
 import { invalid, RpcError } from "./errors.ts";
-import type { Exchange, Gated, Method } from "./exchange.ts";
+import type { AllowedApp, Exchange, Method } from "./exchange.ts";
 import { clamp, type Params } from "./params.ts";
-import { appTrees, type Branch, flatten, fresh } from "./tree.ts";
+import { appTrees, type Branch, currentElement, flatten } from "./tree.ts";
 
 const POLL_MS = 100;
 
@@ -20,7 +20,7 @@ export const wait: Method = async (exchange) => {
     await sleep(duration, undefined, { signal });
     return { ok: true, waited_ms: duration, satisfied: true };
   }
-  const probe = probeFor(exchange, await exchange.gate());
+  const probe = probeFor(exchange, await exchange.allowedApp());
   const timeout = clamp(params.integer("timeout_ms") ?? LIMITS.defaultWaitMs, 0, LIMITS.waitMs);
   for (;;) {
     const found = await probe();
@@ -29,7 +29,7 @@ export const wait: Method = async (exchange) => {
   }
 };
 
-function probeFor(exchange: Exchange, gated: Gated): Probe {
+function probeFor(exchange: Exchange, allowed: AllowedApp): Probe {
   const until = exchange.params.string("until") ?? "exists";
   if (!["exists", "enabled", "disappears"].includes(until)) {
     throw invalid("until must be exists, enabled or disappears.");
@@ -41,7 +41,7 @@ function probeFor(exchange: Exchange, gated: Gated): Probe {
   if (locator) return () => locate(exchange, locator, until === "enabled");
   if (id === undefined) throw invalid("wait needs duration_ms, locator or element_id.");
   return async () => {
-    const state = await stateOf(exchange, gated, id);
+    const state = await stateOf(exchange, allowed, id);
     if (until === "disappears") return state === "gone" ? {} : undefined;
     return state === "enabled" || (state === "disabled" && until === "exists")
       ? { element_id: id }
@@ -51,13 +51,13 @@ function probeFor(exchange: Exchange, gated: Gated): Probe {
 
 async function stateOf(
   exchange: Exchange,
-  gated: Gated,
+  allowed: AllowedApp,
   id: string,
 ): Promise<"gone" | "enabled" | "disabled"> {
   try {
-    const held = exchange.lookUp(gated, id);
-    if (!held.element) return (await exchange.appRow(gated.pid)) ? "enabled" : "gone";
-    return (await fresh(exchange, held)).is_enabled ? "enabled" : "disabled";
+    const known = exchange.lookUp(allowed, id);
+    if (!known.element) return (await exchange.appRow(allowed.pid)) ? "enabled" : "gone";
+    return (await currentElement(exchange, known)).is_enabled ? "enabled" : "disabled";
   } catch (error) {
     const gone = ["element_stale", "element_not_found", "app_not_found"];
     if (error instanceof RpcError && gone.includes(error.code)) return "gone";
@@ -74,12 +74,12 @@ async function locate(exchange: Exchange, locator: Params, mustBeEnabled: boolea
       [element.label, element.attributes?.description, element.value].includes(label)) &&
     (identifier === undefined || identifier === element.identifier) &&
     (element.is_enabled || !mustBeEnabled);
-  const gated = await exchange.gate();
+  const allowed = await exchange.allowedApp();
   const search = async (keep: boolean): Promise<Branch | undefined> =>
-    flatten((await appTrees(exchange, gated, { keep })).flatMap((tree) => tree.branches)).find(fits);
+    flatten((await appTrees(exchange, allowed, { keep })).flatMap((tree) => tree.branches)).find(fits);
   // Polling keeps no snapshots, which would push out those that other ids depend on.
   const match = (await search(false)) && (await search(true));
   if (!match) return undefined;
   const { pid, window, snapshot, element } = match;
-  return { element_id: exchange.helper.ids.add({ pid, window, snapshot, element }) };
+  return { element_id: exchange.state.ids.add({ pid, window, snapshot, element }) };
 }

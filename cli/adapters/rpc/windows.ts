@@ -14,7 +14,7 @@ const noSuchWindow = (): RpcError =>
 
 export const screenshot: Method = async (exchange) => {
   const { params } = exchange;
-  const { pid, app, windows: frontToBack } = await exchange.gate();
+  const { pid, app, windows: frontToBack } = await exchange.allowedApp();
   const windows = frontToBack.toSorted((a, b) => layerOf(a) - layerOf(b) || areaOf(b) - areaOf(a));
   if (params.flag("list")) return { pid, window_count: windows.length, windows: windows.map(listed) };
   if (params.flag("display")) {
@@ -58,7 +58,7 @@ function listed(row: WindowRow): object {
 }
 
 export const focusWindow: Method = async (exchange) => {
-  const { pid, app, windows } = await exchange.gate();
+  const { pid, app, windows } = await exchange.allowedApp();
   const id = exchange.params.integer("window_id");
   const title = exchange.params.string("title")?.toLowerCase();
   const row =

@@ -42,7 +42,7 @@ export async function serve(onListening: (socket: string) => void): Promise<void
     },
     reasonToDeny: reasonToDenyPeer,
     rejection,
-    serve: (caller) => carryLines(caller, host, readers),
+    serve: (caller) => serveCaller(caller, host, readers),
   }).catch((error: Error) => {
     throw new DesktopError("HOST_UNAVAILABLE", `Cannot listen on ${socket}: ${error.message}.`);
   });
@@ -58,7 +58,7 @@ export async function serve(onListening: (socket: string) => void): Promise<void
 }
 
 /** `readers` are those of all callers, which share one allowance for unfinished lines. */
-async function carryLines(caller: Socket, host: Host, readers: Set<LineSplitter>): Promise<void> {
+async function serveCaller(caller: Socket, host: Host, readers: Set<LineSplitter>): Promise<void> {
   const ended = Promise.withResolvers<void>();
   const channel = host.accept((line) => {
     // A caller that does not read its replies is not read from either.

@@ -14,7 +14,7 @@ export interface DesktopConfig {
     maxTextBytes?: number;
 }
 /** An image leaves `data` for the result's `image`, and its size stays. */
-type Pictured<T> = Omit<T, "image"> & {
+type ImageApart<T> = Omit<T, "image"> & {
     ace_image?: Size & {
         note: string;
     };
@@ -66,7 +66,7 @@ export interface Report extends Omit<ActionReport, "observation_error">, Observa
 }
 type ActionData = {
     action: Report;
-} & Partial<Pictured<Inspection> & InventoryAfter> & ObservationFailure;
+} & Partial<ImageApart<Inspection> & InventoryAfter> & ObservationFailure;
 interface ReshapedReads {
     apps: Result<"apps"> & {
         filter?: {
@@ -78,12 +78,12 @@ interface ReshapedReads {
         };
     };
     /** With `isError`, only the fields of `FailedInspection` are there. */
-    inspect: Pictured<Inspection> & Partial<FailedInspection>;
+    inspect: ImageApart<Inspection> & Partial<FailedInspection>;
     "clipboard-read": Omit<ClipboardResult, "image"> & {
         preview?: Omit<Image, "data">;
     };
 }
-type DataOf<O extends Op> = O extends ActionOp ? ActionData : O extends keyof ReshapedReads ? ReshapedReads[O] : Pictured<Result<O>>;
+type DataOf<O extends Op> = O extends ActionOp ? ActionData : O extends keyof ReshapedReads ? ReshapedReads[O] : ImageApart<Result<O>>;
 export type DesktopData<O extends Op = Op> = DataOf<O> & {
     ace_truncated?: true;
     ace_omitted?: number;

@@ -1,14 +1,26 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { failure } from "../client/session.ts";
+import { verbFor } from "../protocol/contract.ts";
+import { refused } from "../protocol/outcomes.ts";
 import type { Environment } from "../system/environment.ts";
 import { IMAGE_BOUNDS } from "./bounds.ts";
+import type { Transport } from "./reads.ts";
 import { relayTransport } from "./relay.ts";
-import type { Transport } from "./runtime.ts";
 import type { DesktopConfig } from "./types.ts";
+import { type Embedder, runVerb } from "./verbs.ts";
+
+export function transportFor(config: DesktopConfig): Transport {
+  const { client, socket = "", name = "The desktop host" } = config;
+  // A bare name is a file here, never a program on the PATH.
+  return client === undefined
+    ? installedTransport(config)
+    : embeddedTransport({ client: resolve(client), socket, name });
+}
 
 /** Reaches the host of the installed `desktop`, which starts it if need be. */
-export function installedTransport({ socket, env }: DesktopConfig): Transport {
+function installedTransport({ socket, env }: DesktopConfig): Transport {
   return withBoundedInspections(
     relayTransport(
       () => ({
@@ -52,7 +64,7 @@ function ownLauncher(): string | undefined {
 }
 
 /** Has the host encode an inspection's image, at the largest size that fits. */
-export function withBoundedInspections(transport: Transport): Transport {
+function withBoundedInspections(transport: Transport): Transport {
   return async (request, signal) => {
     if (request.op !== "inspect" || request.format) return transport(request, signal);
     const { quality, sides, bytes } = IMAGE_BOUNDS;
@@ -62,5 +74,27 @@ export function withBoundedInspections(transport: Transport): Transport {
       if (Buffer.byteLength(image?.data ?? "", "base64") <= bytes) return reply;
     }
     return { error: { code: "LIMIT_EXCEEDED", message: `The screenshot does not fit in ${bytes} bytes.` } };
+  };
+}
+
+/** Reaches an app through its own client: by the verbs of desktop-tools wherever those will do. */
+function embeddedTransport(embedder: Embedder): Transport {
+  const { client, socket, name } = embedder;
+  const relay = withBoundedInspections(
+    relayTransport(() => ({
+      file: client,
+      args: [socket, "relay"],
+      hint: `If ${name} embeds desktop-tools, it takes only that project's operations and fields.`,
+    })),
+  );
+  return async (request, signal) => {
+    const missing = [client, socket].find((path) => !existsSync(path));
+    if (missing !== undefined) {
+      const message = `${name} is not available: there is no file ${JSON.stringify(missing)}.`;
+      const hint = "Start it, and check the client and socket options.";
+      return failure(request.op, { code: "HOST_UNAVAILABLE", message, hint }, refused);
+    }
+    const verb = verbFor(request);
+    return verb ? runVerb(embedder, verb, request, signal) : relay(request, signal);
   };
 }

@@ -6,14 +6,16 @@ import { hostEnvironment } from "../system/environment.ts";
 import { tryLock } from "../system/file-lock.ts";
 import { type HostRecord, hostLock, runningHost } from "../system/host-record.ts";
 import { home } from "../system/paths.ts";
-import { selfCommand, VERSION } from "../system/platform.ts";
-import { signalProcess } from "../system/processes.ts";
+import { platform, selfCommand, VERSION } from "../system/platform.ts";
+import { endProcess, signalProcess } from "../system/processes.ts";
 import { prepareToServe, socketOfDisplay } from "../system/socket-address.ts";
-import { dial } from "./dial.ts";
+import { chooseSocket, dial } from "./dial.ts";
 import { NoHost, type Session } from "./session.ts";
 
-/** Time for an old host to finish what it has in hand, and then for a new one to start. */
+/** Time for an old host to finish what it is doing, and then for a new one to start. */
 const START_MS = LIMITS.deadlineMs + 15_000;
+/** A host that takes longer than this to answer its last requests is stuck. */
+const DRAIN_MS = LIMITS.deadlineMs + 5_000;
 
 /** Goes on from a first dial that found nobody, was turned away, or met another version or home. */
 export async function reachHost(
@@ -23,7 +25,7 @@ export async function reachHost(
 ): Promise<Session> {
   const host = runningHost(socket);
   // From a shell with no display we could stop the old host, but not start a new one.
-  if (start && host && mustMakeWay(host, socket) && socketOfDisplay()) {
+  if (start && host && mustBeReplaced(host, socket) && socketOfDisplay()) {
     if (!(found instanceof Error)) found?.close();
   } else if (found instanceof Error) throw found;
   else if (found) return found;
@@ -41,7 +43,7 @@ async function startHost(socket: string): Promise<Session> {
   let child: Subprocess | undefined;
   try {
     for (; Date.now() - began < START_MS; await Bun.sleep(child ? 2 : 10)) {
-      const session = await dialOrRetire(socket, child);
+      const session = await dialOrStop(socket, child);
       if (session) return session;
       if (child) {
         if (child.exitCode === null && !child.signalCode) continue;
@@ -72,17 +74,17 @@ async function startHost(socket: string): Promise<Session> {
  * Only a newer version replaces a host, so two installed versions cannot take turns. A host with another
  * home would ignore the caller's denials, so it goes too, unless the caller named it from outside its desktop.
  */
-function mustMakeWay(host: HostRecord, socket: string): boolean {
+function mustBeReplaced(host: HostRecord, socket: string): boolean {
   return (
     Bun.semver.order(host.version, VERSION) < 0 || (host.home !== home() && socket === socketOfDisplay())
   );
 }
 
-async function dialOrRetire(socket: string, ours?: Subprocess): Promise<Session | undefined> {
+async function dialOrStop(socket: string, ours?: Subprocess): Promise<Session | undefined> {
   const host = runningHost(socket);
   if (!host) return undefined;
   // A host whose socket file was removed would hold the lock for ever, out of everyone's reach.
-  if (existsSync(socket) && (host.pid === ours?.pid || !mustMakeWay(host, socket))) return dial(socket);
+  if (existsSync(socket) && (host.pid === ours?.pid || !mustBeReplaced(host, socket))) return dial(socket);
   signalProcess(host, "SIGTERM");
   return undefined;
 }
@@ -121,4 +123,12 @@ function failureIn(log: string): DesktopError | undefined {
 
 function crashed(log: string): DesktopError {
   return new DesktopError("HOST_UNAVAILABLE", "The host ended as it started.", `Read ${log}`);
+}
+
+/** Waits until the host has answered the requests under way, and has ended. Gives its pid, if one ran. */
+export async function stopHost(): Promise<number | undefined> {
+  if (platform() === "macos") return (await import("./macos/index.ts")).stopApp();
+  const host = runningHost(chooseSocket());
+  if (host) await endProcess(host, DRAIN_MS);
+  return host?.pid;
 }

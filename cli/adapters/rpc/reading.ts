@@ -1,0 +1,128 @@
+import { LIMITS } from "../../protocol/limits.ts";
+import type { AllowedApp, Exchange, Method } from "./exchange.ts";
+import { clamp } from "./params.ts";
+import {
+  appTrees,
+  type Branch,
+  boundsOf,
+  branchOf,
+  currentElement,
+  flatten,
+  type WindowTree,
+  windowTree,
+} from "./tree.ts";
+
+interface TreeNode {
+  id?: string;
+  role: string;
+  enabled?: boolean;
+  label?: string;
+  value?: string;
+  bounds?: number[];
+  children?: TreeNode[];
+}
+
+const MOST_ELEMENTS = 500;
+const TEXT_LENGTH = 200;
+
+const named = (names: string): Set<string> => new Set(names.split(" ").map((name) => `AX${name}`));
+const FIELDS = named("TextField TextArea SearchField");
+const CONTENT = named("StaticText Image Heading");
+const CONTROLS = named(
+  "Button CheckBox RadioButton PopUpButton ComboBox Link MenuItem MenuBarItem Tab Slider Stepper " +
+    "DisclosureTriangle ScrollBar Outline Row Cell List Table TabGroup Toolbar Group",
+);
+/** `get_text` counts these where their text has no element of its own. */
+const LEAVES = named("Cell Link Row");
+const BRACKETED = named("Button MenuItem CheckBox RadioButton");
+
+export const describe: Method = async (exchange) => {
+  const allowed = await exchange.allowedApp();
+  const { ids } = exchange.state;
+  const maxDepth = exchange.params.integer("max_depth") ?? 25;
+  const trees = await appTrees(exchange, allowed, { max: LIMITS.defaultElements });
+  let count = 0;
+  let truncated = trees.some((tree) => tree.truncated);
+
+  const walk = (branches: Branch[], depth: number): TreeNode[] =>
+    (depth > maxDepth ? [] : branches).flatMap(({ axRole: role, children: below, ...known }) => {
+      if (count >= MOST_ELEMENTS) {
+        truncated = true;
+        return [];
+      }
+      const children = walk(below, depth + 1);
+      const { label, value, bounds, is_enabled: enabled } = known.element;
+      const earnsId =
+        FIELDS.has(role) ||
+        (CONTENT.has(role) && (label || value)) ||
+        (CONTROLS.has(role) && (label || children.length > 0));
+      if (!earnsId) return grouped(children);
+      count++;
+      const texts = { label: shortened(label), value: value === label ? undefined : shortened(value) };
+      return [
+        { id: ids.add(known), role, enabled, ...texts, bounds: boundsOf(bounds), ...holding(children) },
+      ];
+    });
+
+  // The app is at depth 0 and its windows are at 1.
+  const children = trees.flatMap((tree) => grouped(walk(tree.branches, 2)));
+  const root = {
+    id: ids.add({ pid: allowed.pid }),
+    role: "AXApplication",
+    enabled: true,
+    label: allowed.name,
+  };
+  return { pid: allowed.pid, tree: { ...root, ...holding(children) }, element_count: count + 1, truncated };
+};
+
+const holding = (children: TreeNode[]): { children?: TreeNode[] } =>
+  children.length > 0 ? { children } : {};
+
+const grouped = (children: TreeNode[]): TreeNode[] =>
+  children.length > 1 ? [{ role: "AXGroup", children }] : children;
+
+function shortened(text = ""): string | undefined {
+  const characters = [...text];
+  return characters.length > TEXT_LENGTH
+    ? `${characters.slice(0, TEXT_LENGTH).join("")}…`
+    : text || undefined;
+}
+
+export const getText: Method = async (exchange) => {
+  const allowed = await exchange.allowedApp();
+  const most = clamp(exchange.params.integer("max_chars") ?? 50_000, 1, 200_000);
+  const trees = await scope(exchange, allowed, exchange.params.string("element_id"));
+  const pieces: string[] = [];
+  let length = 0;
+  for (const branch of flatten(trees.flatMap((tree) => tree.branches))) {
+    if (length > most) break;
+    const piece = await pieceOf(exchange, branch);
+    if (!piece) continue;
+    length += [...piece].length + Math.sign(pieces.length);
+    pieces.push(piece);
+  }
+  const kept = [...pieces.join("\n").slice(0, most * 2)].slice(0, most).join("");
+  const cut = length > most || trees.some((tree) => tree.truncated);
+  const text = cut ? `${kept}\n\n... (content truncated)` : kept;
+  return { text, char_count: [...text].length };
+};
+
+async function scope(exchange: Exchange, allowed: AllowedApp, id?: string): Promise<WindowTree[]> {
+  const known = id === undefined ? undefined : exchange.lookUp(allowed, id);
+  if (!known?.element) return appTrees(exchange, allowed);
+  const { id: hostId } = await currentElement(exchange, known);
+  const { branches, truncated } = await windowTree(exchange, allowed, known.window);
+  const branch = branchOf(branches, hostId);
+  return [{ branches: [branch], truncated: truncated && branch.children.length > 0 }];
+}
+
+async function pieceOf(exchange: Exchange, branch: Branch): Promise<string | undefined> {
+  const { axRole, element, snapshot, children } = branch;
+  const { label, value } = element;
+  if (axRole === "AXHeading") return (label ?? value) && `## ${label ?? value}`;
+  if (BRACKETED.has(axRole)) return label && `[${label}]`;
+  const plain = axRole === "AXStaticText" || (LEAVES.has(axRole) && children.length === 0);
+  if (!plain && !FIELDS.has(axRole)) return undefined;
+  if (element.is_text_cut) return (await exchange.read({ op: "read", snapshot, element: element.id })).text;
+  return plain ? (value ?? label) : value;
+}
