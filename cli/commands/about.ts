@@ -1,3 +1,6 @@
+import zsh from "../../completions/_desktop" with { type: "text" };
+import bash from "../../completions/desktop.bash" with { type: "text" };
+import fish from "../../completions/desktop.fish" with { type: "text" };
 import { defineCommand, positional } from "../framework/command.ts";
 import { nonblank, oneOf } from "../framework/values.ts";
 import { VERSION } from "../system/platform.ts";
@@ -37,7 +40,7 @@ export const completions = defineCommand({
     "Once, for fish": "desktop completions fish > ~/.config/fish/completions/desktop.fish",
   },
   async run({ args: { shell, json } }) {
-    const script = (await import("../framework/completion/scripts.ts")).SCRIPTS[shell];
+    const script = { bash, zsh, fish }[shell];
     if (json) printJson({ shell, script });
     else print(script.trimEnd());
   },

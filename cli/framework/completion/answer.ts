@@ -10,7 +10,10 @@ type Offer = readonly (string | Term)[] | "files" | "programs";
 /** A host that is busy or stopped must not freeze the shell. */
 const TIMEOUT_MS = 2_000;
 
-/** `desktop __complete SHELL WORD…`, which the scripts call. Bash gives its line in place of the words. */
+/**
+ * `desktop __complete SHELL WORD…`, which the scripts in completions/ call. Bash gives its line in place of
+ * the words. It prints the kind of answer (words, files or programs), then a candidate on each line.
+ */
 export async function answer(program: Program, [shell, ...given]: string[]): Promise<number> {
   const line = shell === "bash" ? readBashLine(given[0] ?? "") : undefined;
   const words = line ? line.words.slice(1) : given;

@@ -18,9 +18,9 @@ const pagesOf = (platform) => [
   ...new Bun.Glob("*.1").scanSync({ cwd: join(ROOT, FOLDERS[platform]), absolute: true }),
 ];
 
-test("the checked-in completions, man pages and reference are what scripts/generate writes", async () => {
+test("the checked-in man pages and reference are what scripts/generate writes", async () => {
   expect((await place.exec([process.execPath, join(ROOT, "scripts/generate"), place.folder])).code).toBe(0);
-  for (const path of ["completions", "man", "docs/commands.md"]) {
+  for (const path of ["man", "docs/commands.md"]) {
     const { code, stdout } = await place.exec(["diff", "-ru", join(ROOT, path), place.path(path)]);
     expect({ code, stdout }).toEqual({ code: 0, stdout: "" });
   }
