@@ -4,7 +4,7 @@ import { LIMITS } from "../protocol/limits.ts";
 import { notify } from "../terminal/notice.ts";
 import { print, printJson } from "../terminal/streams.ts";
 import { escapeControls } from "../terminal/text.ts";
-import { ask, printOutline, printResult } from "./shared/ask.ts";
+import { ask, askForPart, printOutline, printResult } from "./shared/ask.ts";
 import { imageFile, imageOutput } from "./shared/files.ts";
 import { APP_ARGUMENT, TEXT_FLAG, TIMEOUT, WINDOW_FLAG } from "./shared/flags.ts";
 
@@ -56,13 +56,9 @@ export const observe = defineCommand({
     };
     const picture = { screenshot: file?.format, annotate, pixels };
     const request = { op: "observe", ...scope, ...picture, diff: earlier?.id, timeout_ms: timeout } as const;
-    const saved = ask(request, { activity: `Reading ${app}` }).then((snapshot) => ({
-      ...snapshot,
-      image: snapshot.image && file?.save(snapshot.image),
-    }));
-    await printResult(saved, json, ({ image: _, ...snapshot }) => printOutline(snapshot));
-    const { capture_warning } = await saved;
-    if (capture_warning) await notify("warn", capture_warning);
+    const { image, ...snapshot } = await askForPart(request, `Reading ${app}`);
+    await printResult({ ...snapshot, image: image && file?.save(image) }, json, () => printOutline(snapshot));
+    if (snapshot.capture_warning) await notify("warn", snapshot.capture_warning);
   },
 });
 

@@ -5,7 +5,7 @@ import type { Snapshot } from "../protocol/results.ts";
 import { isTerminal, print, STDOUT, write } from "../terminal/streams.ts";
 import { aligned, tsv } from "../terminal/table.ts";
 import { rawText } from "../terminal/text.ts";
-import { ask, printOutline, printResult } from "./shared/ask.ts";
+import { askForPart, printOutline, printResult } from "./shared/ask.ts";
 import {
   APP,
   LABEL_FLAGS,
@@ -55,7 +55,7 @@ export const find = defineCommand({
   },
   async run({ args }) {
     const request = { op: "find", ...searchOf(args), max: args.max ?? LIMITS.treeNodes } as const;
-    await printResult(ask(request, { activity: `Searching ${args.app}` }), args.json, printOutline);
+    await printResult(await askForPart(request, `Searching ${args.app}`), args.json, printOutline);
   },
 });
 
@@ -79,7 +79,7 @@ export const wait = defineCommand({
     const { selector, label, gone, value, json } = args;
     const request = { op: "wait", ...searchOf(args), gone, value } as const;
     const activity = `Waiting for ${selector ?? label}${gone ? " to go" : ""}`;
-    await printResult(ask(request, { activity }), json, (result) =>
+    await printResult(await askForPart(request, activity), json, (result) =>
       result.snapshot_id ? printOutline(result as Snapshot) : print("Gone."),
     );
   },
@@ -99,14 +99,10 @@ export const read = defineCommand({
   },
   async run({ args }) {
     const target = await targetOf(args, { verb: "read", roles: "all", reads: true });
-    await printResult(
-      ask({ op: "read", ...target }, { activity: "Reading" }),
-      args.json,
-      ({ rows, text }) => {
-        const forPerson = isTerminal(STDOUT);
-        if (rows) print(forPerson ? aligned(rows, Infinity) : tsv(rows));
-        else write(STDOUT, rawText(text, forPerson));
-      },
-    );
+    await printResult(await askForPart({ op: "read", ...target }, "Reading"), args.json, ({ rows, text }) => {
+      const forPerson = isTerminal(STDOUT);
+      if (rows) print(forPerson ? aligned(rows, Infinity) : tsv(rows));
+      else write(STDOUT, rawText(text, forPerson));
+    });
   },
 });

@@ -111,7 +111,7 @@ const exitCodes: Section = {
         [EXIT.unknown]: "The outcome is `unknown`: input may have been delivered. Observe before doing more.",
       },
     },
-    "Ctrl-C or SIGTERM cancels a request, and the exit code is that of its true outcome. A shell takes such an exit as handled, so begin a script with `trap 'exit 130' INT` to have Ctrl-C end it.",
+    "Ctrl-C or SIGTERM cancels a request, and the exit code is that of its true outcome. In a script at a terminal, Ctrl-C prints that outcome and then ends the script too.",
   ],
 };
 

@@ -1,9 +1,10 @@
 import { call } from "../../client/call.ts";
 import type { Op, Request } from "../../protocol/requests.ts";
 import type { Result, Snapshot } from "../../protocol/results.ts";
+import { isAlive } from "../../system/processes.ts";
 import { Failed, type FailureReport } from "../../terminal/exit.ts";
 import { withProgress } from "../../terminal/notice.ts";
-import { isFancy, isTerminal, printJson, STDERR, STDIN } from "../../terminal/streams.ts";
+import { isFancy, isTerminal, printJson, STDERR, STDIN, STDOUT } from "../../terminal/streams.ts";
 
 const INTERRUPTS = ["SIGINT", "SIGTERM"] as const;
 
@@ -20,7 +21,10 @@ export async function ask<O extends Op>(
 ): Promise<Result<O>> {
   for (;;) {
     const interrupt = new AbortController();
-    const cancel = (): void => interrupt.abort();
+    const cancel = (signal: NodeJS.Signals): void => {
+      interrupt.abort();
+      if (signal === "SIGINT" && isInScriptAtTerminal()) process.once("exit", endBySigint);
+    };
     for (const signal of INTERRUPTS) process.on(signal, cancel);
     const reply = await withProgress(activity, call<O>(request, { signal: interrupt.signal, start }));
     for (const signal of INTERRUPTS) process.off(signal, cancel);
@@ -33,23 +37,42 @@ export async function ask<O extends Op>(
   }
 }
 
+/** A command that was typed at a prompt leads a process group. One in a script does not. */
+function isInScriptAtTerminal(): boolean {
+  return ([STDIN, STDOUT, STDERR] as const).some(isTerminal) && !isAlive(-process.pid);
+}
+
+/** After any other end, a shell takes Ctrl-C as handled and runs the script's next action. */
+function endBySigint(): void {
+  process.kill(process.pid, "SIGINT");
+}
+
 function hasPerson(): boolean {
   return isTerminal(STDIN) && isFancy(STDERR) && !process.env.CI;
 }
 
+/** As `ask`, but of an incomplete read it gives the part that was read, with its `error`, for `printResult`. */
+export function askForPart<O extends Op>(
+  request: Request<O> & { op: O },
+  activity: string,
+): Promise<Result<O>> {
+  return ask<O>(request, { activity }).catch((thrown) => {
+    const report =
+      thrown instanceof Failed && thrown.report.error.code === "RESULT_INCOMPLETE" && thrown.report;
+    if (report && ("text" in report || "ui_elements" in report)) return report as unknown as Result<O>;
+    throw thrown;
+  });
+}
+
 /** Prints a read's result, as JSON or through `inWords`. Of an incomplete one it prints the part, and fails. */
 export async function printResult<T extends object>(
-  pending: Promise<T>,
+  result: T,
   json: boolean,
   inWords: (result: T) => unknown,
 ): Promise<void> {
-  const result = await pending.catch(async (error) => {
-    const report =
-      error instanceof Failed && error.report.error.code === "RESULT_INCOMPLETE" ? error.report : {};
-    if (!json && ("text" in report || "ui_elements" in report)) await inWords(report as T);
-    throw error;
-  });
-  await (json ? printJson(result) : inWords(result));
+  if (!json) await inWords(result);
+  if ("error" in result) throw new Failed(result as FailureReport);
+  if (json) printJson(result);
 }
 
 export async function printOutline(snapshot: Snapshot): Promise<void> {

@@ -120,6 +120,18 @@ describe("a long wait", () => {
   });
 });
 
+test("Ctrl-C ends a whole script, so that its next action is not sent", async () => {
+  const terminal = await openTerminal();
+  await terminal.type(
+    `bash -c 'desktop wait Absent --app ${APP} --timeout 1m; desktop click Other --app ${APP}'`,
+  );
+  await terminal.press("Enter");
+  await terminal.shows("Waiting for");
+  await terminal.press("C-c");
+  await terminal.shows(/CANCELLED.*ready>$/s);
+  expect(await presses()).toEqual([]);
+});
+
 test("Ctrl-C once input has begun exits 4", async () => {
   const terminal = await openTerminal();
   await terminal.start(`desktop drag 'Drag source' 'Drop target' --duration 10s --app ${APP}`);
