@@ -35,12 +35,14 @@ export function displayOf({ DISPLAY }: Environment): string | undefined {
  * In the host: the environment for an app, from a request's `env`. A caller from outside this desktop,
  * such as cron or a script that names a sandbox's socket, must not lead the app to another display or home.
  */
-export function appEnvironment(env?: string[]): Environment {
+export function appEnvironment(env: string[] = []): Environment {
   const own = hostEnvironment();
-  if (!env) return own;
   const callers: Environment = Object.fromEntries(env.map((variable) => variable.split(/=(.*)/s, 2)));
   const isOnThisDesktop =
     displayOf(callers) === displayOf(own) && callers.XDG_RUNTIME_DIR === own.XDG_RUNTIME_DIR;
   if (isOnThisDesktop) return { ...own, ...callers };
-  return { ...own, ...filtered(callers, (name) => !DESKTOP_VARIABLE.test(name)) };
+  const led = { ...own, ...filtered(callers, (name) => !DESKTOP_VARIABLE.test(name)) };
+  // Java takes the home folder from the user database, not from HOME.
+  const javaHome = own.HOME ? `-Duser.home=${JSON.stringify(own.HOME)}` : "";
+  return { ...led, JAVA_TOOL_OPTIONS: `${led.JAVA_TOOL_OPTIONS ?? ""} ${javaHome}`.trim() };
 }

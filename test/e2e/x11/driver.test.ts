@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "bun:test";
 import { existsSync, writeFileSync } from "node:fs";
 import { openLinuxDriver } from "../../../cli/drivers/linux/index.ts";
+import { appEnvironment } from "../../../cli/system/environment.ts";
 import { startFixture } from "../../fixtures/fixture.ts";
 import { until, useDesktop } from "../../support/desktop.ts";
 import { cover, output } from "./display.ts";
@@ -125,7 +126,7 @@ test("a launched app gets its arguments as they are, and the caller's environmen
   await driver.launch({
     app: await driver.installedAppAt(entry),
     args: ["a b", "%f", "", "$(id)"],
-    env: { MINE: "yes", DISPLAY: ":9999", PATH: "/usr/bin:/bin" },
+    env: appEnvironment(["MINE=yes", "DISPLAY=:9999", "PATH=/usr/bin:/bin"]),
   });
   await until(() => existsSync(report));
   expect(await Bun.file(report).text()).toBe(`first|a b|%f||$(id)|last|yes||${desktop.env.DISPLAY}|`);

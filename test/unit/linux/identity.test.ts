@@ -2,9 +2,9 @@ import { afterAll, beforeAll, expect, test } from "bun:test";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { withAccessibility } from "../../../cli/drivers/linux/launching/accessibility.ts";
 import { commandLine } from "../../../cli/drivers/linux/launching/command-line.ts";
 import { entries } from "../../../cli/system/xdg/entries.ts";
-import { environmentOnThisDesktop, withAccessibility } from "../../../cli/system/xdg/environment.ts";
 import { identityOf, installedApps } from "../../../cli/system/xdg/installed.ts";
 import { snapOf } from "../../../cli/system/xdg/process.ts";
 import { programOf } from "../../../cli/system/xdg/program.ts";
@@ -77,25 +77,6 @@ test("arguments stay outside a Flatpak's forwarded files, and never reach a shel
     );
   expect(line("org.example.Office.calc").slice(-4)).toEqual(["--calc", "--norestore", "@@u", "@@"]);
   expect(() => line("inline")).toThrow("could run as code");
-});
-
-test("an app's environment leads to the host's desktop, and holds nothing else of the host's", () => {
-  const host = { DISPLAY: ":7", HOME: "/sandbox", PATH: "/bin", API_TOKEN: "secret" };
-  expect(environmentOnThisDesktop(undefined, host)).toEqual({
-    DISPLAY: ":7",
-    HOME: "/sandbox",
-    PATH: "/bin",
-  });
-  const inside = { DISPLAY: ":7", HOME: "/profile", MINE: "1" };
-  expect(environmentOnThisDesktop(inside, host)).toEqual(inside);
-  const outside = {
-    DISPLAY: ":0",
-    WAYLAND_DISPLAY: "wayland-0",
-    HOME: "/home/ada",
-    XDG_DATA_HOME: "/data",
-    MINE: "1",
-  };
-  expect(environmentOnThisDesktop(outside, host)).toEqual({ DISPLAY: ":7", HOME: "/sandbox", MINE: "1" });
 });
 
 test("switching accessibility on keeps the user's modules, and adds ours once", () => {

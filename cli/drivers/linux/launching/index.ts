@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { errorBody } from "../../../protocol/errors.ts";
+import { appEnvironment } from "../../../system/environment.ts";
 import { type Entry, entries, findProgram } from "../../../system/xdg/entries.ts";
-import { environmentOnThisDesktop, withAccessibility } from "../../../system/xdg/environment.ts";
 import { applicationFolders, configFolders, listIn, readKeyFile } from "../../../system/xdg/files.ts";
 import { appOf, entryAt, installedApps } from "../../../system/xdg/installed.ts";
 import { relatedTypes, typeOfFile } from "../../../system/xdg/mime-types.ts";
 import { type Driver, NotSent, type OpenItem } from "../../driver.ts";
+import { withAccessibility } from "./accessibility.ts";
 import { commandLine } from "./command-line.ts";
 
 export const launching: Pick<Driver, "installedApps" | "installedAppAt" | "handlerFor" | "launch"> = {
@@ -34,7 +35,7 @@ export const launching: Pick<Driver, "installedApps" | "installedAppAt" | "handl
     }
     const [command = "", ...words] = commandLine(entry, item, args);
     // A start-up token is good for one window, which was the caller's.
-    const { DESKTOP_STARTUP_ID, XDG_ACTIVATION_TOKEN, ...environment } = environmentOnThisDesktop(env);
+    const { DESKTOP_STARTUP_ID, XDG_ACTIVATION_TOKEN, ...environment } = env ?? appEnvironment();
     try {
       // The program is the one that the policy has judged, whatever the caller's PATH holds.
       Bun.spawn([findProgram(command) ?? command, ...words], {

@@ -1,7 +1,7 @@
 import { DesktopError } from "../../../../protocol/errors.ts";
 import { LIMITS } from "../../../../protocol/limits.ts";
+import { hostEnvironment } from "../../../../system/environment.ts";
 import { selfCommand } from "../../../../system/platform.ts";
-import { environmentOnThisDesktop } from "../../../../system/xdg/environment.ts";
 import { Connection } from "../server/connection.ts";
 import { ClipboardOwner, type Offer } from "./owner.ts";
 
@@ -15,7 +15,7 @@ export async function startKeeper(offer: Offer): Promise<void> {
   };
   const keeper = Bun.spawn(selfCommand("host", "keep-clipboard"), {
     cwd: "/",
-    env: environmentOnThisDesktop(),
+    env: hostEnvironment(),
     stdio: ["pipe", "pipe", "ignore"],
     detached: true,
   });
