@@ -35,7 +35,7 @@ export const APPS = {
   "libreoffice-calc": { toolkit: "LibreOffice", also: OFFICE },
   "libreoffice-writer": { toolkit: "LibreOffice", also: OFFICE },
   jedit: { toolkit: "Swing", also: SWING },
-  logisim: { toolkit: "Swing", also: SWING },
+  logisim: { toolkit: "Swing", also: SWING, exec: ["java", "-jar", "/usr/bin/logisim"] },
   poedit: { toolkit: "wxWidgets", id: "net.poedit.Poedit" },
   wxhexeditor: { toolkit: "wxWidgets", id: "wxHexEditor" },
   chromium: {

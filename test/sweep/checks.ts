@@ -22,7 +22,7 @@ export class Checks {
   async run(window) {
     const view = await this.app.observe(window);
     if (!view) return;
-    const seen = window.kind === "popup" ? [] : await this.app.witness({ walk: window.window_title });
+    const seen = window.kind === "popup" ? [] : await this.app.witness({ walk: view.window_title });
     await this.#nothingMissing(window, view, seen);
     await this.#linesResolve(window, view);
     if (window.kind === "popup") return;
@@ -55,7 +55,10 @@ export class Checks {
     for (const object of seen.filter(({ showing, inView }) => showing && inView)) {
       const isControl = WITNESS_CONTROLS.test(object.role);
       const name = plain(object.name).slice(0, 200);
-      if ((!isControl && !name) || !this.#isFirst("shown", window.window_id, object.role, name, object.box))
+      if (
+        !(isControl || (name && object.isLeaf)) ||
+        !this.#isFirst("shown", window.window_id, object.role, name, object.box)
+      )
         continue;
       const twin =
         elements.find((element) => sameBox(object, element) && (isControl || !name)) ??
@@ -173,6 +176,7 @@ function numberTrial({ value }, twins) {
 }
 
 async function choiceTrial({ value, label }, twins, openAndList) {
+  if (twins.some(({ editable }) => editable)) return textTrial({ value }, twins);
   const own = twins.find(({ options }) => options?.length > 0);
   const options = own?.options ?? (await openAndList());
   const others = options.filter((name) => name !== value && name !== label && !own?.chosen.includes(name));

@@ -1,3 +1,4 @@
+import { CONTROL_ROLES } from "../../cli/protocol/vocabulary.ts";
 import { SweptApp } from "./app.ts";
 import { Checks } from "./checks.ts";
 
@@ -72,12 +73,14 @@ export async function sweep(id, { exec, reach }) {
 async function firstWindows(app, visit) {
   const area = ({ bounds }) => bounds.width * bounds.height;
   const closed = new Set();
-  for (const deadline = performance.now() + 30_000; performance.now() < deadline; ) {
+  for (const deadline = performance.now() + 60_000; performance.now() < deadline; ) {
     await Bun.sleep(1_000);
     const windows = (await app.windows()).filter(({ observation_reason }) => !observation_reason);
     const [main] = windows.filter(({ kind }) => kind === "main").sort((a, b) => area(b) - area(a));
     const front = windows.find((window) => window !== main && !closed.has(window.window_id));
-    if (!front && main) return main;
+    // A splash screen has no controls.
+    if (!front && main && (await app.settled(main)).some(({ role }) => CONTROL_ROLES.includes(role)))
+      return main;
     if (!front) continue;
     closed.add(front.window_id);
     await visit(front);

@@ -59,14 +59,25 @@ def overlap(a, b):
     return [left, top, min(a[0] + a[2], b[0] + b[2]) - left, min(a[1] + a[3], b[1] + b[3]) - top]
 
 
+def pages_in(node):
+    """WebKitGTK shows a page inside containers that do not claim to be showing."""
+    for child in children(node) if node.getRoleName() in CONTAINERS else []:
+        if child.getRoleName() != "document web":
+            yield from pages_in(child)
+        elif child.getState().contains(pyatspi.STATE_SHOWING):
+            yield child
+
+
 def walk(node, clip, is_gtk4):
     try:
         entry = state_of(node)
-        # GTK 4 calls only its windows showing, and WebKitGTK not the containers around a page.
-        if not (entry["showing"] or is_gtk4 or entry["role"] in CONTAINERS):
+        # GTK 4 calls only its windows showing.
+        if not (entry["showing"] or is_gtk4):
+            for page in pages_in(node):
+                yield from walk(page, clip, is_gtk4)
             return
         box = list(node.queryComponent().getExtents(pyatspi.DESKTOP_COORDS))
-        entry.update(id=len(objects), box=box, inView=min(overlap(box, clip or box)[2:]) > 1)
+        entry.update(id=len(objects), box=box, isLeaf=node.childCount == 0, inView=min(overlap(box, clip or box)[2:]) > 1)
         objects.append(node)
         yield entry
         if not clip or (entry["role"] in CLIPPING and min(box[2:]) > 1):
