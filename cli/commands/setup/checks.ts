@@ -88,14 +88,30 @@ async function signatureChecks(): Promise<Check[]> {
   return [{ name, ok: false, optional: true, detail, fix }];
 }
 
-/** Rules that are misspelt or match no app, and why a running app that is allowed cannot be read. */
+/** Rules that are not loaded, are misspelt or match no app, and why a running app that is allowed cannot be read. */
 export async function appChecks(): Promise<Check[]> {
   const [known, running] = await Promise.all([call({ op: "identify" }), call({ op: "apps" })]);
   const allowed = "apps" in running ? running.apps.filter((app) => app.allowed) : [];
   return [
-    ...("apps" in known ? ruleChecks(known.apps) : []),
+    ...("apps" in known ? [...unloadedRuleChecks(known.apps), ...ruleChecks(known.apps)] : []),
     ...(await Promise.all(allowed.map(readingChecks))).flat(),
   ];
+}
+
+/** A rule that was added by hand holds only once the host has loaded it. */
+function unloadedRuleChecks(apps: KnownApp[]): Check[] {
+  const read = readRules();
+  const ids = allowedIds(read);
+  const refused = apps.filter(
+    ({ name, bundle_id: bundleId, allowed, excluded }) =>
+      !allowed && !excluded && ids.has(bundleId.toLowerCase()) && !denialOf(read.rules, { name, bundleId }),
+  );
+  return refused.map(({ name }) => ({
+    name: "rule",
+    ok: false,
+    detail: `${name} is refused, because the host has not loaded its rule.`,
+    fix: "Run: desktop host reload",
+  }));
 }
 
 function ruleChecks(apps: KnownApp[]): Check[] {

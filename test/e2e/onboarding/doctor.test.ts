@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { launchMousepad } from "../../support/apps.ts";
-import { useDesktop } from "../../support/desktop.ts";
+import { until, useDesktop } from "../../support/desktop.ts";
 
 const desktop = useDesktop({ allow: ["mousepad"] });
 
@@ -34,6 +34,31 @@ test("a broken group file is named, with its fix", async () => {
   rmSync(file);
   expect(code).toBe(1);
   expect(stdout).toMatch(/FAIL {2}allow list .*broken\.yaml.*\n +fix: /);
+});
+
+test("a rule that the host has not loaded fails, and one that matches no app is a note", async () => {
+  const file = join(desktop.env.DESKTOP_HOME, ".agents/permissions/groups/mine.yaml");
+  writeFileSync(file, "allow: [Computer(galculator), Bash(ls)]\ndeny: [Computer(featherpod)]");
+  const before = await doctor();
+  await desktop.json(["host", "reload"]);
+  const after = await doctor();
+  rmSync(file);
+  const misspelt = { optional: true, fix: expect.stringContaining("write Computer(featherpad)") };
+  expect(before).toMatchObject({ code: 1, failing: [{ fix: "Run: desktop host reload" }, misspelt] });
+  expect(after).toMatchObject({ code: 0, failing: [misspelt] });
+});
+
+test("an allowed app that has no tree is a note that names it", async () => {
+  const app = desktop.spawn(["xmessage", "Hello"]);
+  await desktop.json(["allow", "xmessage"]);
+  await until(async () => (await desktop.run(["windows", "xmessage"])).stdout);
+  const { code, failing } = await doctor();
+  await desktop.json(["revoke", "xmessage"]);
+  app.kill();
+  expect([code, failing]).toMatchObject([
+    0,
+    [{ name: "app", detail: expect.stringMatching(/^xmessage: .*tree/) }],
+  ]);
 });
 
 test("a journal that cannot be written fails", async () => {
