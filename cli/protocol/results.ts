@@ -43,7 +43,8 @@ export interface AppRow extends AppTarget {
   target: AppTarget;
 }
 
-export type WindowKind = "main" | "dialog" | "sheet" | "popup";
+/** A `bar` holds status items or the icons of the Dock. It takes no keys, and cannot be arranged. */
+export type WindowKind = "main" | "dialog" | "sheet" | "popup" | "bar";
 
 export interface WindowRow {
   window_id: number;

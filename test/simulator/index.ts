@@ -42,7 +42,7 @@ export function simulate({
     ...more,
     children: apps,
   };
-  let lastId = 0;
+  let [lastId, lastRevision] = [0, 0];
   function save() {
     for (const thing of everything(desktop)) thing.id ??= `element-${++lastId}`;
     for (const app of desktop.children) if (!app.path && !app.agent) install(app, folder);
@@ -59,7 +59,9 @@ export function simulate({
     env: { DESKTOP_SIMULATION: file },
     get: (id) => everything(desktop).find((thing) => thing.id === id),
     change(id, properties) {
-      Object.assign(simulation.get(id), properties);
+      const thing = Object.assign(simulation.get(id), properties);
+      for (const name of Object.keys(properties))
+        thing.revisions = { ...thing.revisions, [name]: ++lastRevision };
       save();
     },
     events: (filter = {}) =>
@@ -71,8 +73,23 @@ export function simulate({
     clear() {
       for (const suffix of [".events", ".calls"]) writeFileSync(file + suffix, "");
     },
-    remove: () => rmSync(folder, { recursive: true, force: true }),
+    remove() {
+      clearInterval(mainLoop);
+      rmSync(folder, { recursive: true, force: true });
+    },
   };
+
+  const scripted = apps.filter(({ script }) => script);
+  for (const app of scripted) Object.assign(app, { scripted: true, handled: 0 });
+  function runScripts() {
+    for (const { app: id, turn, ...event } of simulation.events({ event: "told" })) {
+      const app = simulation.get(id);
+      if (turn <= app.handled) continue;
+      app.script(simulation, event);
+      simulation.change(id, { handled: turn });
+    }
+  }
+  const mainLoop = scripted.length > 0 ? setInterval(runScripts, 5).unref() : undefined;
   save();
   simulation.clear();
   return simulation;

@@ -17,13 +17,20 @@ const UNLISTED = ["AXScrollToVisible", "AXRaise", "AXPick"];
 // biome-ignore format: a table
 const PRESSABLE = [
   "AXButton", "AXMenuButton", "AXCheckBox", "AXRadioButton", "AXDisclosureTriangle", "AXLink", "AXPopUpButton",
-  "AXMenuBarItem", "AXMenuItem",
+  "AXMenuBarItem", "AXMenuItem", "AXDockItem",
 ];
 
 /** Roles that say nothing of whether the element can be pressed. */
-export const VAGUE_ROLES = ["AXGroup", "AXImage", "AXUnknown"];
+export const VAGUE_ROLES = ["AXGroup", "AXImage", "AXUnknown", "AXGenericElement"];
 
-export const nativeActions = (action: string): string[] => NATIVE_NAMES.get(action) ?? [action];
+/** Which of the actions that an element offers is meant. An app's own is "Name:Archive" and two more lines. */
+export function nativeAction(action: string, offered: string[]): string | undefined {
+  const names = NATIVE_NAMES.get(action) ?? [action];
+  return (
+    names.find((name) => offered.includes(name)) ??
+    offered.find((name) => name.startsWith(`Name:${action}\n`))
+  );
+}
 
 export function translateActions(names: string[]): string[] {
   const listed = names.filter((name) => !UNLISTED.includes(name));

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { App, Process } from "../../protocol/model.ts";
 import type { Listing } from "../driver.ts";
+import { visible } from "./attributes.ts";
 import type { Call, NativeApp } from "./runtime.ts";
 import { WebContent } from "./web-content.ts";
 
@@ -41,14 +42,17 @@ export class RunningApps {
     return { items: this.last, warnings: [] };
   }
 
+  /** Undefined once it has ended. */
+  async detailsOf(app: Process): Promise<NativeApp | undefined> {
+    if (!this.known.has(keyOf(app))) await this.list();
+    return this.known.get(keyOf(app));
+  }
+
   async webContentOf(app: Process): Promise<WebContent> {
     const key = keyOf(app);
-    if (!this.known.has(key)) await this.list();
-    const content = this.webContent.get(key) ?? new WebContent(this.call, app, this.known.get(key));
+    const details = await this.detailsOf(app);
+    const content = this.webContent.get(key) ?? new WebContent(this.call, app, details);
     this.webContent.set(key, content);
     return content;
   }
 }
-
-/** Some names start with a direction mark, which nobody would type. */
-export const visible = (name: string): string => name.replace(/[\u200e\u200f]/g, "");

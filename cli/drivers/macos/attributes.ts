@@ -9,11 +9,25 @@ type Value = Attributes["AXValue"];
 
 export const textOf = (value: Value): string => (typeof value === "string" ? value : "");
 
+/** Apple's apps put invisible direction marks around names and numbers, which nobody would type. */
+export const visible = (text: string): string =>
+  text.replace(/[\u200e\u200f\u202a-\u202e\u2066-\u2069]/g, "");
+
 export const refOf = (value: Value): Ref | undefined =>
   typeof value === "object" && "ref" in value ? value.ref : undefined;
 
 /** Swift writes keys in any order, and what we print should not vary. */
 export const rectOf = ({ x, y, width, height }: Rect): Rect => ({ x, y, width, height });
+
+/** The smallest area that holds all of these. */
+export function around(areas: Rect[]): Rect | undefined {
+  if (areas.length === 0) return undefined;
+  const x = Math.min(...areas.map((area) => area.x));
+  const y = Math.min(...areas.map((area) => area.y));
+  const right = Math.max(...areas.map((area) => area.x + area.width));
+  const bottom = Math.max(...areas.map((area) => area.y + area.height));
+  return { x, y, width: right - x, height: bottom - y };
+}
 
 /** Empty where the element is gone. */
 export async function readAttributes(

@@ -3,7 +3,7 @@ import type { Node, TreeNode } from "../../protocol/model.ts";
 import type { Tree, TreeQuery } from "../driver.ts";
 import { isSystemMenu } from "./menus.ts";
 import { isControl, translateNode, VISIBILITIES } from "./node.ts";
-import { isWeb } from "./roles.ts";
+import { isWeb, type Place, placeInside, TOP } from "./roles.ts";
 import { withRows } from "./rows.ts";
 import type { NativeNode, NativeTree } from "./runtime.ts";
 
@@ -19,20 +19,22 @@ export const WHOLE_ROLES = ["AXCell", "AXHeading", "AXButton", "AXRadioButton"];
 /** Content of more nodes than this is no name, and reading one element again stops just past it. */
 export const CONTENT_NODES = 40;
 
-const isLoadingPage = ({ attributes }: Pick<NativeNode, "attributes">): boolean =>
-  attributes.AXRole === "AXWebArea" && attributes.AXLoaded === 0;
+/** A row's first cell holds its disclosure triangle and its action, so the runtime always reads it. */
+export const LEAD_ROLES = ["AXRow"];
+
+export const placeBelow = (ancestors: NativeTree["ancestors"]): Place =>
+  ancestors.reduce((place, { attributes }) => placeInside(attributes, place), TOP);
 
 /** The runtime's tree in our terms and our shape. */
 export function branchOf({ nodes, ancestors }: NativeTree): Branch | undefined {
+  const inside: Place[] = [];
   const branches = nodes.map((native): Branch => {
-    const parent = nodes[native.parent] ?? ancestors.at(-1);
-    return { node: translateNode(native, parent?.attributes), children: [], clipped: native.clipped };
+    const place = inside[native.parent] ?? placeBelow(ancestors);
+    inside.push(placeInside(native.attributes, place));
+    const node = translateNode(native, place);
+    if (native.represents) node.represents = native.represents;
+    return { node, children: [], clipped: native.clipped };
   });
-  const isInLoadingPage = ancestors.some(isLoadingPage);
-  for (const [index, native] of nodes.entries()) {
-    const isLoading = isInLoadingPage || isLoadingPage(native) || branches[native.parent]?.node.loading;
-    if (isLoading) (branches[index] as Branch).node.loading = true;
-  }
   // Backwards, so that a branch is finished before its parent takes it.
   for (let index = nodes.length - 1; index >= 0; index--) {
     const [native, branch] = [nodes[index] as NativeNode, branches[index] as Branch];
@@ -43,16 +45,16 @@ export function branchOf({ nodes, ancestors }: NativeTree): Branch | undefined {
   const [root] = branches;
   if (root && ancestors.some(({ attributes }) => isSystemMenu(attributes))) root.node.systemMenu = true;
   // Whatever its title, the first menu of an app's menu bar is the Apple menu.
-  const first =
-    root?.node.role === "menuBar" &&
-    ancestors.at(-1)?.attributes.AXRole === "AXApplication" &&
-    root.children[0];
+  const isMenuBar = root?.node.role === "menuBar" && ancestors.at(-1)?.attributes.AXRole === "AXApplication";
+  const first = isMenuBar && nodes[1]?.attributes.AXSubrole !== "AXMenuExtra" && root.children[0];
   if (first) first.node.systemMenu = true;
   return root;
 }
 
-function finish(branch: Branch, { attributes, childCount }: NativeNode): void {
+/** Adds what an element's children tell about it, and gives them our shape. */
+function finish(branch: Branch, native: NativeNode): void {
   const { node } = branch;
+  const { attributes } = native;
   if (node.role === "menu" && node.nativeRole !== "AXMenu") {
     // A title holds a menu, which holds the entries; ours is one node.
     branch.children = branch.children.flatMap((child) =>
@@ -63,11 +65,36 @@ function finish(branch: Branch, { attributes, childCount }: NativeNode): void {
   if (node.role === "menu") flagServices(branch.children);
   if (node.role === "table") branch.children = withRows(branch.children);
   const content = WHOLE_ROLES.includes(node.nativeRole) ? contentOf(branch) : [];
-  if (node.role === "cell" || node.role === "heading") node.name ||= textIn(content);
+  if (node.role === "cell" || node.role === "heading")
+    node.name ||= textIn(content) || (isWeb(attributes) ? "" : soleButtonIn(content));
+  if (isWeb(attributes)) finishInPage(branch, native, content);
+  else if (node.nativeRole === "AXRow") finishRow(branch, native);
+  if (node.expanded !== undefined && node.role !== "comboBox")
+    node.actions = [...(node.actions ?? []), node.expanded ? "collapse" : "expand"];
+}
+
+function finishInPage(branch: Branch, { childCount }: NativeNode, content: Node[]): void {
+  const { node, children } = branch;
   // WebKit gives the press of a button, tab or menu item to the first control inside it.
   const holdsControl =
     node.role === "menuItem" ? childCount > 0 : content.some(({ role }) => isControl(role));
-  if (holdsControl && isWeb(attributes)) node.actions = node.actions?.filter((action) => action !== "press");
+  if (holdsControl) node.actions = node.actions?.filter((action) => action !== "press");
+  // A closed <select> in Chrome holds its chosen option alone, which would pass for all of them.
+  if (node.nativeRole === "AXPopUpButton" && childCount === 1 && children[0]?.node.role === "menuItem")
+    branch.children = [];
+  const isParagraph = node.role !== "document" && children.some((child) => child.node.role === "staticText");
+  for (const child of isParagraph && children.length > 1 ? children : [])
+    if (child.node.role === "staticText" || child.node.role === "link") child.node.inline = true;
+}
+
+function finishRow({ node, children: [first] }: Branch, { childCount }: NativeNode): void {
+  if (!first) return;
+  const content = [first.node, ...contentOf(first)];
+  if (content.some(({ nativeRole }) => nativeRole === "AXDisclosureTriangle")) node.expanded ??= false;
+  if (!first.node.actions?.includes("confirm") || first.node.role !== "cell") return;
+  // A sidebar's row is one cell with no name to edit. Selecting it goes nowhere; a click opens it.
+  const isPlace = childCount === 1 && !content.some(({ role }) => role === "textField");
+  node.actions = [...new Set([...(node.actions ?? []), "confirm", ...(isPlace ? ["press"] : [])])];
 }
 
 /** In any language, Services is the submenu just above the item that hides the app. */
@@ -95,6 +122,12 @@ function textIn(content: Node[]): string {
     .filter(Boolean)
     .join(" ")
     .slice(0, LIMITS.valueLength + 1);
+}
+
+/** SwiftUI makes a row's label a button when the row leads somewhere. */
+function soleButtonIn(content: Node[]): string {
+  const [control, ...others] = content.filter(({ role }) => isControl(role));
+  return control?.nativeRole === "AXButton" && others.length === 0 ? control.name : "";
 }
 
 /** Holds the query's bounds exactly: the runtime reads some content past them, and rows are made up. */

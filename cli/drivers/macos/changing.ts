@@ -1,52 +1,94 @@
-import type { Driver, MayBlock, OnNode } from "../driver.ts";
-import { nativeActions } from "./actions.ts";
-import { beforeSending, ifOffered, inTurn, readAttributes, refOf, unsupported } from "./attributes.ts";
-import { isSecure } from "./roles.ts";
+import { type Driver, type MayBlock, NotSent, type OnNode } from "../driver.ts";
+import { nativeAction } from "./actions.ts";
+import {
+  beforeSending,
+  ifOffered,
+  inTurn,
+  readAttributes,
+  refOf,
+  textOf,
+  unsupported,
+} from "./attributes.ts";
+import { branchOf } from "./branches.ts";
+import { isSecure, isWeb } from "./roles.ts";
 import { cellsOf } from "./rows.ts";
-import type { Call, NativeValue } from "./runtime.ts";
+import { APP, type Call, type NativeValue } from "./runtime.ts";
 import { walk } from "./walk.ts";
 
 type Changing = Pick<
   Driver,
-  "perform" | "setText" | "setNumber" | "setSelection" | "choose" | "focusNode" | "scrollIntoView"
+  | "perform"
+  | "setText"
+  | "commitEdit"
+  | "setNumber"
+  | "setSelection"
+  | "choose"
+  | "focusNode"
+  | "scrollIntoView"
 >;
-type Target = Pick<OnNode, "app" | "ref">;
+type Target = Pick<OnNode, "app" | "ref"> & MayBlock;
 
 export const YES: NativeValue = { flag: { is: true } };
 export const NO: NativeValue = { flag: { is: false } };
 
+/** How long a field gets to note the Tab key. */
+const TAB_MS = 300;
+
 export async function setAttribute(
   call: Call,
-  { app, ref }: Target,
+  { app, ref, onSent }: Target,
   attribute: string,
   value: NativeValue,
 ): Promise<void> {
-  await call("set", { app, ref, attribute, value });
+  // The runtime can check this itself, but then `onSent` would come before that check.
+  if (onSent && (await beforeSending(call("isSettable", { app, ref, attribute }))) === false)
+    throw unsupported(`The app does not let ${attribute} of this element be set.`);
+  onSent?.();
+  await call("set", { app, ref, attribute, value, unchecked: onSent !== undefined });
 }
 
-export async function performAction(call: Call, { app, ref }: Target, ...actions: string[]): Promise<void> {
-  await call("perform", { app, ref, actions });
+export async function performAction(call: Call, { app, ref, onSent }: Target, name: string): Promise<void> {
+  const offered = await beforeSending(call("actions", { app, ref }));
+  if (!offered) throw new NotSent("SNAPSHOT_STALE", "The element is gone.", "Observe again.");
+  const action = nativeAction(name, offered);
+  if (!action) throw unsupported("The element does not have that action.");
+  onSent?.();
+  await call("perform", { app, ref, action });
 }
 
 /** A made-up row is reached through its first cell. */
-const real = ({ app, ref }: Target): Target => ({ app, ref: cellsOf(ref)?.[0] ?? ref });
+const real = ({ app, ref, onSent }: Target): Target => ({ app, ref: cellsOf(ref)?.[0] ?? ref, onSent });
 
-export function changing(call: Call): Changing {
+export function changing(call: Call, post: Driver["post"]): Changing {
   return {
-    perform(on) {
-      on.onSent?.();
-      return performAction(call, real(on), ...nativeActions(on.action));
-    },
+    perform: (on) => perform(call, real(on), on.action),
     setText: (on) => setText(call, real(on), on.text),
+    commitEdit: (on) => commitEdit(call, post, real(on)),
     setNumber: (on) => setAttribute(call, real(on), "AXValue", { number: { is: on.value } }),
     setSelection: (on) => setAttribute(call, real(on), "AXSelectedTextRange", { range: on.range }),
     focusNode: (on) => setAttribute(call, real(on), "AXFocused", YES),
-    choose: (on) => choose(call, on, real({ app: on.app, ref: on.item })),
+    choose: (on) => choose(call, on, real({ ...on, ref: on.item })),
     async scrollIntoView(on) {
-      if (!(await ifOffered(performAction(call, real(on), "AXScrollToVisible"))))
-        await moveScrollBars(call, real(on));
+      if (on.align || !(await ifOffered(performAction(call, real(on), "AXScrollToVisible"))))
+        await moveScrollBars(call, real(on), on.align);
     },
   };
+}
+
+/** Some of our actions are none of the element's own: its first cell, its triangle or an attribute does the work. */
+async function perform(call: Call, target: Target, action: string): Promise<void> {
+  if (await ifOffered(performAction(call, target, action))) return;
+  const [tree] = await beforeSending(walk(call, target.app, [target.ref]));
+  const [own, lead] = tree?.nodes ?? [];
+  const node = tree && branchOf(tree)?.node;
+  if (!own || !node?.actions?.includes(action)) throw unsupported("The element does not have that action.");
+  if (action === "showMenu") return performAction(call, target, "press");
+  if (action !== "expand" && action !== "collapse")
+    return performAction(call, { ...target, ref: lead?.ref ?? own.ref }, "confirm");
+  for (const attribute of ["AXDisclosing", "AXExpanded"])
+    if (await ifOffered(setAttribute(call, target, attribute, action === "expand" ? YES : NO))) return;
+  const triangle = tree?.nodes.find(({ attributes }) => attributes.AXRole === "AXDisclosureTriangle");
+  await performAction(call, { ...target, ref: (triangle ?? own).ref }, "press");
 }
 
 /**
@@ -60,21 +102,63 @@ async function setText(call: Call, field: Target, text: string): Promise<void> {
   await setAttribute(call, field, "AXValue", { text: { is: text } });
 }
 
-async function choose(call: Call, holder: Target & MayBlock, item: Target): Promise<void> {
-  const [tree] = await beforeSending(walk(call, item.app, [item.ref]));
+/**
+ * An AppKit field hands its text to the app only when editing ends, which the Tab key does. A search field, a
+ * toolbar's field and a name being edited in a row would act on it or drop the text, and are left alone.
+ */
+async function commitEdit(call: Call, post: Driver["post"], { app, ref }: Target): Promise<void> {
+  const state = await beforeSending(
+    readAttributes(call, { app, ref: APP }, "AXFrontmost", "AXFocusedUIElement"),
+  );
+  if (state.AXFrontmost !== 1 || refOf(state.AXFocusedUIElement) !== ref) return;
+  const [tree] = await beforeSending(walk(call, app, [ref]));
+  const own = tree?.nodes[0]?.attributes;
+  if (!tree || own?.AXRole !== "AXTextField" || own.AXSubrole || isWeb(own)) return;
+  const holders = ["AXToolbar", "AXTable", "AXOutline", "AXList", "AXBrowser"];
+  const isInWindow = tree.ancestors.some(({ attributes }) =>
+    ["AXWindow", "AXSheet"].includes(textOf(attributes.AXRole)),
+  );
+  if (!isInWindow || tree.ancestors.some(({ attributes }) => holders.includes(textOf(attributes.AXRole))))
+    return;
+
+  const editing = () => readAttributes(call, { app, ref }, "AXFocused", "AXSelectedTextRange");
+  const before = await beforeSending(editing());
+  const range = before.AXSelectedTextRange;
+  await inTurn([
+    async () => {
+      await post([{ type: "chord", key: "tab", modifiers: [] }]);
+      // The focus moves on or, where there is no other field, the text becomes selected.
+      const deadline = performance.now() + TAB_MS;
+      while (performance.now() < deadline && Bun.deepEquals(await editing(), before)) await Bun.sleep(10);
+    },
+    () => setAttribute(call, { app, ref }, "AXFocused", YES),
+    async () =>
+      typeof range === "object" &&
+      "location" in range &&
+      setAttribute(call, { app, ref }, "AXSelectedTextRange", { range }),
+  ]);
+}
+
+async function choose(call: Call, holder: Target, item: Target): Promise<void> {
+  const { app, onSent } = item;
+  const [tree] = await beforeSending(walk(call, app, [item.ref]));
   const lineage = [...(tree?.ancestors ?? []), ...(tree?.nodes.slice(0, 1) ?? [])];
   const role = lineage.at(-1)?.attributes.AXRole;
-  holder.onSent?.();
-  if (role === "AXRadioButton" || role === "AXMenuItem") return performAction(call, item, "AXPress");
+  if (role === "AXRadioButton" || role === "AXMenuItem") return performAction(call, item, "press");
   const row = lineage.findLast(({ attributes }) => attributes.AXRole === "AXRow");
-  const chosen = { app: item.app, ref: row?.ref ?? item.ref };
+  const chosen = { app, ref: row?.ref ?? item.ref, onSent };
+  const [rowTree] = row ? await beforeSending(walk(call, app, [row.ref])) : [];
+  const cell = rowTree?.nodes[1];
+  // A sidebar goes to a place when its cell is opened, and stays where it is when the row is only selected.
+  if (cell?.actions?.includes("AXOpen") && rowTree && branchOf(rowTree)?.node.actions?.includes("press"))
+    return performAction(call, { ...chosen, ref: cell.ref }, "confirm");
   const attribute = row ? "AXSelectedRows" : "AXSelectedChildren";
   if (await ifOffered(setAttribute(call, holder, attribute, { elements: { refs: [chosen.ref] } }))) return;
   await setAttribute(call, chosen, "AXSelected", YES);
 }
 
 /** Only web content can be asked to show itself. A scroll bar's value is a fraction of the way. */
-async function moveScrollBars(call: Call, { app, ref }: Target): Promise<void> {
+async function moveScrollBars(call: Call, { app, ref }: Target, align?: "top" | "bottom"): Promise<void> {
   const [tree] = await beforeSending(walk(call, app, [ref]));
   const lineage = [...(tree?.ancestors ?? []), ...(tree?.nodes.slice(0, 1) ?? [])];
   const index = tree?.ancestors.findLastIndex(({ attributes }) => attributes.AXRole === "AXScrollArea") ?? -1;
@@ -92,6 +176,7 @@ async function moveScrollBars(call: Call, { app, ref }: Target): Promise<void> {
   );
   const needed = axes.filter(
     ([, start, length]) =>
+      (align && start === "y") ||
       target[start] < view[start] ||
       target[start] + Math.min(target[length], view[length]) > view[start] + view[length],
   );
@@ -100,7 +185,8 @@ async function moveScrollBars(call: Call, { app, ref }: Target): Promise<void> {
     needed.flatMap(([name, start, length]) => {
       const bar = refOf(bars[name]);
       const travel = content[length] - view[length];
-      const offset = target[start] - content[start] - Math.max(0, view[length] - target[length]) / 2;
+      const share = align && start === "y" ? Number(align === "bottom") : 0.5;
+      const offset = target[start] - content[start] - Math.max(0, view[length] - target[length]) * share;
       const value = { number: { is: Math.min(1, Math.max(0, offset / travel)) } };
       return bar && travel > 0 ? [() => setAttribute(call, { app, ref: bar }, "AXValue", value)] : [];
     }),

@@ -8,16 +8,22 @@ import { checks } from "./checks.ts";
 import { clipboard } from "./clipboard.ts";
 import { input } from "./input.ts";
 import { installed } from "./installed.ts";
+import { OtherApps } from "./other-apps.ts";
 import { ReadAhead } from "./read-ahead.ts";
-import { reading } from "./reading.ts";
+import { Reader } from "./reading.ts";
 import type { Call, Runtime } from "./runtime.ts";
-import { commandWindow } from "./window-commands.ts";
+import { commandWindow, type FormerPlaces } from "./window-commands.ts";
 import { listWindows } from "./windows.ts";
 
 /** The runtime makes the calls into Apple's frameworks; this half says what to ask and what the answers mean. */
 export function openMacDriver(runtime: Runtime): Driver {
   const call = ((method, params) => runtime.call(method, params)) as Call;
   const apps = new RunningApps(call);
+  const installedApps = installed(call);
+  const otherApps = new OtherApps(apps, installedApps);
+  const synthetic = input(call, otherApps);
+  const formerPlaces: FormerPlaces = new Map();
+  const reader = new Reader(call, apps, otherApps);
   const support = join(homedir(), "Library", "Application Support");
   const driver: Driver = {
     platform: "macos",
@@ -26,7 +32,6 @@ export function openMacDriver(runtime: Runtime): Driver {
       menusGrabInput: false,
       menuBarWithoutWindow: true,
       pressMayTakeFocus: false,
-      focusSurvivesBackground: true,
     },
     locks: {
       input: join(support, "desktop", "input.lock"),
@@ -43,23 +48,33 @@ export function openMacDriver(runtime: Runtime): Driver {
     apps: () => apps.list(),
     isRunning: (app) => call("isRunning", { app }),
     quit: async (app) => void (await call("quit", { app })),
-    ...installed(call),
+    ...installedApps,
 
     windows: (app) => listWindows(call, app),
-    commandWindow: (request) => commandWindow(call, request),
+    commandWindow: (request) => commandWindow(call, formerPlaces, request),
     async capture({ app, window }) {
+      await otherApps.assertShowsNone(app, "No screenshot of it is taken");
       const { png, width, height, frame } = await call("capture", { app, window: window.id });
       return { image: Buffer.from(png, "base64"), width, height, bounds: rectOf(frame) };
     },
 
-    ...reading(call, apps),
-    ...changing(call),
-    ...input(call),
+    tree: (query) => reader.tree(query),
+    describe: (request) => reader.describe(request),
+    focusedNode: (request) => reader.focusedNode(request),
+    countControls: (request) => reader.countControls(request),
+    hitTest: (request) => reader.hitTest(request),
+    blockingDialog: (request) => reader.blockingDialog(request),
+    fileDialog: (request) => reader.fileDialog(request),
+    menuBar: (request) => reader.menuBar(request),
+    text: (request) => reader.text(request),
+
+    ...changing(call, synthetic.post),
+    ...synthetic,
     ...clipboard(call),
 
     readingAhead(likely) {
       const ahead = new ReadAhead(call, likely(apps.last));
-      return { ...driver, windows: (app) => ahead.windows(app), ...reading(call, apps, ahead) };
+      return { ...driver, windows: (app) => ahead.windows(app), tree: (query) => reader.tree(query, ahead) };
     },
   };
   return driver;

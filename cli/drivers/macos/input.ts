@@ -1,13 +1,18 @@
-import type { Process } from "../../protocol/model.ts";
+import type { Process, Window } from "../../protocol/model.ts";
+import type { Point } from "../../protocol/results.ts";
 import type { Driver, Owner } from "../driver.ts";
 import { beforeSending } from "./attributes.ts";
 import { nativeEvents, needsLayout } from "./events.ts";
+import type { OtherApps } from "./other-apps.ts";
 import type { Call, KeyboardLayout, NativeOwner, ServerWindow } from "./runtime.ts";
-import { isSamePlace, listWindows } from "./windows.ts";
+import { isSamePlace, listWindows, translateWindows } from "./windows.ts";
 
 const NO_LAYOUT: KeyboardLayout = { plain: [], shift: [], command: [], latin: [] };
 
-export function input(call: Call): Pick<Driver, "inputState" | "post"> {
+const PANEL_SERVICE = "com.apple.appkit.xpc.openAndSavePanelService";
+const STATUS_LAYER = 25;
+
+export function input(call: Call, otherApps: OtherApps): Pick<Driver, "inputState" | "post"> {
   /** Only the app that was asked about is asked which of its windows has the keys. */
   async function focusOf(owner: NativeOwner, app?: Process): Promise<Owner> {
     if (owner.pid !== app?.pid) return { pid: owner.pid };
@@ -25,25 +30,39 @@ export function input(call: Call): Pick<Driver, "inputState" | "post"> {
     return app && own ? { pid: app.pid, windowId: own.id } : { pid: panel.pid, windowId: panel.id };
   }
 
+  async function barAt(app: Process, { x, y }: Point): Promise<Window | undefined> {
+    const native = await call("windows", { app }).catch(() => undefined);
+    const isOnItem = native?.bar?.frames.some(
+      (item) => x >= item.x && x < item.x + item.width && y >= item.y && y < item.y + item.height,
+    );
+    return native && isOnItem ? translateWindows(native).items.find(({ kind }) => kind === "bar") : undefined;
+  }
+
   async function ownerOf(
     { owner, window }: { owner: NativeOwner; window: ServerWindow },
+    at: Point,
     app?: Process,
   ): Promise<Owner> {
-    return owner.isPanelService ? ownerOfPanel(window, app) : { pid: owner.pid, windowId: window.id };
+    if (owner.bundleId === PANEL_SERVICE) return ownerOfPanel(window, app);
+    // From macOS 26 on, Control Center draws the status items of every app.
+    const mayBeItsItem = owner.pid === app?.pid || owner.bundleId === "com.apple.controlcenter";
+    const bar = app && mayBeItsItem && window.layer === STATUS_LAYER && (await barAt(app, at));
+    return bar ? { pid: app.pid, windowId: bar.id } : { pid: owner.pid, windowId: window.id };
   }
 
   return {
     async inputState({ app, at }) {
+      if (app) await otherApps.assertShowsNone(app, "Keys and the pointer cannot reach it");
       const session = await call("session", { at, meansToPost: app !== undefined });
-      const { screenLocked, secureInputHolder, keyboard, front, under } = session;
+      const { screenLocked, secureInputHolder, keyboard, front, under, pointer, pointerHeld } = session;
       if (screenLocked) return { screenLocked };
       // A panel that takes keys belongs to the app in front.
-      const typist = keyboard?.isPanelService ? front : keyboard;
+      const typist = keyboard?.bundleId === PANEL_SERVICE ? front : keyboard;
       const [focus, hit] = await Promise.all([
         typist && focusOf(typist, app),
-        under && ownerOf(under, app ?? front),
+        under && at && ownerOf(under, at, app ?? front),
       ]);
-      return { screenLocked, secureInputHolder, focus, under: hit };
+      return { screenLocked, secureInputHolder, focus, under: hit, pointer, pointerHeld };
     },
 
     async post(events) {

@@ -3,13 +3,16 @@ import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import type { InstalledApp } from "../../protocol/model.ts";
 import type { Driver } from "../driver.ts";
-import { visible } from "./apps.ts";
+import { visible } from "./attributes.ts";
 import type { Call } from "./runtime.ts";
 
 type Installed = Pick<Driver, "installedApps" | "installedAppAt" | "handlerFor" | "launch">;
 
 /** Reaches Utilities, and the folders that suites install into. */
 const FOLDER_DEPTH = 2;
+
+/** Variables that say which app the caller runs in, or that would load code into the one launched. */
+const CALLERS_OWN = /^(__CF|XPC_|DYLD_)/;
 
 function bundlesIn(folder: string, depth = FOLDER_DEPTH): string[] {
   let names: string[];
@@ -54,8 +57,9 @@ export function installed(call: Call): Installed {
       const path = await call("handler", item);
       return path ? installedAppAt(path) : undefined;
     },
-    async launch({ app, item, activate }) {
-      await call("launch", { path: app.path, item, activate });
+    async launch({ app, item, activate, args, env = {} }) {
+      const passed = Object.entries(env).filter(([name]) => !CALLERS_OWN.test(name));
+      await call("launch", { path: app.path, item, activate, args, env: Object.fromEntries(passed) });
     },
   };
 }

@@ -1,87 +1,233 @@
 import type { Node, Process, Ref } from "../../protocol/model.ts";
-import type { Driver, InWindow, Tree, TreeQuery } from "../driver.ts";
-import type { RunningApps } from "./apps.ts";
-import { readAttributes, refOf, textOf } from "./attributes.ts";
-import { type Branch, branchOf, flatten } from "./branches.ts";
+import type { Point } from "../../protocol/results.ts";
+import type { FileDialog, InWindow, OnNode, TextContent, Tree, TreeQuery } from "../driver.ts";
+import { keyOf, type RunningApps } from "./apps.ts";
+import { readAttributes, refOf, textOf, visible } from "./attributes.ts";
+import { type Branch, branchOf, flatten, placeBelow } from "./branches.ts";
+import { isControl, NODE_ATTRIBUTES, translateNode } from "./node.ts";
+import { type OtherApps, OWNER_ATTRIBUTES } from "./other-apps.ts";
 import type { ReadAhead } from "./read-ahead.ts";
 import { FIELD_ROLES, isSecure } from "./roles.ts";
 import { cellsOf, rowOf } from "./rows.ts";
-import { APP, type Call, type NativeTree } from "./runtime.ts";
-import { SHOWING, walk } from "./walk.ts";
-
-type Reading = Pick<Driver, "tree" | "describe" | "focusedNode" | "menuBar" | "text">;
+import { APP, type Attributes, type Call, FOCUS, HIT, type NativeTree, type WalkRequest } from "./runtime.ts";
+import { ALONE, SHOWING, walk } from "./walk.ts";
 
 const NOTHING: NativeTree = { nodes: [], ancestors: [] };
+/** The ref of an app's menu bar and its status items as one, followed by the refs of the two. */
+const BOTH_BARS = "bars:";
+/** Chromium answers a first hit test with the page, and has the real answer this much later. */
+const HIT_TEST_MS = 30;
+/** A page's search that finds this many elements saves nothing over a walk. */
+const MOST_FOUND = 50;
 
-const partsOf = (ref: Ref): Ref[] => cellsOf(ref) ?? [ref];
+const partsOf = (ref: Ref): Ref[] =>
+  cellsOf(ref) ?? (ref.startsWith(BOTH_BARS) ? ref.slice(BOTH_BARS.length).split(",") : [ref]);
 
 /** `trees` are those of the ref's parts. A made-up row is gone once any of its cells is. */
 function assemble(ref: Ref, trees: NativeTree[]): Branch | undefined {
   const branches = trees.flatMap((tree) => branchOf(tree) ?? []);
-  if (branches.length < trees.length) return undefined;
-  return cellsOf(ref) ? rowOf(branches) : branches[0];
+  const [first] = branches;
+  if (!first || branches.length < trees.length) return undefined;
+  if (cellsOf(ref)) return rowOf(branches);
+  return { ...first, node: { ...first.node, ref }, children: branches.flatMap(({ children }) => children) };
 }
 
-export function reading(call: Call, apps: RunningApps, ahead?: ReadAhead): Reading {
-  async function tree(query: TreeQuery): Promise<Tree> {
+/** The driver's reads of what is inside a window. */
+export class Reader {
+  /** Reads of single elements that began in this turn of the event loop, which others of the same turn share. */
+  private readonly justAsked = new Map<string, Promise<NativeTree[]>>();
+  /** The field whose text was read last. */
+  private lastField?: { ref: Ref; attributes: Attributes };
+
+  constructor(
+    private readonly call: Call,
+    private readonly apps: RunningApps,
+    private readonly otherApps: OtherApps,
+  ) {}
+
+  async tree(query: TreeQuery, ahead?: ReadAhead): Promise<Tree> {
     const { app, root, window } = query;
-    const read = (): Promise<NativeTree[]> => walk(call, app, partsOf(root), query);
-    const readWindow = async (): Promise<NativeTree> =>
-      (await ahead?.tree(query)) ?? (await read())[0] ?? NOTHING;
-    const trees =
-      root === window.ref ? [await (await apps.webContentOf(app)).awaited(query, readWindow)] : await read();
+    const read = (): Promise<NativeTree[]> => this.walk(app, partsOf(root), query);
+    const readWindow = async (): Promise<NativeTree> => {
+      const early = await ahead?.tree(query);
+      return (early ? await this.withTrueFocus(app, [early]) : await read())[0] ?? NOTHING;
+    };
+    const mayHoldPage = root === window.ref && !(await this.otherApps.areShownBy(app));
+    const trees = mayHoldPage
+      ? [await (await this.apps.webContentOf(app)).awaited(query, readWindow)]
+      : await read();
     const branch = assemble(root, trees);
     if (!branch) return { nodes: [] };
     const { nodes, cut } = flatten(branch, query);
     return { nodes, cut: trees.find((each) => each.cut)?.cut ?? cut };
   }
 
-  async function describe({ app, refs }: { app: Process; refs: Ref[] }): Promise<(Node | null)[]> {
-    const trees = await walk(call, app, refs.flatMap(partsOf));
+  async describe({ app, refs }: { app: Process; refs: Ref[] }): Promise<(Node | null)[]> {
+    const trees = [...(await this.alone(app, refs.flatMap(partsOf)))];
     return refs.map((ref) => assemble(ref, trees.splice(0, partsOf(ref).length))?.node ?? null);
   }
 
-  async function focusedNode({ app, window }: InWindow): Promise<Node | null> {
-    const ref = refOf(
-      (await readAttributes(call, { app, ref: APP }, "AXFocusedUIElement")).AXFocusedUIElement,
-    );
+  async focusedNode({ app, window }: InWindow): Promise<Node | null> {
+    const [focused = NOTHING] = await this.walk(app, [FOCUS]);
     // With no control focused, an app names the window.
-    if (ref === window.ref) return null;
-    const [focused = NOTHING] = ref ? await walk(call, app, [ref]) : [];
-    if (focused.ancestors.some((ancestor) => ancestor.ref === window.ref))
+    if (focused.nodes[0]?.ref === window.ref) return null;
+    // The field in which Finder edits a name hangs from the app, and lies over the key window.
+    const isLoose =
+      focused.ancestors.at(-1)?.attributes.AXRole === "AXApplication" &&
+      FIELD_ROLES.includes(textOf(focused.nodes[0]?.attributes.AXRole));
+    if (isLoose || focused.ancestors.some(({ ref }) => ref === window.ref))
       return branchOf(focused)?.node ?? null;
     // The app names only its key window's control, and none at all inside a web view.
-    const [all = NOTHING] = await walk(call, app, [window.ref], SHOWING);
+    const [all = NOTHING] = await this.walk(app, [window.ref], SHOWING);
     const found = all.nodes.findLast(({ attributes, parent }) => attributes.AXFocused === 1 && parent >= 0);
-    return found ? ((await describe({ app, refs: [found.ref] }))[0] ?? null) : null;
+    return found ? ((await this.describe({ app, refs: [found.ref] }))[0] ?? null) : null;
   }
 
-  return {
-    tree,
-    describe,
-    focusedNode,
-    menuBar: async ({ app }) =>
-      refOf((await readAttributes(call, { app, ref: APP }, "AXMenuBar")).AXMenuBar) ?? null,
+  /** Only a page can search itself. */
+  async countControls({ app, ref, label }: OnNode & { label: string }): Promise<number | undefined> {
+    const [area] = await this.walk(
+      app,
+      [ref],
+      { ...ALONE, maxDepth: 1, maxNodes: 4 },
+      { ancestorAttributes: undefined },
+    );
+    const page = area?.nodes.find(({ attributes }) => attributes.AXRole === "AXWebArea");
+    const refs = page && (await this.call("search", { app, ref: page.ref, text: label, limit: MOST_FOUND }));
+    if (!refs || refs.length >= MOST_FOUND) return undefined;
+    const found = (await this.walk(app, refs)).flatMap((tree) => {
+      const node = branchOf(tree)?.node;
+      return node?.name === label ? { node, tree } : [];
+    });
+    const controls = found.filter(({ node }) => isControl(node.role)).map(({ node }) => node.ref);
+    // Text outside a control may be the label of one, which the search would not have found.
+    const isExplained = found.every(({ node, tree }) =>
+      [node, ...tree.ancestors].some((each) => controls.includes(each.ref)),
+    );
+    return isExplained ? controls.length : undefined;
+  }
 
-    async text({ app, ref, maxLength }) {
-      const names = ["AXRole", "AXSubrole", "AXValue", "AXSelectedTextRange"];
-      // The limit holds for the roles too, which must arrive whole.
-      const found = await call("read", {
-        app,
-        ref,
-        attributes: names,
-        maxLength: Math.max(maxLength + 1, 64),
-      });
-      if (!found || isSecure(found) || ![...FIELD_ROLES, "AXStaticText"].includes(textOf(found.AXRole)))
-        return null;
-      const { AXValue: value = "", AXSelectedTextRange: range } = found;
-      const text = typeof value === "number" ? String(value) : textOf(value);
-      const hasSelection = typeof range === "object" && "location" in range && range.location >= 0;
-      return {
-        text: text.slice(0, maxLength),
-        selection: hasSelection ? range : undefined,
-        cut: text.length > maxLength || undefined,
-      };
-    },
-  };
+  async hitTest({ app, window, at }: InWindow & { at: Point }): Promise<Node[]> {
+    const ask = async (): Promise<NativeTree> =>
+      (await this.walk(app, [HIT], ALONE, { at, ancestorAttributes: NODE_ATTRIBUTES }))[0] ?? NOTHING;
+    let hit = await ask();
+    if (hit.nodes[0]?.attributes.AXRole === "AXWebArea") hit = await Bun.sleep(HIT_TEST_MS).then(ask);
+    const innermost = branchOf(hit)?.node;
+    const top = hit.ancestors.findIndex(({ ref }) => ref === window.ref);
+    if (!innermost || top < 0) return innermost?.ref === window.ref ? [innermost] : [];
+    const above = hit.ancestors.map((ancestor, index) =>
+      translateNode(
+        { ...ancestor, parent: -1, visibility: 0, childCount: 1 },
+        placeBelow(hit.ancestors.slice(0, index)),
+      ),
+    );
+    return [innermost, ...above.slice(top).reverse()];
+  }
+
+  /** While a modal dialog is up, browsers on macOS list nothing else in the page, though the rest still answers. */
+  async blockingDialog({ app, ref }: OnNode): Promise<Node | null> {
+    const [{ ancestors } = NOTHING] = await this.alone(app, partsOf(ref));
+    const page = ancestors.findLast(({ attributes }) => attributes.AXRole === "AXWebArea");
+    if (!page) return null;
+    const start = { ...ALONE, maxDepth: 1, maxNodes: 2 };
+    const [tree] = await this.walk(app, [page.ref], start, { ancestorAttributes: undefined });
+    const [holder, only] = tree?.nodes ?? [];
+    if (holder?.childCount !== 1 || !only || [{ ref }, ...ancestors].some((each) => each.ref === only.ref))
+      return null;
+    const node = translateNode(only, placeBelow([holder]));
+    return node.role === "dialog" ? { ...node, modal: true } : null;
+  }
+
+  /** The parts of AppKit's panels have the same identifiers in every language. */
+  async fileDialog({ app, window }: InWindow): Promise<FileDialog | null> {
+    const leafRoles = ["AXOutline", "AXTable", "AXBrowser", "AXList"];
+    const [{ nodes } = NOTHING] = await this.walk(app, [window.ref], SHOWING, { leafRoles });
+    const part = (id: string): Ref | undefined =>
+      nodes.find(({ attributes }) => attributes.AXIdentifier === id)?.ref;
+    const [accept, nameField] = [part("OKButton"), part("saveAsNameTextField")];
+    if (!accept || !(nameField || part("open-panel"))) return null;
+    return { mode: nameField ? "save" : "open", accept, nameField, pathChord: "cmd+shift+g" };
+  }
+
+  /** The menus of the app's status items follow its own. */
+  async menuBar({ app }: InWindow): Promise<Ref | null> {
+    const bars = await readAttributes(this.call, { app, ref: APP }, "AXMenuBar", "AXExtrasMenuBar");
+    const [own, extras] = [refOf(bars.AXMenuBar), refOf(bars.AXExtrasMenuBar)];
+    return own && extras ? `${BOTH_BARS}${own},${extras}` : (own ?? extras ?? null);
+  }
+
+  async text({ app, ref, maxLength }: OnNode & { maxLength: number }): Promise<TextContent | null> {
+    const attributes = ["AXRole", "AXSubrole", "AXValue", "AXSelectedTextRange", "AXPosition", "AXSize"];
+    // The limit holds for the roles too, which must arrive whole.
+    const read = (target: Ref): Promise<Attributes | null> =>
+      this.call("read", { app, ref: target, attributes, maxLength: Math.max(maxLength + 1, 64) });
+    const found = (await read(ref)) ?? (await this.successorOf(app, ref, read));
+    if (!found || isSecure(found)) return null;
+    const isField = FIELD_ROLES.includes(textOf(found.AXRole));
+    if (!isField && found.AXRole !== "AXStaticText") return null;
+    if (isField) this.lastField = { ref, attributes: { AXRole: found.AXRole, frame: found.frame } };
+    const { AXValue: value = "", AXSelectedTextRange: range } = found;
+    const text = typeof value === "number" ? String(value) : textOf(value);
+    const hasSelection = typeof range === "object" && "location" in range && range.location >= 0;
+    const start = text.slice(0, maxLength);
+    return {
+      // Offsets into text that can be selected must stay true.
+      text: isField || hasSelection ? start : visible(start),
+      selection: hasSelection ? range : undefined,
+      cut: text.length > maxLength || undefined,
+    };
+  }
+
+  /** Some apps replace a field as it is edited. The new one has the focus, the same role and the same corner. */
+  private async successorOf(
+    app: Process,
+    ref: Ref,
+    read: (ref: Ref) => Promise<Attributes | null>,
+  ): Promise<Attributes | null> {
+    const old = this.lastField?.ref === ref ? this.lastField.attributes : undefined;
+    const focus = old && (await this.focusOf(app));
+    const now = focus ? await read(focus) : null;
+    if (!old?.frame || !now?.frame || now.AXRole !== old.AXRole) return null;
+    return Math.hypot(now.frame.x - old.frame.x, now.frame.y - old.frame.y) < 4 ? now : null;
+  }
+
+  private async focusOf(app: Process): Promise<Ref | undefined> {
+    return refOf(
+      (await readAttributes(this.call, { app, ref: APP }, "AXFocusedUIElement")).AXFocusedUIElement,
+    );
+  }
+
+  private alone(app: Process, refs: Ref[]): Promise<NativeTree[]> {
+    const key = `${keyOf(app)} ${refs}`;
+    const trees = this.justAsked.get(key) ?? this.walk(app, refs);
+    this.justAsked.set(key, trees);
+    queueMicrotask(() => this.justAsked.delete(key));
+    return trees;
+  }
+
+  private async walk(
+    app: Process,
+    roots: Ref[],
+    extent = ALONE,
+    more: Partial<WalkRequest> = {},
+  ): Promise<NativeTree[]> {
+    if (!(await this.otherApps.areShownBy(app)))
+      return this.withTrueFocus(app, await walk(this.call, app, roots, extent, more));
+    const attributes = [...NODE_ATTRIBUTES, ...OWNER_ATTRIBUTES];
+    const trees = await walk(this.call, app, roots, extent, {
+      ...more,
+      attributes,
+      ancestorAttributes: attributes,
+    });
+    return Promise.all(trees.map((tree) => this.otherApps.mark(tree)));
+  }
+
+  /** Every cell of Finder's list claims the focus, so for cells the app is asked which element has it. */
+  private async withTrueFocus(app: Process, trees: NativeTree[]): Promise<NativeTree[]> {
+    const claims = trees.flatMap(({ nodes }) =>
+      nodes.filter(({ attributes }) => attributes.AXRole === "AXCell" && attributes.AXFocused === 1),
+    );
+    const focus = claims.length > 0 && (await this.focusOf(app));
+    for (const { ref, attributes } of claims) attributes.AXFocused = Number(ref === focus);
+    return trees;
+  }
 }

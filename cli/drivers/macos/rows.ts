@@ -1,5 +1,5 @@
 import type { Ref } from "../../protocol/model.ts";
-import type { Rect } from "../../protocol/results.ts";
+import { around } from "./attributes.ts";
 import type { Branch } from "./branches.ts";
 
 const PREFIX = "row:";
@@ -37,13 +37,4 @@ export function rowOf(cells: Branch[]): Branch {
     },
     children: cells,
   };
-}
-
-function around(areas: Rect[]): Rect | undefined {
-  if (areas.length === 0) return undefined;
-  const x = Math.min(...areas.map((area) => area.x));
-  const y = Math.min(...areas.map((area) => area.y));
-  const right = Math.max(...areas.map((area) => area.x + area.width));
-  const bottom = Math.max(...areas.map((area) => area.y + area.height));
-  return { x, y, width: right - x, height: bottom - y };
 }

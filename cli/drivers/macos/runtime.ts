@@ -1,4 +1,4 @@
-import type { Process, Ref } from "../../protocol/model.ts";
+import type { Node, Process, Ref } from "../../protocol/model.ts";
 import type { Point, Rect, Size, TextRange } from "../../protocol/results.ts";
 import type { Permission } from "../../protocol/vocabulary.ts";
 import type { OpenItem } from "../driver.ts";
@@ -31,6 +31,8 @@ export interface NativeNode {
   editable?: boolean;
   /** Of the element that labels it. */
   label?: Attributes;
+  /** Added by this half, for a Dock icon or a banner. */
+  represents?: Node["represents"];
 }
 
 export interface NativeTree {
@@ -38,6 +40,12 @@ export interface NativeTree {
   /** Of the root, outermost first, up to its window or app. */
   ancestors: { ref: Ref; attributes: Attributes }[];
   cut?: "nodes" | "depth" | "time";
+}
+
+/** An element with every attribute that it lists. */
+export interface RawNode extends Pick<NativeNode, "ref" | "parent" | "attributes"> {
+  actions: string[];
+  settable: string[];
 }
 
 export interface ServerWindow {
@@ -55,6 +63,10 @@ export interface NativeWindows {
   /** Front to back. */
   onScreen: ServerWindow[];
   offScreen: ServerWindow[];
+  /** What the menu bar and the Dock leave free of each display. */
+  workAreas: Rect[];
+  /** The app's status items, each with its frame, or the icons of the Dock. */
+  bar?: { ref: Ref; title: string; frames: Rect[] };
 }
 
 export interface NativeApp extends Process {
@@ -67,7 +79,7 @@ export interface NativeApp extends Process {
 }
 
 export interface NativeOwner extends Process {
-  isPanelService: boolean;
+  bundleId: string;
 }
 
 export type NativeValue =
@@ -98,13 +110,17 @@ export interface ReadOfApp {
 
 export interface WalkRequest extends ReadOfApp {
   roots: Ref[];
+  /** The point for the root `HIT`. */
+  at?: Point;
   attributes: string[];
+  ancestorAttributes?: string[];
   reach: number;
   maxNodes: number;
   maxDepth: number;
   budgetMs: number;
   maxLength: number;
   wholeRoles: string[];
+  leadRoles: string[];
   leafRoles: string[];
   fieldRoles: string[];
   rootActions: boolean;
@@ -123,13 +139,24 @@ interface Primitives {
   bundles: [{ paths: string[] }, Partial<Record<string, string>>[]];
   /** Empty where there is none. */
   handler: [OpenItem, string];
-  launch: [{ path: string; item?: OpenItem; activate: boolean }, null];
+  launch: [
+    { path: string; item?: OpenItem; activate: boolean; args?: string[]; env?: Record<string, string> },
+    null,
+  ];
   quit: [{ app: Process }, null];
   windows: [ReadOfApp, NativeWindows];
   walk: [WalkRequest, NativeTree[]];
   read: [OnRef & { attributes: string[]; maxLength: number }, Attributes | null];
-  perform: [OnRef & { actions: string[] }, null];
-  set: [OnRef & { attribute: string; value: NativeValue; unlisted?: boolean }, null];
+  rawTree: [
+    { app: Process; roots: Ref[]; maxNodes: number; budgetMs: number; maxLength: number },
+    { nodes: RawNode[]; cut: boolean },
+  ];
+  actions: [OnRef, string[] | null];
+  isSettable: [OnRef & { attribute: string }, boolean | null];
+  /** Null where the element cannot search. */
+  search: [OnRef & { text: string; limit: number }, Ref[] | null];
+  perform: [OnRef & { action: string }, null];
+  set: [OnRef & { attribute: string; value: NativeValue; unchecked?: boolean }, null];
   capture: [{ app: Process; window: number }, Size & { png: string; frame: Rect }];
   session: [
     { at?: Point; meansToPost: boolean },
@@ -139,6 +166,8 @@ interface Primitives {
       keyboard?: NativeOwner;
       front?: NativeOwner;
       under?: { owner: NativeOwner; window: ServerWindow };
+      pointer?: Point;
+      pointerHeld?: boolean;
     },
   ];
   keyboardLayout: [None, KeyboardLayout];
@@ -157,3 +186,7 @@ export type Call = <M extends keyof Primitives>(
 export const APP: Ref = "app";
 /** As the root of a walk: the window that was in front at the last `windows`. */
 export const FRONT: Ref = "front";
+/** As the root of a walk: the app's focused element. */
+export const FOCUS: Ref = "focus";
+/** As the root of a walk: what the app's hit test finds. */
+export const HIT: Ref = "hit";

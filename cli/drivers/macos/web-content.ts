@@ -78,7 +78,7 @@ export class WebContent {
   private async askChromium(): Promise<boolean> {
     const on = { app: this.app, ref: APP };
     const switchOn = (attribute: string): Promise<boolean> =>
-      this.call("set", { ...on, attribute, value: { flag: { is: true } }, unlisted: true }).then(
+      this.call("set", { ...on, attribute, value: { flag: { is: true } }, unchecked: true }).then(
         () => true,
         () => false,
       );

@@ -16,10 +16,21 @@ enum Clipboard {
     let items: [[Entry]]
   }
 
+  /// `NSPasteboard` crashes when threads use it at once, so every use is on this queue. The main thread would
+  /// do too, but a read can hang.
   private static let queue = DispatchQueue(label: "desktop.pasteboard", autoreleaseFrequency: .workItem)
 
-  /// Nil before macOS 15.4. Asked by name, so that older SDKs can build this.
+  /// Nil before macOS 15.4, and "unknown" while a read hangs.
   static func readPolicy() -> String? {
+    do {
+      return try withDeadline(seconds: 0.5) { policy() }
+    } catch {
+      return "unknown"
+    }
+  }
+
+  /// Asked by name, so that older SDKs can build this.
+  private static func policy() -> String? {
     let board = NSPasteboard.general
     guard board.responds(to: NSSelectorFromString("accessBehavior")) else { return nil }
     let names = [0: "default", 1: "ask", 2: "always_allow", 3: "always_deny"]
@@ -31,8 +42,8 @@ enum Clipboard {
   }
 
   static func read(_ request: Read) throws -> [[[String: String]]] {
-    if readPolicy() == "always_deny" { throw denied("macOS does not let this app read the clipboard.") }
-    return try withDeadline {
+    try withDeadline {
+      if policy() == "always_deny" { throw denied("macOS does not let this app read the clipboard.") }
       var room = request.maxBytes
       return try (NSPasteboard.general.pasteboardItems ?? []).map { item in
         let offered = item.types.map(\.rawValue)
@@ -73,9 +84,9 @@ enum Clipboard {
   }
 
   /// A read hangs while macOS asks the user about it, and while the app that copied is slow to deliver.
-  private static func withDeadline<T>(_ work: @escaping () throws -> T) throws -> T {
+  private static func withDeadline<T>(seconds: Double = 3, _ work: @escaping () throws -> T) throws -> T {
     let late = denied("The clipboard did not answer in time; macOS may be asking whether to allow pasting.")
-    return try runAbandonably(on: queue, seconds: 3, orThrow: late, work)
+    return try runAbandonably(on: queue, seconds: seconds, orThrow: late, work)
   }
 
   private static func denied(_ message: String) -> DriverError {

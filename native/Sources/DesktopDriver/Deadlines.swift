@@ -40,9 +40,9 @@ func runAbandonably<T>(
   }
 }
 
-func onMainThread<T>(_ work: @escaping () throws -> T) throws -> T {
+func onMainThread<T>(seconds: Double = 5, _ work: @escaping () throws -> T) throws -> T {
   let stuck = DriverError(
     "HOST_BUSY", "The main thread of the app that holds the desktop host is not running.",
     hint: "An app that embeds the library must keep its main run loop going.")
-  return try runAbandonably(on: .main, seconds: 5, orThrow: stuck, work)
+  return try runAbandonably(on: .main, seconds: seconds, orThrow: stuck, work)
 }

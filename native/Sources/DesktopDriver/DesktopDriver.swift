@@ -83,11 +83,17 @@ public final class DesktopDriver {
     case "quit": return try job(OnApp.self) { try Workspace.quit($0.app) }
     case "windows": return try read(OnApp.self) { _, link in try WindowList.read(in: link) }
     case "walk": return try read(TreeWalk.Request.self) { try TreeWalk.run($0, in: $1) }
-    case "read": return try read(AttributeRead.self) { try $0.run(in: $1) }
+    case "rawTree": return try read(RawTree.Request.self) { try RawTree.read($0, in: $1) }
+    case "read": return try read(Reads.Values.self) { try Reads.values($0, in: $1) }
+    case "actions": return try read(Reads.Target.self) { try Reads.actions($0, in: $1) }
+    case "isSettable": return try read(Reads.Settable.self) { try Reads.isSettable($0, in: $1) }
+    case "search": return try read(Reads.Search.self) { try Reads.search($0, in: $1) }
     case "perform": return try change(Changes.Action.self) { try Changes.perform($0, in: $1) }
     case "set": return try change(Changes.Assignment.self) { try Changes.assign($0, in: $1) }
     case "capture": return try job(Capture.Request.self, on: Capture.queue) { try Capture.take($0) }
-    case "session": return try job(Session.Query.self) { try Session.state($0) }
+    case "session":
+      let poster = self.poster
+      return try job(Session.Query.self) { try Session.state($0, poster: poster) }
     case "keyboardLayout": return plain { try KeyboardLayout.current() }
     case "post":
       let (poster, generation) = (self.poster, self.poster.generation)

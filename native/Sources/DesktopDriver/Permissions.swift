@@ -2,6 +2,9 @@ import AppKit
 import ApplicationServices
 
 public enum Permissions {
+  /// The preflight keeps its first answer for the life of the process, and the Accessibility grant covers this too.
+  static var mayPostEvents: Bool { AXIsProcessTrusted() || CGPreflightPostEventAccess() }
+
   /// Preflights only: asking ScreenCaptureKit anything can raise an alert.
   public static func status() -> [String: Any] {
     let policy = Clipboard.readPolicy()
@@ -13,7 +16,7 @@ public enum Permissions {
     return [
       "accessibility": AXIsProcessTrusted(),
       "screenRecording": CGPreflightScreenCaptureAccess(),
-      "eventSynthesizing": CGPreflightPostEventAccess(),
+      "eventSynthesizing": mayPostEvents,
       "clipboardRead": clipboardRead,
     ]
   }

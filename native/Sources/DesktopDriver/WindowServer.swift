@@ -54,6 +54,14 @@ struct ServerWindow {
   }
 }
 
+/// What the menu bar and the Dock leave free of each display. Empty while the main thread is busy.
+func workAreas() -> [CGRect] {
+  let height = CGDisplayBounds(CGMainDisplayID()).height
+  // AppKit counts from the bottom of the primary display.
+  let frames = try? onMainThread(seconds: 0.2) { NSScreen.screens.map { $0.visibleFrame } }
+  return (frames ?? []).map { CGRect(x: $0.minX, y: height - $0.maxY, width: $0.width, height: $0.height) }
+}
+
 extension CGRect {
   var json: [String: Double] {
     ["x": Double(minX), "y": Double(minY), "width": Double(width), "height": Double(height)]

@@ -16,6 +16,8 @@ enum Workspace {
     let path: String
     let item: Item?
     let activate: Bool
+    let args: [String]?
+    let env: [String: String]?
   }
 
   static func apps() -> [[String: Any]] {
@@ -23,9 +25,7 @@ enum Workspace {
     return NSWorkspace.shared.runningApplications.compactMap { app in
       let pid = app.processIdentifier
       guard let process = AppProcess.current(pid: pid) else { return nil }
-      let inDock = app.activationPolicy == .regular
-      // Most processes without a Dock icon are services that nobody sees.
-      guard inDock || withWindows.contains(pid) else { return nil }
+      guard app.activationPolicy != .prohibited || withWindows.contains(pid) else { return nil }
       return [
         "pid": Int(pid), "started": process.started, "name": app.localizedName ?? "",
         "bundleId": app.bundleIdentifier ?? "", "bundlePath": app.bundleURL?.path ?? "",
@@ -59,6 +59,8 @@ enum Workspace {
     configuration.activates = request.activate
     configuration.allowsRunningApplicationSubstitution = false
     configuration.promptsUserIfNeeded = false
+    if let args = request.args { configuration.arguments = args }
+    if let env = request.env { configuration.environment = env }
     let late = DriverError("APP_UNRESPONSIVE", "macOS has not finished starting \(request.path).")
     let failure: Error? = try waitForCallback(seconds: 25, orThrow: late) { finish in
       if let item {

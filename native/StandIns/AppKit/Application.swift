@@ -23,6 +23,16 @@ public final class NSWindow {
   }
 }
 
+public final class NSScreen {
+  public class var screens: [NSScreen] {
+    precondition(Thread.isMainThread)
+    return [NSScreen()]
+  }
+
+  /// Above a Dock of 70 points, and below the menu bar.
+  public var visibleFrame: NSRect { NSRect(x: 0, y: 70, width: 1440, height: 806) }
+}
+
 public final class NSBitmapImageRep {
   public enum FileType: UInt { case png = 4 }
   public struct PropertyKey: Hashable {}

@@ -19,7 +19,9 @@ public final class NSPasteboardItem: NSPasteboardWriting {
 
   public func data(forType type: NSPasteboard.PasteboardType) -> Data? {
     Simulation.use { if $0.desktop.flag("pasteboardHangs") { $0.log("pasteboardRead") } }
+    Simulation.use { $0.desktop["pasteboardInUse"] = true }
     _ = Simulation.wait { !$0.desktop.flag("pasteboardHangs") }
+    Simulation.use { $0.desktop["pasteboardInUse"] = false }
     return contents[type.rawValue].flatMap { Data(base64Encoded: $0) }
   }
 
@@ -35,7 +37,11 @@ public final class NSPasteboard {
     public init(_ rawValue: String) { self.rawValue = rawValue }
   }
 
-  public static let general = NSPasteboard()
+  /// The real one crashes when two threads use it at once.
+  public static var general: NSPasteboard {
+    precondition(Simulation.use { !$0.desktop.flag("pasteboardInUse") }, "NSPasteboard is in use on another thread")
+    return NSPasteboard()
+  }
 
   public var changeCount: Int { Simulation.use { Int($0.desktop.number("changeCount") ?? 0) } }
 

@@ -38,6 +38,8 @@ public final class NSWorkspace {
     public var activates = true
     public var allowsRunningApplicationSubstitution = true
     public var promptsUserIfNeeded = true
+    public var arguments: [String] = []
+    public var environment: [String: String] = [:]
     public init() {}
   }
 
@@ -74,6 +76,9 @@ public final class NSWorkspace {
         return nil
       }
       simulation.log("launch", ["id": app.id, "urls": urls.map(\.absoluteString)])
+      if !configuration.arguments.isEmpty || !configuration.environment.isEmpty {
+        simulation.log("configured", ["args": configuration.arguments, "env": configuration.environment])
+      }
       app["absent"] = false
       if configuration.activates { simulation.desktop["front"] = app.id }
       return NSRunningApplication(processIdentifier: app.pid)

@@ -52,13 +52,15 @@ private func patience(with element: AXUIElement) -> Double {
 private func message(_ call: String, _ element: AXUIElement, _ answer: (Simulation, Thing) -> AXError) -> AXError {
   Simulation.use { $0.count(call: call) }
   let answers = Simulation.wait(seconds: patience(with: element)) { simulation in
-    (element.id == "desktop" ? simulation.frontApp : simulation.app(pid: element.pid))?.flag("hung") != true
+    (element.id == "desktop" ? simulation.frontApp : simulation.app(pid: element.pid))?.isBusy != true
   }
   return Simulation.use { simulation in
     guard simulation.isGranted("accessibility") else { return .apiDisabled }
     guard answers, element.id == "desktop" || simulation.app(pid: element.pid)?.flag("starting") == false
     else { return .cannotComplete }
-    return simulation.thing(element.id).map { answer(simulation, $0) } ?? .invalidUIElement
+    guard let thing = simulation.thing(element.id) else { return .invalidUIElement }
+    simulation.noteRead(of: thing)
+    return answer(simulation, thing)
   }
 }
 
@@ -141,6 +143,32 @@ public func AXUIElementGetAttributeValueCount(
   }
 }
 
+public func AXUIElementCopyAttributeNames(_ element: AXUIElement, _ names: UnsafeMutablePointer<CFArray?>) -> AXError {
+  message("CopyAttributeNames", element) { _, thing in
+    names.pointee = NSArray(array: thing.names.filter { $0.hasPrefix("AX") } + ["AXPosition", "AXSize", "AXChildren"])
+    return .success
+  }
+}
+
+/// Knows only a page's search for text.
+public func AXUIElementCopyParameterizedAttributeValue(
+  _ element: AXUIElement, _ parameterizedAttribute: CFString, _ parameter: CFTypeRef,
+  _ result: UnsafeMutablePointer<CFTypeRef?>
+) -> AXError {
+  message("CopyParameterizedAttributeValue", element) { _, thing in
+    guard thing.role == "AXWebArea", let predicate = parameter as? NSDictionary,
+      let text = predicate["AXSearchText"] as? String, let limit = predicate["AXResultsLimit"] as? Int
+    else { return .attributeUnsupported }
+    let found = thing.descendants.filter { each in
+      ["AXTitle", "AXDescription", "AXValue"].contains {
+        each.text($0)?.lowercased().contains(text.lowercased()) == true
+      }
+    }
+    result.pointee = NSArray(array: found.prefix(limit).map { AXUIElement($0) })
+    return .success
+  }
+}
+
 public func AXUIElementCopyActionNames(_ element: AXUIElement, _ names: UnsafeMutablePointer<CFArray?>) -> AXError {
   message("CopyActionNames", element) { _, thing in
     names.pointee = NSArray(array: thing.texts("actions"))
@@ -162,8 +190,9 @@ public func AXUIElementCopyElementAtPosition(
 ) -> AXError {
   message("CopyElementAtPosition", application) { simulation, _ in
     let point = CGPoint(x: Double(x), y: Double(y))
-    guard let window = simulation.window(at: point), window.pid == application.pid else { return .noValue }
-    element.pointee = AXUIElement(simulation.element(at: point, in: window))
+    guard let window = simulation.window(at: point), window.pid == application.pid || window.app?.pid == application.pid
+    else { return .noValue }
+    element.pointee = AXUIElement(simulation.hitTest(at: point, in: window))
     return .success
   }
 }

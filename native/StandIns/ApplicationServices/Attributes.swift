@@ -9,10 +9,21 @@ extension Simulation {
     func children(_ role: String) -> [Thing] { thing.children.filter { $0.role == role } }
     func isListed(_ window: Thing) -> Bool { !window.flag("otherSpace") && !window.flag("closed") }
 
+    if let link = thing[name] as? [String: String] { return one(link["ref"].flatMap(self.thing)) }
+    if thing[name] is NSNull { return nil }
+    if name == thing.text("childrenIn") { return many(thing.children) }
+    let isInFront = thing.app === frontApp
+    let showsFocus = isInFront || thing.app?.flag("focusesOnlyInFront") != true
+
     switch name {
     case "AXChildren":
-      defer { hasten(childrenOf: thing) }
-      return many(thing.children.filter(isListed))
+      defer { countRead(ofChildren: thing) }
+      let modal = thing.role == "AXWebArea" ? thing.descendants.first { $0.flag("prunesPage") } : nil
+      return many(thing["childrenIn"] == nil ? modal.map { [$0] } ?? thing.children.filter(isListed) : [])
+    case "AXFocused" where thing.flag("claimsFocus"): return NSNumber(value: true)
+    case "AXFocused" where !showsFocus: return NSNumber(value: false)
+    case "AXEnabled" where thing.flag("needsFront") && !isInFront: return NSNumber(value: false)
+    case "AXURL": return thing.text(name).flatMap { NSURL(string: $0) }
     case "AXParent": return thing.role == "AXApplication" ? nil : one(thing.parent)
     case "AXWindow": return one(thing.lineage.dropFirst().first { $0.role == name })
     case "AXPosition": return shownFrame(of: thing).map { AXValue(.cgPoint, $0.origin) }
@@ -23,14 +34,15 @@ extension Simulation {
     case "AXWindows": return many(ordered(children("AXWindow").filter(isListed)))
     case "AXMainWindow": return one(mainWindow(of: thing))
     case "AXFocusedWindow": return one(thing.flag("focusesSheets") ? keyWindow(of: thing) : mainWindow(of: thing))
-    case "AXFocusedUIElement": return thing.flag("hidesFocus") ? nil : one(focusedElement(of: thing))
-    case "AXMenuBar": return one(children("AXMenuBar").first)
+    case "AXFocusedUIElement": return thing.flag("hidesFocus") || !showsFocus ? nil : one(focusedElement(of: thing))
+    case "AXMenuBar": return one(children("AXMenuBar").first { !$0.flag("extras") })
+    case "AXExtrasMenuBar": return one(children("AXMenuBar").first { $0.flag("extras") })
     case "AXRows": return many(children("AXRow"))
     case "AXColumns": return many(children("AXColumn"))
     case "AXVisibleRows": return many(children("AXRow").filter { thing.parent?.frame?.intersects($0.frame!) == true })
     case "AXHeader": return one(children("AXGroup").first)
     case "AXVerticalScrollBar": return one(children("AXScrollBar").first)
-    case "AXCloseButton": return one(thing.children.first { $0.text("AXSubrole") == name })
+    case "AXCloseButton", "AXZoomButton": return one(thing.children.first { $0.text("AXSubrole") == name })
     case "AXValue" where thing.text("AXSubrole") == "AXSecureTextField":
       return NSString(string: String(repeating: "•", count: thing.text(name)?.count ?? 0))
     default: break
@@ -38,7 +50,6 @@ extension Simulation {
     switch thing[name] {
     case let text as String: return NSString(string: text)
     case let range as [Int]: return AXValue(.cfRange, CFRange(location: range[0], length: range[1]))
-    case let link as [String: String]: return one(link["ref"].flatMap(self.thing))
     case let flag as Bool: return NSNumber(value: flag)
     default: return thing.number(name).map { NSNumber(value: $0) }
     }

@@ -4,7 +4,7 @@ import SimulatedDesktop
 public typealias CGKeyCode = UInt16
 public typealias UniChar = UInt16
 
-public enum CGEventSourceStateID: Int32 { case hidSystemState = 1 }
+public enum CGEventSourceStateID: Int32 { case combinedSessionState, hidSystemState }
 public enum CGEventTapLocation: UInt32 { case cghidEventTap = 0 }
 public enum CGScrollEventUnit: UInt32 { case pixel, line }
 public enum CGMouseButton: UInt32 { case left, right, center }
@@ -27,6 +27,10 @@ public struct CGEventFlags: OptionSet {
 
 public final class CGEventSource {
   public init?(stateID: CGEventSourceStateID) {}
+
+  public class func buttonState(_ stateID: CGEventSourceStateID, button: CGMouseButton) -> Bool {
+    Simulation.use { $0.desktop.flag("buttonDown\(button.rawValue)") }
+  }
 }
 
 public final class CGEvent {
@@ -37,6 +41,12 @@ public final class CGEvent {
   private var code = 0
   private var text: String?
   private var fields: [String: Any] = [:]
+
+  public init?(source: CGEventSource?) {
+    type = .mouseMoved
+    let pointer = Simulation.use { $0.desktop["pointer"] as? [Double] } ?? [0, 0]
+    location = CGPoint(x: pointer[0], y: pointer[1])
+  }
 
   public init?(keyboardEventSource source: CGEventSource?, virtualKey: CGKeyCode, keyDown: Bool) {
     type = keyDown ? .keyDown : .keyUp
@@ -70,6 +80,8 @@ public final class CGEvent {
     let bits = [(20, "command"), (18, "control"), (19, "option"), (17, "shift")]
     let modifiers = bits.filter { flags.rawValue >> UInt64($0.0) & 1 == 1 }.map(\.1)
     fields["modifiers"] = modifiers
+    // An app takes its events in turn.
+    _ = Simulation.wait(seconds: 5) { $0.frontApp?.isBusy != true || $0.frontApp?.flag("hung") == true }
     Simulation.use { simulation in
       switch type {
       case .keyDown, .keyUp: simulation.receiveKey(code: code, down: type == .keyDown, modifiers: modifiers, text: text)

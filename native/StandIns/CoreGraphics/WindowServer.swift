@@ -55,5 +55,7 @@ public func CGSessionCopyCurrentDictionary() -> CFDictionary? {
 
 public func CGPreflightScreenCaptureAccess() -> Bool { Simulation.use { $0.isGranted("screenRecording") } }
 public func CGRequestScreenCaptureAccess() -> Bool { Simulation.use { $0.prompt(for: "screenRecording") } }
-public func CGPreflightPostEventAccess() -> Bool { Simulation.use { $0.isGranted("eventSynthesizing") } }
+/// It keeps its first answer for the life of the process.
+public func CGPreflightPostEventAccess() -> Bool { firstPostEventAccess }
+private let firstPostEventAccess = Simulation.use { $0.isGranted("eventSynthesizing") }
 public func CGRequestPostEventAccess() -> Bool { Simulation.use { $0.prompt(for: "eventSynthesizing") } }

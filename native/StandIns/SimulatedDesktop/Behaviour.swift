@@ -9,6 +9,8 @@ extension Simulation {
 
   func react(to action: String, on thing: Thing) {
     guard thing["AXEnabled"] == nil || thing.flag("AXEnabled") else { return }
+    guard !thing.flag("needsFront") || thing.app === frontApp else { return }
+    tell(thing, action)
     let submenu = thing.children.first { $0.role == "AXMenu" } ?? thing.describedChildren.first { $0.role == "AXMenu" }
     switch (action, thing.role) {
     case ("AXPress", _) where submenu != nil:
@@ -36,6 +38,20 @@ extension Simulation {
     apply(effect(of: action, on: thing)["set"])
   }
 
+  /// Hands an event to the app's script, if it has one. The app answers nothing more until that has handled it.
+  func tell(_ thing: Thing, _ what: String, _ value: Any = NSNull()) {
+    guard let app = thing.app, app.flag("scripted") else { return }
+    let turn = Int(DispatchTime.now().uptimeNanoseconds / 1000)
+    app["awaits"] = turn
+    log("told", ["app": app.id, "turn": turn, "id": thing.id, "what": what, "value": value])
+  }
+
+  /// A field hands over what was typed only now.
+  func endEditing(_ field: Thing) {
+    if field.flag("edited") { tell(field, "commit", field.text("AXValue") ?? "") }
+    field["edited"] = false
+  }
+
   public func effect(of action: String, on thing: Thing) -> [String: Any] {
     (thing["on"] as? [String: [String: Any]])?[action] ?? [:]
   }
@@ -52,7 +68,10 @@ extension Simulation {
       thing["moved"] = [moved[0] + to[0] - Double(from.minX), moved[1] + to[1] - Double(from.minY)]
     case "AXSize": thing["frame"] = Array((thing["frame"] as! [Double]).prefix(2)) + (value as! [Double])
     case "AXFocused":
-      for other in thing.window?.descendants ?? [] where other.flag("AXFocused") { other["AXFocused"] = false }
+      for other in thing.window?.descendants ?? [] where other.flag("AXFocused") && other !== thing {
+        other["AXFocused"] = false
+        endEditing(other)
+      }
       thing[name] = value
     case "AXSelectedRows", "AXSelectedChildren":
       for row in thing.children where row["AXSelected"] != nil {
@@ -65,6 +84,7 @@ extension Simulation {
     default: thing[name] = value
     }
     apply(effect(of: name, on: thing)["set"])
+    tell(thing, name, value)
   }
 
   /// A pop-up button's menu exists only while it is open.
@@ -74,11 +94,19 @@ extension Simulation {
       if menu.parent?.role.hasPrefix("AXMenu") == false { menu["absent"] = true }
     }
   }
-}
 
-extension Simulation {
+  /// An app builds a row that is out of view when it is first read, which is slow.
+  public func noteRead(of row: Thing) {
+    guard row.role == "AXRow", let ms = row.parent?.number("buildsRowsInMs"), !row.flag("built"),
+      row.parent?.parent?.frame?.intersects(row.frame!) == false
+    else { return }
+    row["built"] = true
+    count(call: "BuildRow")
+    usleep(UInt32(ms * 1000))
+  }
+
   /// Web content comes some reads after it is first asked for.
-  public func hasten(childrenOf thing: Thing) {
+  public func countRead(ofChildren thing: Thing) {
     for child in thing.describedChildren where !child.flag("absent") {
       if let reads = child.number("lateReads"), reads > 0 { child["lateReads"] = reads - 1 }
     }

@@ -20,6 +20,9 @@ public final class Thing {
   public func number(_ name: String) -> Double? { self[name] as? Double ?? (self[name] as? Int).map(Double.init) }
   public func texts(_ name: String) -> [String] { self[name] as? [String] ?? [] }
 
+  /// Of an app: it hangs, or its script has an event still to handle.
+  public var isBusy: Bool { flag("hung") || number("awaits") ?? 0 > number("handled") ?? 0 }
+  public var names: [String] { Set(described.keys).union(changed.keys).sorted() }
   public var role: String { text("AXRole") ?? "" }
   public var children: [Thing] { describedChildren.filter(\.isPresent) }
   public var descendants: [Thing] { children.flatMap { [$0] + $0.descendants } }
@@ -42,9 +45,10 @@ public final class Thing {
 
   private var isPresent: Bool { !flag("absent") && number("lateReads") ?? 0 <= 0 }
 
-  /// A change made while running stays until the file says something new about that property.
+  /// A change made while running stays until the file sets that property again, which `revisions` counts.
   func describe(as properties: [String: Any], children: [Thing]) {
-    changed = changed.filter { name, _ in Self.same(described[name], properties[name]) }
+    let (old, new) = (described["revisions"] as? [String: Int], properties["revisions"] as? [String: Int])
+    changed = changed.filter { name, _ in old?[name] == new?[name] && Self.same(described[name], properties[name]) }
     described = properties
     describedChildren = children
     for child in children { child.parent = self }

@@ -26,8 +26,18 @@ extension Simulation {
     return hit.map { element(at: point, in: $0) } ?? thing
   }
 
+  /// Chromium's first answer is the page itself.
+  public func hitTest(at point: CGPoint, in window: Thing) -> Thing {
+    let hit = element(at: point, in: window)
+    guard let page = hit.lineage.first(where: { $0.flag("hitsLate") }) else { return hit }
+    page["hitsLate"] = false
+    return page
+  }
+
   public func mainWindow(of app: Thing) -> Thing? {
-    let open = ordered(app.children).filter { $0.role == "AXWindow" && !$0.flag("AXMinimized") && !$0.flag("closed") }
+    let open = ordered(app.children).filter {
+      !$0.flag("neverMain") && $0.role == "AXWindow" && !$0.flag("AXMinimized") && !$0.flag("closed")
+    }
     return open.first { $0.flag("AXModal") } ?? open.first
   }
 
@@ -39,7 +49,8 @@ extension Simulation {
 
   public func focusedElement(of app: Thing) -> Thing? {
     let window = keyWindow(of: app)
-    return window?.descendants.first { $0.flag("AXFocused") && $0.window === window }
+    let outsideWindows = app.children.first { $0.role == "AXTextField" && $0.flag("AXFocused") }
+    return outsideWindows ?? window?.descendants.first { $0.flag("AXFocused") && $0.window === window }
   }
 
   func raise(_ window: Thing) {

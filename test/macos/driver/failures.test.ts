@@ -133,25 +133,39 @@ test("the runtime refuses its own process", async () => {
 test("each missing permission is named, and spoils only what needs it", async () => {
   const { view, driver, mac } = open({
     apps: [safari()],
-    permissions: { screenRecording: false, eventSynthesizing: false },
+    permissions: { screenRecording: false },
   });
   const where = await view("Safari");
   const reload = await where.on("Reload");
   expect(await failureOf(driver.capture(where))).toMatchObject({
     code: "PERMISSION_DENIED_SCREEN_RECORDING",
   });
+  mac.change("desktop", { permissions: {} });
   expect(await failureOf(driver.post([key]))).toEqual(refused("PERMISSION_DENIED_EVENT_SYNTHESIZING"));
   expect(await failureOf(driver.inputState({ app: where.app }))).toMatchObject({
     code: "PERMISSION_DENIED_EVENT_SYNTHESIZING",
   });
   expect((await driver.inputState({})).screenLocked).toBe(false);
-  mac.change("desktop", { permissions: {} });
   expect(await failureOf(where.tree())).toMatchObject({ code: "PERMISSION_DENIED_ACCESSIBILITY" });
   expect(await failureOf(driver.perform({ ...reload, action: "press" }))).toEqual(
     refused("PERMISSION_DENIED_ACCESSIBILITY"),
   );
   expect((await driver.apps()).items).toHaveLength(1);
   expect(mac.events()).toEqual([]);
+});
+
+test("a grant that came after the first check lets keys through, though the preflight still says no", async () => {
+  const permissions = { accessibility: false, eventSynthesizing: false };
+  const { driver, mac } = open({ apps: [textEdit()], permissions });
+  expect(await failureOf(driver.post([key]))).toEqual(refused("PERMISSION_DENIED_EVENT_SYNTHESIZING"));
+  mac.change("desktop", {
+    permissions: { accessibility: true, eventSynthesizing: true, screenRecording: true },
+  });
+  await driver.post([key]);
+  expect([mac.events({ event: "key" }).length, (await driver.checks()).filter(({ ok }) => !ok)]).toEqual([
+    2,
+    [],
+  ]);
 });
 
 test("checks follow a prompt that is granted and one that is declined, and raise no alert of their own", async () => {

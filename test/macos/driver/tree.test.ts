@@ -85,7 +85,7 @@ test.each([
     { role: "switch", checked: true, value: undefined },
   ],
   [
-    { AXRole: "AXCheckBox", AXSubrole: "AXToggle", AXValue: 1 },
+    { AXRole: "AXCheckBox", AXSubrole: "AXToggle", AXValue: 1, AXDOMIdentifier: "" },
     { role: "button", checked: true, value: undefined },
   ],
   [

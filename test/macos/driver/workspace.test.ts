@@ -24,6 +24,20 @@ test("an item opens in the app that handles it, which can then be asked to quit"
   expect(await driver.isRunning(running)).toBe(false);
 });
 
+test("an app gets its arguments and the caller's environment, without what names the caller's own app", async () => {
+  const { driver, mac } = open({ apps: [{ ...textEdit(), absent: true }] });
+  const env = {
+    LANG: "de_DE.UTF-8",
+    __CFBundleIdentifier: "com.apple.Terminal",
+    DYLD_INSERT_LIBRARIES: "/x",
+  };
+  const app = await driver.installedAppAt(mac.get("TextEdit").path);
+  await driver.launch({ app, activate: true, args: ["-a", "b c"], env });
+  expect(mac.events({ event: "configured" })).toEqual([
+    { event: "configured", args: ["-a", "b c"], env: { LANG: "de_DE.UTF-8" } },
+  ]);
+});
+
 test("a folder that is no app is not launched", async () => {
   const { driver, mac } = open({});
   expect(await driver.installedAppAt(mac.folder)).toBeUndefined();
@@ -68,6 +82,8 @@ test("a clipboard read that hangs is given up, and so is a write behind it, for 
   });
   const read = failureOf(driver.readClipboard("text"));
   await mac.saw({ event: "pasteboardRead" });
+  // A use of the pasteboard from another thread would crash the runtime.
+  await driver.checks();
   const write = failureOf(driver.writeClipboard({ content: { format: "text", text: "late" } }));
   expect([await read, await write]).toMatchObject(
     [1, 2].map(() => ({ code: "PERMISSION_DENIED_CLIPBOARD" })),

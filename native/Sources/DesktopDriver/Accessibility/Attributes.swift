@@ -22,13 +22,19 @@ struct Attributes {
     return value as? String ?? (value as? NSAttributedString)?.string
   }
 
+  /// Finder names a file by its number, which this turns into its path.
+  func url(_ name: String) -> URL? {
+    guard let url = values[name] as? NSURL else { return nil }
+    return url.filePathURL ?? url.absoluteURL
+  }
+
   func flag(_ name: String) -> Bool { (values[name] as? NSNumber)?.boolValue == true }
 
   func element(_ name: String) -> Element? { values[name].flatMap(Self.element) }
 
   func elements(_ name: String) -> [Element] { (values[name] as? [AnyObject] ?? []).compactMap(Self.element) }
 
-  /// Text, numbers (booleans too), ranges and single elements. Longer text is cut to `maxLength` UTF-16 units.
+  /// Text, numbers (booleans too), URLs, ranges and single elements. Longer text is cut to `maxLength` UTF-16 units.
   func json(_ names: [String], maxLength: Int, ref: (Element) -> String) -> [String: Any] {
     var json: [String: Any] = [:]
     for name in names {
@@ -38,7 +44,7 @@ struct Attributes {
         json[name] = ["location": range.location, "length": range.length]
       } else if let element = element(name) {
         json[name] = ["ref": ref(element)]
-      } else if let text = text(name) {
+      } else if let text = text(name) ?? url(name)?.absoluteString {
         // Decoding also mends half a surrogate pair, which JSON cannot carry.
         json[name] = String(decoding: Array(text.utf16.prefix(maxLength)), as: UTF16.self)
       } else if let number = (values[name] as? NSNumber)?.doubleValue, number.isFinite {

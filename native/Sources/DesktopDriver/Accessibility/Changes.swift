@@ -6,16 +6,16 @@ import Foundation
 enum Changes {
   struct Action: Decodable {
     let ref: String
-    /// The first of these that the element has is run.
-    let actions: [String]
+    /// One that the host has just seen the element offer.
+    let action: String
   }
 
   struct Assignment: Decodable {
     let ref: String
     let attribute: String
     let value: Value
-    /// For an attribute that apps take without listing it.
-    let unlisted: Bool?
+    /// Skips asking whether it can be set: the host has asked, or apps take it without saying so.
+    let unchecked: Bool?
   }
 
   enum Value: Decodable {
@@ -29,34 +29,24 @@ enum Changes {
   }
 
   /// The host frees its caller long before this, but it must not hear that a slow action is over.
-  private static let patience = 3600.0
+  private static let longestWait = 3600.0
 
   static func perform(_ request: Action, in link: AppLink) throws {
-    let (element, action) = try beforeSending { () -> (Element, String) in
-      let element = try target(request.ref, in: link)
-      let offered = try element.actions()
-      for name in request.actions {
-        // An app's own action is listed as "Name:Archive", followed by more lines.
-        if let action = offered.first(where: { $0 == name || $0.hasPrefix("Name:\(name)\n") }) {
-          return (element, action)
-        }
-      }
-      throw DriverError("ACTION_UNSUPPORTED", "The element does not have that action.")
-    }
-    try patiently(element) { try element.perform(action) }
+    let element = try beforeSending { try target(request.ref, in: link) }
+    try withoutTimeout(element) { try element.perform(request.action) }
   }
 
   static func assign(_ request: Assignment, in link: AppLink) throws {
     let (element, value) = try beforeSending { () -> (Element, CFTypeRef) in
       let element = try target(request.ref, in: link)
-      guard try element.isSettable(request.attribute) || request.unlisted == true,
+      guard try request.unchecked == true || element.isSettable(request.attribute),
         let value = try native(request.value, in: link)
       else {
         throw DriverError("ACTION_UNSUPPORTED", "The app does not let \(request.attribute) of this element be set.")
       }
       return (element, value)
     }
-    try patiently(element) { try element.set(request.attribute, to: value) }
+    try withoutTimeout(element) { try element.set(request.attribute, to: value) }
   }
 
   private static func target(_ ref: String, in link: AppLink) throws -> Element {
@@ -64,11 +54,22 @@ enum Changes {
     guard let element = link.element(for: ref) else { throw AccessibilityFailure(error: .invalidUIElement) }
     // A window can hold elements of another process.
     if let pid = element.pid, pid != link.app.pid { try HardFloor.check(pid: pid) }
+    if bundleId(ofPid: link.app.pid) == "com.apple.dock" { try checkDockItem(element) }
     return element
   }
 
-  private static func patiently(_ element: Element, _ change: () throws -> Void) throws {
-    element.setTimeout(seconds: patience)
+  /// An icon in the Dock, and its menu, act on the app that it stands for.
+  private static func checkDockItem(_ element: Element) throws {
+    let own = try element.read(["AXRole", "AXURL", "AXParent"])
+    var lineage = Lineage(attributes: ["AXURL"])
+    for attributes in try lineage.above(own).map({ $0.attributes }) + [own] {
+      guard let path = attributes.url("AXURL")?.path else { continue }
+      try HardFloor.check(bundleId: Workspace.bundleInfo(at: path)["CFBundleIdentifier"])
+    }
+  }
+
+  private static func withoutTimeout(_ element: Element, _ change: () throws -> Void) throws {
+    element.setTimeout(seconds: longestWait)
     defer { element.setTimeout(seconds: 0) }
     do {
       try change()

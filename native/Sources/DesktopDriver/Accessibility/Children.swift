@@ -6,15 +6,19 @@ struct Children {
   var elements: [Element]
   /// Some were left out because they are scrolled out of view.
   var clipped = false
+  /// Those of `elements` that the app builds only when they are read, which can take 0.4 s each.
+  var unbuilt = Set<Element>()
 
-  /// Below this, reading every row is no dearer than searching for the ones in view.
+  /// Below this, reading every row costs no more than searching for the ones in view.
   private static let longList = 16
+
+  private static let containers: Set = [
+    "AXGroup", "AXScrollArea", "AXSplitGroup", "AXList", "AXLayoutArea", "AXOpaqueProviderGroup",
+  ]
 
   /// `view` is nil when those out of view are wanted too.
   static func of(_ element: Element, _ attributes: Attributes, within view: Viewport?) throws -> Children {
-    func all() throws -> [Element] {
-      try (attributes.values["AXChildren"] == nil ? element.read(["AXChildren"]) : attributes).elements("AXChildren")
-    }
+    func all() throws -> [Element] { try every(of: element, attributes) }
     if attributes.role == "AXList" {
       let items = try all()
       return try keeping(items, ofRows: items, in: view)
@@ -23,15 +27,30 @@ struct Children {
 
     // Browsers count every row as visible, and their header repeats the cells of the first row.
     let isWeb = attributes.text("AXDOMIdentifier") != nil
-    let table = try element.read(["AXHeader", "AXColumns"] + (view == nil ? [] : [isWeb ? "AXRows" : "AXVisibleRows"]))
+    let rowAttributes = isWeb ? (view == nil ? [] : ["AXRows"]) : ["AXVisibleRows"]
+    let table = try element.read(["AXHeader", "AXColumns"] + rowAttributes)
     let header = [table.element("AXHeader")].compactMap { $0 }
     let visibleRows = table.elements("AXVisibleRows")
-    if !visibleRows.isEmpty {
+    if view != nil && !visibleRows.isEmpty {
       return Children(elements: header + visibleRows, clipped: try element.count(of: "AXRows") > visibleRows.count)
     }
     let repeats = Set(header + table.elements("AXColumns"))
     let body = try all().filter { !repeats.contains($0) }
+    if !visibleRows.isEmpty { return Children(elements: header + body, unbuilt: Set(body).subtracting(visibleRows)) }
     return try keeping((isWeb ? [] : header) + body, ofRows: table.elements("AXRows"), in: view)
+  }
+
+  /// A column view keeps its content apart from its children, and some containers list theirs only elsewhere.
+  private static func every(of element: Element, _ attributes: Attributes) throws -> [Element] {
+    let listed = try (attributes.values["AXChildren"] == nil ? element.read(["AXChildren"]) : attributes).elements(
+      "AXChildren")
+    let isEmptyContainer =
+      listed.isEmpty && containers.contains(attributes.role ?? "") && attributes.text("AXDOMIdentifier") == nil
+    guard attributes.role == "AXBrowser" || isEmptyContainer else { return listed }
+    let names = ["AXColumns", "AXContents", "AXChildrenInNavigationOrder"]
+    let others = try element.read(names)
+    let content = names.map(others.elements).first { !$0.isEmpty } ?? []
+    return content.filter { !listed.contains($0) } + listed
   }
 
   /// Drops the rows that are out of view, finding those in view by bisection.

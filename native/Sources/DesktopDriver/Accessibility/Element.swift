@@ -57,6 +57,24 @@ struct Element: Hashable {
     return try answered(AXUIElementGetAttributeValueCount(raw, name as CFString, &count)) ? count : 0
   }
 
+  func attributeNames() throws -> [String] {
+    var names: CFArray?
+    return try answered(AXUIElementCopyAttributeNames(raw, &names)) ? names as? [String] ?? [] : []
+  }
+
+  /// Of a page: the elements whose title, description or value holds the text. The app does the search.
+  func search(for text: String, limit: Int) throws -> [Element]? {
+    let predicate: [String: Any] = [
+      "AXSearchKey": "AXAnyTypeSearchKey", "AXSearchText": text, "AXResultsLimit": limit,
+      "AXDirection": "AXDirectionNext", "AXVisibleOnly": false, "AXImmediateDescendantsOnly": false,
+    ]
+    let name = "AXUIElementsForSearchPredicate"
+    var found: CFTypeRef?
+    let error = AXUIElementCopyParameterizedAttributeValue(raw, name as CFString, predicate as CFDictionary, &found)
+    guard try answered(error), let found else { return nil }
+    return Attributes(values: [name: found]).elements(name)
+  }
+
   func actions() throws -> [String] {
     var names: CFArray?
     return try answered(AXUIElementCopyActionNames(raw, &names)) ? names as? [String] ?? [] : []

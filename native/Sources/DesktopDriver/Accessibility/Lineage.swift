@@ -4,12 +4,17 @@ import ApplicationServices
 struct Lineage {
   typealias Line = [(element: Element, attributes: Attributes)]
 
-  static let attributes = ["AXRole", "AXSubrole", "AXTitle", "AXSelected", "AXLoaded", "AXPosition", "AXSize"]
   private static let tops: Set = ["AXWindow", "AXSheet", "AXApplication"]
   /// Parents can form a loop.
   private static let maxLength = 512
 
+  private let names: [String]
   private var known: [Element: Attributes] = [:]
+
+  /// `attributes` are read of each ancestor, besides those that the climb needs.
+  init(attributes: [String]) {
+    names = Array(Set(attributes + ["AXRole", "AXPosition", "AXSize", "AXParent"]))
+  }
 
   /// The ancestors of the element with these attributes, the outermost first.
   mutating func above(_ attributes: Attributes) throws -> Line {
@@ -17,7 +22,7 @@ struct Lineage {
     var current = attributes
     while line.count < Self.maxLength, !Self.tops.contains(current.role ?? ""),
       let parent = current.element("AXParent"),
-      let next = try known[parent] ?? unlessGone({ try parent.read(Self.attributes + ["AXParent"]) })
+      let next = try known[parent] ?? unlessGone({ try parent.read(names) })
     {
       known[parent] = next
       line.append((parent, next))

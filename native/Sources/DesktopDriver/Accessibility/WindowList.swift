@@ -6,7 +6,8 @@ struct WindowList {
   private typealias Entry = (element: Element, attributes: Attributes, id: CGWindowID?, parent: Element?)
 
   private static let attributes = [
-    "AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXIdentifier", "AXModal", "AXMinimized",
+    "AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXIdentifier", "AXModal", "AXMinimized", "AXMain", "AXDocument",
+    "AXCloseButton",
   ]
   private static let maxWindows = 1_000
 
@@ -16,8 +17,10 @@ struct WindowList {
   static func read(in link: AppLink) throws -> [String: Any] {
     link.frontWindow = nil
     // Reading the role is what makes Firefox build its tree.
-    let appAttributes = ["AXRole", "AXFrontmost", "AXHidden", "AXFocusedWindow"]
-    let app = try Element.application(pid: link.app.pid).read(appAttributes + ["AXWindows", "AXMainWindow"])
+    let appAttributes = ["AXRole", "AXFrontmost", "AXHidden", "AXFocusedWindow", "AXMainWindow"]
+    let isDock = bundleId(ofPid: link.app.pid) == "com.apple.dock"
+    let barAttribute = isDock ? "AXChildren" : "AXExtrasMenuBar"
+    let app = try Element.application(pid: link.app.pid).read(appAttributes + ["AXWindows", barAttribute])
     let everyonesOnScreen = ServerWindow.onScreen()
     let services = Set(everyonesOnScreen.map(\.pid)).filter { isPanelService(pid: $0) }
     let onScreen = everyonesOnScreen.filter { $0.pid == link.app.pid || services.contains($0.pid) }
@@ -31,17 +34,27 @@ struct WindowList {
     for window in onScreen where window.pid == link.app.pid || app.flag("AXFrontmost") && window.isMenu {
       if !list.entries.contains(where: { $0.id == window.id }) { try list.addFloater(in: window) }
     }
-    link.windowIds = Dictionary(list.entries.compactMap { entry in entry.id.map { (entry.element, $0) } }) { id, _ in id
-    }
+    link.windowIds = list.entries.reduce(into: [:]) { ids, entry in ids[entry.element] = entry.id }
     link.frontWindow = list.front(of: onScreen)
 
     let shown = Set(onScreen.map(\.id))
     let offScreen = ServerWindow.onEverySpace().filter { $0.pid == link.app.pid && !shown.contains($0.id) }
-    return [
+    var result: [String: Any] = [
       "app": list.json(app, appAttributes), "windows": list.entries.map { list.json($0) },
       "onThisSpace": app.elements("AXWindows").map(link.ref(for:)),
-      "onScreen": onScreen.map(\.json), "offScreen": offScreen.map(\.json),
+      "onScreen": onScreen.map(\.json), "offScreen": offScreen.map(\.json), "workAreas": workAreas().map(\.json),
     ]
+    if let bar = isDock ? app.elements(barAttribute).first : app.element(barAttribute) {
+      let frames = try Self.frames(ofBar: bar, isDock: isDock).map(\.json)
+      result["bar"] = ["ref": link.ref(for: bar), "title": isDock ? "Dock" : "Status items", "frames": frames]
+    }
+    return result
+  }
+
+  /// The Dock is in one piece. An app's status items can lie apart, so each gives its own frame.
+  private static func frames(ofBar bar: Element, isDock: Bool) throws -> [CGRect] {
+    let parts = isDock ? [bar] : try unlessGone { try bar.read(["AXChildren"]).elements("AXChildren") } ?? []
+    return try parts.compactMap { part in try unlessGone { try part.read(["AXPosition", "AXSize"]).frame } }
   }
 
   private init(link: AppLink) { self.link = link }
@@ -100,7 +113,7 @@ struct WindowList {
     }
   }
 
-  /// Palettes and popovers float above the window that is being worked in, and do not count.
+  /// Palettes, overlays and popovers float above the window that is being worked in, and do not count.
   private func front(of onScreen: [ServerWindow]) -> Element? {
     let candidates = entries.filter { entry in
       let attributes = entry.attributes
@@ -109,6 +122,7 @@ struct WindowList {
     }
     for window in onScreen {
       guard let entry = candidates.first(where: { $0.id == window.id }) else { continue }
+      if window.layer != 0 && entry.attributes.role == "AXWindow" && !entry.attributes.flag("AXModal") { continue }
       // A sheet does not always give its id.
       return entries.first(where: { $0.parent == entry.element })?.element ?? entry.element
     }

@@ -9,7 +9,7 @@ final class EventPoster {
     case wheel(dx: Int32, dy: Int32, at: ScreenPoint)
   }
 
-  enum Button: String, Decodable {
+  enum Button: String, Decodable, CaseIterable {
     case left, right, middle
 
     fileprivate var native: (button: CGMouseButton, down: CGEventType, drag: CGEventType, up: CGEventType) {
@@ -29,6 +29,15 @@ final class EventPoster {
   private var pointer = CGPoint.zero
 
   var generation: Int { interruptions.use { $0 } }
+
+  /// Waits for the events in hand, so that a click of ours is not taken for the user's.
+  var isButtonHeldByUser: Bool {
+    queue.sync {
+      Button.allCases.contains {
+        !heldButtons.contains($0) && CGEventSource.buttonState(.combinedSessionState, button: $0.native.button)
+      }
+    }
+  }
 
   /// Call on `queue`.
   func post(_ events: [Event], generation: Int) throws {

@@ -28,12 +28,12 @@ enum Session {
   }
 
   static func checkMayPost() throws {
-    guard CGPreflightPostEventAccess() else {
+    guard Permissions.mayPostEvents else {
       throw Permissions.missing("PERMISSION_DENIED_EVENT_SYNTHESIZING", "keyboard and mouse control")
     }
   }
 
-  static func state(_ query: Query) throws -> [String: Any] {
+  static func state(_ query: Query, poster: EventPoster) throws -> [String: Any] {
     if query.meansToPost { try checkMayPost() }
     var state: [String: Any] = ["screenLocked": isLocked]
     if let holder = secureInputHolder { state["secureInputHolder"] = holder }
@@ -42,13 +42,19 @@ enum Session {
     if let at = query.at, let window = try ServerWindow.under(at.cgPoint) {
       state["under"] = ["owner": owner(window.pid), "window": window.json]
     }
+    if query.at != nil {
+      if let pointer = CGEvent(source: nil)?.location {
+        state["pointer"] = ["x": Double(pointer.x), "y": Double(pointer.y)]
+      }
+      state["pointerHeld"] = poster.isButtonHeldByUser
+    }
     return state
   }
 
   private static func owner(_ pid: pid_t) -> [String: Any] {
     [
       "pid": Int(pid), "started": AppProcess.current(pid: pid)?.started ?? "",
-      "isPanelService": isPanelService(pid: pid),
+      "bundleId": bundleId(ofPid: pid) ?? "",
     ]
   }
 
