@@ -516,7 +516,12 @@ var init_operations = __esm(() => {
       kind: "read",
       summary: "List an app's menu tree",
       required: {},
-      optional: { target: appTarget, app: app2, path: menuPath },
+      optional: {
+        target: appTarget,
+        app: app2,
+        path: menuPath,
+        open: described("When false, menus that fill only as they open are left closed", boolean)
+      },
       oneOf: [["target", "app"]]
     },
     "clipboard-read": {
@@ -716,6 +721,7 @@ function statesOf(element) {
     disabled: !element.is_enabled,
     focused: element.is_focused,
     checked: element.is_checked,
+    mixed: element.is_mixed,
     selected: element.is_selected,
     expanded: element.is_expanded,
     secure: element.is_secure,
@@ -743,15 +749,17 @@ var STATES = [
   "focused",
   "checked",
   "unchecked",
+  "mixed",
   "selected",
   "expanded",
   "collapsed",
   "secure",
   "offscreen"
 ];
-var ATTRIBUTES = ["identifier", "value", "placeholder", "description"];
+var ATTRIBUTES = ["identifier", "value", "placeholder", "description", "url", "level"];
 var QUOTED = /"(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"/y;
 var PATTERN = /\/((?:[^/\\]|\\.)+)\/([imsu]*)(?![A-Za-z])/y;
+var PATTERN_VALUE = new RegExp(`${PATTERN.source}(?=\\s*\\])`, "y");
 var WORD = /[A-Za-z]+/y;
 var UNQUOTED = /[^\]"]+/y;
 function parseSelector(text) {
@@ -765,6 +773,7 @@ function parseSelector(text) {
     throw invalidSelector("Positions count from 1.", "Use [nth=1] for the first.");
   return { text, steps };
 }
+var patternOf = ([, source = "", flags = ""]) => ({ source, flags });
 function labelStep(label, role) {
   return { role, label, states: [], attributes: [] };
 }
@@ -798,7 +807,7 @@ class Parser {
       return;
     const pattern = step.label === undefined ? this.take(PATTERN) : undefined;
     if (pattern)
-      step.pattern = { source: pattern[1] ?? "", flags: pattern[2] ?? "" };
+      step.pattern = patternOf(pattern);
     let saysSomething = Boolean(word || pattern || step.label !== undefined);
     while (this.take(/\[/y)) {
       if (!this.condition(step) || !this.take(/\]/y))
@@ -812,7 +821,10 @@ class Parser {
     const state = among(STATES, name);
     if (state)
       return step.states.push(state) > 0;
-    const value = this.take(/=/y) && (this.quoted() ?? this.take(UNQUOTED)?.[0].trimEnd());
+    if (!this.take(/=/y))
+      return false;
+    const pattern = this.take(PATTERN_VALUE);
+    const value = pattern?.[0] ?? this.quoted() ?? this.take(UNQUOTED)?.[0].trimEnd();
     if (value === undefined)
       return false;
     if (name === "nth") {
@@ -820,7 +832,9 @@ class Parser {
       return /^\d+$/.test(value);
     }
     const attribute = among(ATTRIBUTES, name);
-    return attribute !== undefined && step.attributes.push([attribute, value]) > 0;
+    if (attribute)
+      step.attributes.push({ name: attribute, text: value, pattern: pattern && patternOf(pattern) });
+    return attribute !== undefined;
   }
   quoted() {
     const literal = this.take(QUOTED)?.[0];

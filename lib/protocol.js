@@ -426,7 +426,12 @@ var OPERATIONS = {
     kind: "read",
     summary: "List an app's menu tree",
     required: {},
-    optional: { target: appTarget, app: app2, path: menuPath },
+    optional: {
+      target: appTarget,
+      app: app2,
+      path: menuPath,
+      open: described("When false, menus that fill only as they open are left closed", boolean)
+    },
     oneOf: [["target", "app"]]
   },
   "clipboard-read": {

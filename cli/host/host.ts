@@ -1,12 +1,21 @@
 import type { Driver } from "../drivers/driver.ts";
+import { AllowList } from "../policy/allow-list.ts";
 import { DesktopError } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import { isActionOp, type Request } from "../protocol/requests.ts";
 import { isRecord } from "../protocol/schema.ts";
 import { EPOCH, type HostFrame } from "../protocol/wire.ts";
 import { VERSION } from "../system/platform.ts";
+import type { Context } from "./context.ts";
+import { Access, type SeenApps } from "./core/access.ts";
 import { Job, within } from "./core/job.ts";
-import { Pipeline } from "./pipeline.ts";
-import { Tidier } from "./tidier.ts";
+import { Lanes } from "./core/lanes.ts";
+import { IdleGc } from "./idle-gc.ts";
+import { ClipboardLoan } from "./input/clipboard-loan.ts";
+import { Journal } from "./journal/journal.ts";
+import { answer } from "./operations.ts";
+import { ElementIds } from "./snapshots/element-ids.ts";
+import { SnapshotStore } from "./snapshots/store.ts";
 
 /** One caller's connection. Lines carry no newline. */
 export interface Channel {
@@ -27,9 +36,27 @@ const DRAIN_PATIENCE_MS = LIMITS.defaultWaitMs + 1_000;
 const BAD_FRAME = 'A frame is one line of JSON: {"id":1,"request":{"op":"apps"}}.';
 
 export function createHost({ driver, socket }: { driver: Driver; socket: string }): Host {
-  const pipeline = new Pipeline(driver, socket);
-  const inHand = new Map<Job, Promise<void>>();
-  const tidier = new Tidier();
+  const allowList = new AllowList();
+  const seen: SeenApps = new Map();
+  const services: Omit<Context, "access" | "job"> = {
+    snapshots: new SnapshotStore(),
+    ids: new ElementIds(),
+    lanes: new Lanes(),
+    journal: new Journal(),
+    clipboard: new ClipboardLoan(driver, new Access(driver, allowList, seen)),
+    reload: () => allowList.reload(),
+    status: () => ({
+      pid: process.pid,
+      socket,
+      platform: driver.platform,
+      version: VERSION,
+      epoch: EPOCH,
+      executable: process.execPath,
+      uptime_ms: Math.round(performance.now()),
+    }),
+  };
+  const inHand = new Map<Job, { isAction: boolean; answered: Promise<void> }>();
+  const gc = new IdleGc();
   let stopping: DesktopError | undefined;
 
   function accept(sendLine: (line: string) => void): Channel {
@@ -40,22 +67,27 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
     };
 
     function start(id: number, request: unknown): void {
-      const job = new Job(pipeline.deadlineOf(request));
+      const job = new Job(deadlineOf(request));
       if (stopping) job.stop(stopping);
       if (jobs.size >= LIMITS.requestsPerConnection) {
         const message = `A connection can have at most ${LIMITS.requestsPerConnection} requests under way.`;
         job.stop(new DesktopError("HOST_BUSY", message, "Wait for their replies."));
       }
       jobs.set(id, job);
-      tidier.busy();
-      const answered = pipeline.answer(request, job).then((reply) => {
+      gc.busy();
+      const contextFor = (checked: Request): Context => ({
+        ...services,
+        job,
+        access: new Access(driver, allowList, seen, checked),
+      });
+      const answered = answer(request, job, contextFor).then((reply) => {
         job.finish();
         jobs.delete(id);
         inHand.delete(job);
         send({ id, reply });
-        if (inHand.size === 0) tidier.quiet();
+        if (inHand.size === 0) gc.quiet();
       });
-      inHand.set(job, answered);
+      inHand.set(job, { answered, isAction: isRecord(request) && isActionOp(request.op) });
     }
 
     send({ hello: { epoch: EPOCH, version: VERSION, pid: process.pid } });
@@ -76,15 +108,22 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
 
   async function drain(): Promise<void> {
     stopping = new DesktopError("HOST_UNAVAILABLE", "The host is stopping.", "Run the command again.");
-    const answered = (): Promise<unknown> => Promise.all(inHand.values());
-    for (const job of inHand.keys()) if (!pipeline.actionOf(job)) job.stop(stopping);
+    const answered = (): Promise<unknown> => Promise.all([...inHand.values()].map((each) => each.answered));
+    for (const [job, { isAction }] of inHand) if (!isAction) job.stop(stopping);
     await within(DRAIN_PATIENCE_MS, answered());
-    for (const job of inHand.keys()) if (!pipeline.actionOf(job)?.dispatched) job.stop(stopping);
+    for (const job of inHand.keys()) if (!job.hasSent) job.stop(stopping);
     await answered();
-    pipeline.close();
+    await services.clipboard.close();
+    services.journal.close();
   }
 
-  return { accept, drain, reload: () => void pipeline.services.reload() };
+  return { accept, drain, reload: () => void services.reload() };
+}
+
+/** Time that the caller asked to wait for a target comes on top of the deadline. */
+function deadlineOf(request: unknown): number {
+  const waitMs = isRecord(request) && typeof request.timeout_ms === "number" ? request.timeout_ms : 0;
+  return LIMITS.deadlineMs + Math.min(Math.max(waitMs, 0), LIMITS.waitMs);
 }
 
 /** Apple's JSON parser rejects a whole reply over half a surrogate pair, which an app's text can hold. */

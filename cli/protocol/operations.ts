@@ -145,7 +145,12 @@ export const OPERATIONS = {
     kind: "read",
     summary: "List an app's menu tree",
     required: {},
-    optional: { target: field.appTarget, app, path: field.menuPath },
+    optional: {
+      target: field.appTarget,
+      app,
+      path: field.menuPath,
+      open: described("When false, menus that fill only as they open are left closed", boolean),
+    },
     oneOf: [["target", "app"]],
   },
   "clipboard-read": {

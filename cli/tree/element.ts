@@ -1,7 +1,6 @@
-import { LIMITS } from "../protocol/limits.ts";
 import type { Node } from "../protocol/model.ts";
 import type { Element } from "../protocol/results.ts";
-import { type Item, isInteractive, shortened } from "./items.ts";
+import { fullLabelOf, type Item, isInteractive, isLong, shortened } from "./items.ts";
 
 const NOWHERE = { x: 0, y: 0, width: 0, height: 0 };
 
@@ -12,6 +11,10 @@ export function elementOf(
   parent?: string,
 ): Element {
   const value = node.secure || node.value === undefined ? undefined : shortened(node.value);
+  const description = node.secure ? undefined : shortened(node.description?.trim() ?? "");
+  const repeats = [label.trim(), `${label.trim()} ${node.role}`, value ?? ""].map((text) =>
+    text.toLowerCase(),
+  );
   return {
     id,
     parent,
@@ -19,15 +22,19 @@ export function elementOf(
     label: label || undefined,
     value,
     identifier: node.identifier || undefined,
+    description: description && !repeats.includes(description.toLowerCase()) ? description : undefined,
+    url: node.url && shortened(node.url),
+    level: node.level,
     bounds: node.bounds ?? NOWHERE,
     is_enabled: node.enabled,
     is_focused: node.focused || undefined,
-    is_checked: node.checked,
+    is_checked: node.mixed ? undefined : node.checked,
+    is_mixed: node.mixed || undefined,
     is_selected: node.selected,
     is_expanded: node.expanded,
     is_secure: node.secure || undefined,
     is_offscreen: node.visibility === "scrolled" || undefined,
-    is_text_cut: Math.max(label.length, value?.length ?? 0) > LIMITS.valueLength || undefined,
+    is_text_cut: isLong(fullLabelOf(node)) || (!node.secure && isLong(node.value)) || undefined,
     actions: node.actions?.length ? node.actions : undefined,
   };
 }

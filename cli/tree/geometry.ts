@@ -23,3 +23,5 @@ export function pointIn(area: Rect, fraction: Point = { x: 0.5, y: 0.5 }): Point
 
 export const sameSize = (a: Size, b: Size): boolean => a.width === b.width && a.height === b.height;
 export const samePosition = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
+export const sameRect = (a?: Rect, b?: Rect): boolean =>
+  Boolean(a && b && samePosition(a, b) && sameSize(a, b));

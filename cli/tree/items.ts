@@ -30,7 +30,9 @@ const ROWS = roleSet("row", "listItem", "treeItem");
 const VIEWPORTS = roleSet("scrollArea", "document");
 const CONTENT = roleSet("progressBar", "terminal", "canvas", "document");
 const WRAPPERS = roleSet("group", "other", "scrollArea", "staticText", "image", "separator");
+const NAMED_BY_DESCRIPTION = roleSet(...CONTROL_ROLES, "image", "canvas", "progressBar");
 const ROW_TEXTS = 32;
+const GRAPHEMES = new Intl.Segmenter();
 
 export const isControl = ({ role }: Node): boolean => CONTROLS.has(role);
 export const isEntry = ({ role }: Node): boolean => ENTRIES.has(role);
@@ -41,8 +43,8 @@ export function isInteractive(node: Node): boolean {
 }
 
 export function fullLabelOf(node: Node): string {
-  const label =
-    node.name || node.labelledBy || node.placeholder || (isControl(node) && node.description) || "";
+  const description = NAMED_BY_DESCRIPTION.has(node.role) && node.description;
+  const label = node.name || node.labelledBy || node.placeholder || description || "";
   return label.trim() ? label : "";
 }
 
@@ -50,13 +52,28 @@ export function labelOf(node: Node): string {
   return shortened(fullLabelOf(node));
 }
 
+export const isLong = (text = ""): boolean => text.length > LIMITS.valueLength;
+
+/** Cuts between characters as a person sees them, so never through an emoji. */
 export function shortened(text: string): string {
-  return text.length > LIMITS.valueLength ? `${text.slice(0, LIMITS.valueLength).toWellFormed()}…` : text;
+  if (!isLong(text)) return text;
+  const end = GRAPHEMES.segment(text.slice(0, LIMITS.valueLength + 2)).containing(LIMITS.valueLength)?.index;
+  return `${text.slice(0, end || LIMITS.valueLength).toWellFormed()}…`;
+}
+
+/** Some toolbars put a button's tooltip on a wrapper that holds nothing else. It then names the button. */
+function labelsOf(nodes: TreeNode[]): string[] {
+  const childCounts: number[] = [];
+  for (const { parent } of nodes.slice(1)) childCounts[parent] = (childCounts[parent] ?? 0) + 1;
+  return nodes.map((node) => {
+    const wrapper = isControl(node) && childCounts[node.parent] === 1 ? nodes[node.parent] : undefined;
+    return labelOf(node) || shortened(wrapper?.description?.trim() ?? "");
+  });
 }
 
 /** Drops the wrappers that say nothing. The root stays, as the first item. */
 export function itemsOf(nodes: TreeNode[]): Item[] {
-  const labels = nodes.map(labelOf);
+  const labels = labelsOf(nodes);
   const speaks = speakers(nodes, labels);
   const items: Item[] = [];
   /** For each node, what its children inherit. */
@@ -79,7 +96,7 @@ export function itemsOf(nodes: TreeNode[]): Item[] {
     };
     const kept = !silent || Boolean(node.identifier);
     if (kept) items.push(item);
-    if (row && !silent && row.texts.length < ROW_TEXTS) row.texts.push(...rowTextsOf(node, label));
+    if (row && !silent && row.texts.length < ROW_TEXTS) row.texts.push(...rowTextsOf(node));
     around[index] = {
       parent: kept ? item : outer.parent,
       row,
@@ -91,10 +108,13 @@ export function itemsOf(nodes: TreeNode[]): Item[] {
   return items;
 }
 
+/** The item for a node that was read alone. */
+export const itemOf = (node: Node): Item => itemsOf([{ ...node, parent: -1 }])[0] as Item;
+
 /** What a node adds to its row's reading. What a person can change there is no part of it. */
-export function rowTextsOf(node: Node, label: string): string[] {
+export function rowTextsOf(node: Node): string[] {
   const value = isControl(node) || node.role === "progressBar" ? "" : shortened(node.value ?? "");
-  return [label, value].filter(Boolean);
+  return [labelOf(node), value].filter(Boolean);
 }
 
 function speakers(nodes: TreeNode[], labels: string[]): boolean[] {
@@ -104,7 +124,7 @@ function speakers(nodes: TreeNode[], labels: string[]): boolean[] {
     labelAbove[index] = label || above;
     if (index === 0 || isControl(node) || node.focused || node.editable || CONTENT.has(node.role))
       return true;
-    if (node.value || node.checked !== undefined) return true;
+    if (node.value || node.checked !== undefined || node.modal || node.unread) return true;
     if (node.role === "listItem" && node.selected !== undefined) return true;
     if (!label) return Boolean(node.actions?.includes("press"));
     // A button's caption is often a child that says the same again.
@@ -120,6 +140,31 @@ function speakers(nodes: TreeNode[], labels: string[]): boolean[] {
     if (speaks[index] || holdsSpeaker[index]) holdsSpeaker[parent] = true;
   }
   return speaks;
+}
+
+/** The items inside any of `containers`, however deep. */
+export function insideOf(items: Item[], containers: Item[]): Item[] {
+  const holders = new Set<Item | undefined>(containers);
+  return items.filter((item) => holders.has(item.parent) && holders.add(item));
+}
+
+/** The items of a subtree that was read alone, with what they take from the window around `root`. */
+export function itemsUnder(root: Item, nodes: TreeNode[]): Item[] {
+  const items = itemsOf(nodes);
+  const startsRow = items[0]?.row !== undefined;
+  for (const item of items) {
+    item.parent ??= root.parent;
+    item.viewports = [...root.viewports, ...item.viewports];
+    item.forbidden ||= root.forbidden;
+    if (!startsRow) item.row ??= root.row;
+  }
+  return items;
+}
+
+/** What a row's cells say. Undefined for any other item. */
+export function contentsOf({ node, label, row }: Item): string[] | undefined {
+  const texts = row?.ref === node.ref ? row.texts.filter((text) => text !== label) : [];
+  return texts.length > 0 ? texts : undefined;
 }
 
 export function* ancestorsOf(item: Item): Generator<Item> {

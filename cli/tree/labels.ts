@@ -2,10 +2,23 @@ import { distance } from "fastest-levenshtein";
 
 const COMPARED_LENGTH = 64;
 
-/** Without letter case, outer spaces, Unicode form, or a trailing ellipsis or colon. */
+/** Text as a person sees it: without the invisible marks that set its direction or allow a line break. */
+export function visibleText(text: string): string {
+  return text
+    .replace(/[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]/g, "")
+    .normalize("NFC");
+}
+
+/** Without letter case, extra spaces, typographic quotes, or a trailing ellipsis or colon. `x²` stays apart from `x2`. */
 function looseLabel(label: string): string {
-  const folded = label.normalize("NFKC").trim().toLowerCase();
-  return folded.replace(/(\.\.\.|:)$/, "").trimEnd() || folded;
+  const folded = visibleText(label)
+    .replace(/[‘’ʼ]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/…/g, "...")
+    .replace(/\s+/g, " ")
+    .trim()
+    .toLowerCase();
+  return folded.replace(/(\.\.\.|[:：])$/, "").trimEnd() || folded;
 }
 
 /** Those with exactly this label or, failing that, loosely this label. Never a substring. */

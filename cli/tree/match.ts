@@ -1,15 +1,17 @@
+import { RE2JS } from "re2js";
+import { LIMITS } from "../protocol/limits.ts";
 import type { Node } from "../protocol/model.ts";
-import { type Item, isRow } from "./items.ts";
-import { withLabel } from "./labels.ts";
-import { compilePattern } from "./pattern.ts";
-import type { Selector, State, Step } from "./selector.ts";
+import { type Item, insideOf, isRow } from "./items.ts";
+import { visibleText, withLabel } from "./labels.ts";
+import { invalidSelector, type Pattern, type Selector, type State, type Step } from "./selector.ts";
 
 const HOLDS: Record<State, (node: Node) => boolean | undefined> = {
   enabled: (node) => node.enabled,
   disabled: (node) => !node.enabled,
   focused: (node) => node.focused,
   checked: (node) => node.checked,
-  unchecked: (node) => node.checked === false,
+  unchecked: (node) => node.checked === false && !node.mixed,
+  mixed: (node) => node.mixed,
   selected: (node) => node.selected,
   expanded: (node) => node.expanded,
   collapsed: (node) => node.expanded === false,
@@ -17,16 +19,21 @@ const HOLDS: Record<State, (node: Node) => boolean | undefined> = {
   offscreen: (node) => node.visibility === "scrolled",
 };
 
-/** Every match, in reading order. */
-export function matchesOf(items: Item[], { steps }: Pick<Selector, "steps">): Item[] {
+/** Every match, in reading order. With `only`, the last step sees no other nodes. */
+export function matchesOf(
+  items: Item[],
+  { steps }: Pick<Selector, "steps">,
+  only?: (node: Node) => boolean,
+): Item[] {
   let matches: Item[] | undefined;
-  for (const step of steps) matches = matchStep(matches ? insideOf(items, matches) : items, step);
+  for (const step of steps) {
+    const inside: Item[] = matches ? insideOf(items, matches) : items;
+    matches = matchStep(
+      only && step === steps.at(-1) ? inside.filter(({ node }) => only(node)) : inside,
+      step,
+    );
+  }
   return matches ?? [];
-}
-
-export function insideOf(items: Item[], containers: Item[]): Item[] {
-  const holders = new Set<Item | undefined>(containers);
-  return items.filter((item) => holders.has(item.parent) && holders.add(item));
 }
 
 function matchStep(items: Item[], step: Step): Item[] {
@@ -35,10 +42,18 @@ function matchStep(items: Item[], step: Step): Item[] {
       ? [item.label, ...item.row.texts]
       : [item.label];
   let matches = items.filter((item) => fits(item, step));
+  for (const { name, text, pattern } of step.attributes) {
+    const test = pattern && compilePattern(pattern);
+    const wanted = visibleText(text);
+    matches = matches.filter(({ node }) => {
+      const actual = visibleText(String(node[name] ?? ""));
+      return actual === wanted || (node[name] !== undefined && test?.(actual));
+    });
+  }
   if (step.label !== undefined) matches = withLabel(matches, step.label, labelsOf);
   if (step.pattern) {
     const test = compilePattern(step.pattern);
-    matches = matches.filter((item) => labelsOf(item).some((label) => label && test(label)));
+    matches = matches.filter((item) => labelsOf(item).some((label) => label && test(visibleText(label))));
   }
   // States come after the label, so that a near label never stands in for the exact one in another state.
   matches = matches.filter(({ node }) => step.states.every((state) => HOLDS[state](node)));
@@ -46,7 +61,33 @@ function matchStep(items: Item[], step: Step): Item[] {
 }
 
 function fits({ node, parent, silent }: Item, { role, attributes }: Step): boolean {
-  if (silent && !attributes.some(([name]) => name === "identifier")) return false;
-  if (role && role !== node.role && !(role === "window" && !parent)) return false;
-  return attributes.every(([name, value]) => (node[name] ?? "") === value);
+  if (silent && !attributes.some(({ name }) => name === "identifier")) return false;
+  return !role || role === node.role || (role === "window" && !parent);
+}
+
+const FLAGS: Record<string, number> = { i: RE2JS.CASE_INSENSITIVE, m: RE2JS.MULTILINE, s: RE2JS.DOTALL };
+
+/** RE2 takes time in proportion to the pattern's size times the text's, and both are bounded here. */
+function compilePattern({ source, flags }: Pattern): (text: string) => boolean {
+  const tooCostly = (limit: string): Error =>
+    invalidSelector(`The pattern is over the limit of ${limit}.`, "Use a simpler one.");
+  if (source.length > LIMITS.patternLength) throw tooCostly(`${LIMITS.patternLength} characters`);
+  let pattern: RE2JS;
+  try {
+    const bits = [...flags].reduce((all, flag) => all | (FLAGS[flag] ?? 0), 0);
+    pattern = RE2JS.compile(RE2JS.translateRegExp(source), bits);
+  } catch (error) {
+    throw invalidSelector(
+      `The pattern does not parse: ${(error as Error).message}.`,
+      "Patterns use RE2's syntax, without look-around or back-references. Quote a label to take it literally.",
+    );
+  }
+  const size = pattern.programSize();
+  if (size > LIMITS.patternSize) throw tooCostly(`${LIMITS.patternSize} instructions`);
+  let work = 0;
+  return (text) => {
+    work += size * text.length;
+    if (work > LIMITS.patternWork) throw tooCostly(`${LIMITS.patternWork} steps for one search`);
+    return pattern.test(text);
+  };
 }

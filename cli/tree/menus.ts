@@ -12,7 +12,7 @@ export interface MenuEntry {
 const titleOf = ({ node }: Branch): string => node.name.trim();
 
 /** The entries of a menu, past the wrappers that toolkits put between a title and its items. */
-function entriesOf(menu: Branch): Branch[] {
+export function entriesOf(menu: Branch): Branch[] {
   return menu.children.flatMap((child) => {
     const { role } = child.node;
     if (role === "separator") return [child];
@@ -22,8 +22,9 @@ function entriesOf(menu: Branch): Branch[] {
   });
 }
 
-export function hasSubmenu(entry: Branch): boolean {
-  return entriesOf(entry).length > 0;
+/** Some apps fill a menu only as it opens. */
+export function isEmptyMenu(entry: Branch): boolean {
+  return entry.node.role === "menu" && entriesOf(entry).length === 0;
 }
 
 /** Depth first, without the system's own menus. */
@@ -39,9 +40,10 @@ export function menuRows({ branch, path }: MenuEntry): MenuRow[] {
   return [{ path, kind, shortcut, is_enabled: enabled, is_checked: checked }, ...below];
 }
 
-export function menuEntryAt(bar: Branch, titles: string[]): MenuEntry {
+export function menuEntryAt(bar: Branch, titles: string[], { stopAtEmptyMenu = false } = {}): MenuEntry {
   let entry: MenuEntry = { branch: bar, path: [] };
   for (const title of titles) {
+    if (stopAtEmptyMenu && isEmptyMenu(entry.branch)) break;
     const entries = entriesOf(entry.branch).filter(titleOf);
     const [found, ...others] = withLabel(entries, title, (branch) => [titleOf(branch)]);
     const menu = entry.path.length > 0 ? `The menu ${entry.path.map(quote).join(" > ")}` : "The menu bar";

@@ -1,29 +1,54 @@
 import { ROLES } from "../protocol/vocabulary.ts";
+import { closest } from "./closest.ts";
 import type { Item } from "./items.ts";
 import { matchesOf } from "./match.ts";
-import { ATTRIBUTES, parseSelector, STATES } from "./selector.ts";
+import { ATTRIBUTES, invalidSelector, parseSelector, type Selector, STATES } from "./selector.ts";
 import { quote } from "./spelling.ts";
 
 const AS_LABEL = "It was taken as a label.";
 
 /** For text that matched nothing as a label: how to write the selector that it seems to be. */
 export function spellingHint(items: Item[], text: string): string | undefined {
-  const role = roleLike(text);
-  if (role) return `${AS_LABEL} The role is spelt: ${role}`;
-  if (meantMatches(items, text).length > 0) return `${AS_LABEL} Did you mean: ${repaired(text)}`;
-  const state = /\[(\w+)\]/.exec(text)?.[1];
-  if (state && !STATES.some((name) => name === state))
-    return `${AS_LABEL} A selector's states are: ${STATES.join(", ")}.`;
-  const attribute = /\[(\w+)=/.exec(text)?.[1];
-  if (attribute && !["nth", ...ATTRIBUTES].includes(attribute))
-    return `${AS_LABEL} A selector's attributes are: nth, ${ATTRIBUTES.join(", ")}.`;
-  if (/["[]/.test(text) || ROLES.some((name) => text.startsWith(`${name} `)))
-    return `${AS_LABEL} A selector looks like: button "Save" [focused]`;
-  return undefined;
+  const isMeant = !roleLike(text) && meantMatches(items, text).length > 0;
+  const hint = isMeant ? `Did you mean: ${repaired(text)}` : slipIn(text);
+  return hint && `${AS_LABEL} ${hint}`;
+}
+
+/** For a selector that matched nothing. If it was mistyped, that says nothing about the app. */
+export function assertWellSpelt(items: Item[], { text, bare, within }: Selector): void {
+  if (within) assertWellSpelt([], within);
+  const hint = bare && spellingHint(items, text);
+  if (!hint) return;
+  throw invalidSelector(
+    `Nothing has the label ${quote(text)}, and it looks like a mistyped selector. If it is a label, put it in double quotes.`,
+    hint,
+  );
+}
+
+/** What is wrong with text that seems meant as a selector. Undefined where it reads as a plain label. */
+function slipIn(text: string): string | undefined {
+  const outsideQuotes = text.replace(/"(?:[^"\\]|\\.)*"/g, '""');
+  // A word that stands where a role would: alone, or before a label, a pattern, a state or the next step.
+  for (const [, word = ""] of outsideQuotes.matchAll(/(?:^|>)\s*([A-Za-z][A-Za-z_-]*)\s*(?=$|["/[>])/g)) {
+    const isRoleLike = /^[a-z]/.test(word) && (word.length > 5 || word !== text);
+    const role = roleLike(word) ?? (isRoleLike ? closest(word, ROLES) : undefined);
+    if (role && role !== word) return `The role is spelt: ${role}`;
+  }
+  for (const [, name = "", isAttribute] of outsideQuotes.matchAll(/\[\s*([A-Za-z]+)\s*(?:\]|(=))/g)) {
+    const names: readonly string[] = isAttribute ? ["nth", ...ATTRIBUTES] : STATES;
+    if (names.includes(name)) continue;
+    const near = closest(name, names);
+    const all = `A selector's ${isAttribute ? "attributes" : "states"} are: ${names.join(", ")}.`;
+    return near ? `The nearest is ${near}. ${all}` : all;
+  }
+  const [first = ""] = text.trim().split(/[\s"[]/, 1);
+  const startsLikeOne = /^[a-z]/.test(first) && (roleLike(first) || /^\s*\w+ ?["[]/.test(text));
+  if (!startsLikeOne && !/^\s*(e\d+ |["[])/.test(text)) return undefined;
+  return `A selector looks like: button "Save" [focused]. The roles are: ${ROLES.join(", ")}.`;
 }
 
 function roleLike(word: string): string | undefined {
-  return ROLES.find((name) => name.toLowerCase() === word.toLowerCase());
+  return ROLES.find((name) => name.toLowerCase() === word.toLowerCase().replace(/[ _-]/g, ""));
 }
 
 /** Undoes the usual slips: a whole line of the outline, a role's letter case, and quotes that the shell ate. */

@@ -17,7 +17,13 @@ export function outlineLine(element: Element, paint: Paint = PLAIN): string {
   const parts = [paint.id(element.id), paint.role(element.role)];
   if (element.label) parts.push(paint.label(quote(element.label)));
   parts.push(...statesOf(element).map(paint.states));
+  const { level = 1, description, url, contents } = element;
+  if (level > 1) parts.push(paint.states(`[level=${level}]`));
+  if (description) parts.push(paint.states(`[description=${quote(description)}]`));
+  // A page can have hundreds of links, so their addresses are left to the JSON.
+  if (url && element.role === "document") parts.push(paint.states(`[url=${quote(url)}]`));
   if (element.value) parts.push("=", paint.value(quote(element.value)));
+  if (contents?.length) parts.push(`(${contents.map((text) => paint.value(quote(text))).join(", ")})`);
   if (element.is_text_cut) parts.push(paint.states("(cut: read gives it whole)"));
   return parts.join(" ");
 }
@@ -35,12 +41,12 @@ export function outline(snapshot: Snapshot, paint: Paint = PLAIN): string {
     return indent + outlineLine(element, paint);
   });
   if (snapshot.truncated) lines.push(paint.states(`… cut. ${snapshot.truncation_hint ?? ""}`.trimEnd()));
+  if (snapshot.note) lines.push(paint.states(`… ${snapshot.note}`));
   return [outlineHeader(snapshot), ...lines].join("\n");
 }
 
 export function changeLine({ change, element, contents, was }: Change, paint: Paint = PLAIN): string {
-  const parts = [MARKS[change], outlineLine(element, paint)];
-  if (contents?.length) parts.push(`(${contents.map((text) => paint.value(quote(text))).join(", ")})`);
+  const parts = [MARKS[change], outlineLine({ ...element, contents: contents ?? element.contents }, paint)];
   if (was) parts.push(paint.states(`(was ${Object.entries(was).map(earlier).join(", ")})`));
   return parts.join(" ");
 }

@@ -1,5 +1,6 @@
 import { DesktopError } from "../protocol/errors.ts";
-import { ancestorsOf, type Item, isControl, isEntry } from "./items.ts";
+import type { Node } from "../protocol/model.ts";
+import { ancestorsOf, type Item, insideOf, isControl, isEntry } from "./items.ts";
 import { nearest } from "./labels.ts";
 import { matchesOf } from "./match.ts";
 import { meantMatches, spellingHint } from "./misspelling.ts";
@@ -11,8 +12,42 @@ const NEAREST = 5;
 /** Labels that differ in more than this share of their letters have nothing to do with each other. */
 const UNLIKE = 0.6;
 
-/** A control wins over an entry, an entry over plain text, and an entry over the entries that hold it. */
-export function preferred(matches: Item[]): Item[] {
+/** Whether a verb can act on a node, as `type` can on a field. */
+export type Intent = (node: Node) => boolean;
+
+/** The matches that a verb can act on, else the fields that the matches lead to, else the matches. */
+export function matchesFor(items: Item[], selector: Pick<Selector, "steps">, intent?: Intent): Item[] {
+  const matches = matchesOf(items, selector);
+  if (!intent) return matches;
+  // A position counts all matches, as `find` lists them.
+  const fitting = selector.steps.at(-1)?.nth
+    ? matches.filter(({ node }) => intent(node))
+    : matchesOf(items, selector, intent);
+  if (fitting.length > 0) return fitting;
+  const fields = new Set(matches.slice(0, LISTED).flatMap((match) => fieldFor(items, match, intent) ?? []));
+  return fields.size > 0 ? [...fields] : matches;
+}
+
+/** The only field inside a wrapper, or the field that follows a caption and has no name of its own. */
+function fieldFor(items: Item[], match: Item, intent: Intent): Item | undefined {
+  const inside = insideOf(items, [match]);
+  const fields = inside.filter(({ node }) => intent(node));
+  const outermost = fields.filter(({ parent }) => !parent || !fields.includes(parent));
+  if (outermost.length > 0) return outermost.length === 1 && match.parent ? outermost[0] : undefined;
+  const next = items.slice(items.indexOf(match) + inside.length + 1).find(({ silent }) => !silent);
+  if (match.node.role !== "staticText" || !next || !intent(next.node) || next.node.labelledBy)
+    return undefined;
+  // A combo box is often named after its icon or its value.
+  return !next.node.name || next.node.role === "comboBox" ? next : undefined;
+}
+
+/**
+ * What is in a modal dialog wins over what is behind it. Then a control wins over an entry, an entry
+ * over plain text, and an entry over the entries that hold it.
+ */
+export function preferred(all: Item[]): Item[] {
+  const inDialog = all.filter((item) => [item, ...ancestorsOf(item)].some(({ node }) => node.modal));
+  const matches = inDialog.length > 0 ? inDialog : all;
   const controls = matches.filter(({ node }) => isControl(node));
   if (controls.length > 0) return controls;
   const entries = matches.filter(({ node }) => isEntry(node));
@@ -34,10 +69,10 @@ export function pickOne(items: Item[], matches: Item[], selector: Selector): Ite
   );
 }
 
-export function noMatch(items: Item[], selector: Selector): DesktopError {
+export function noMatch(items: Item[], selector: Selector, place = "the snapshot"): DesktopError {
   return new DesktopError(
     "ELEMENT_NOT_FOUND",
-    `Nothing matches ${spell(selector)}.`,
+    `Nothing matches ${spell(selector)} in ${place}.`,
     (selector.bare && spellingHint(items, selector.text)) || "Observe the app to see what it shows.",
     candidatesOf(items, alternativesTo(items, selector)),
   );
@@ -71,6 +106,7 @@ export function candidatesOf(items: Item[], some: Item[]): string[] {
 }
 
 /** A selector as a message shows it. */
-export function spell({ text, bare }: Selector): string {
-  return bare || /\p{C}/u.test(text) ? quote(text) : text;
+export function spell({ text, bare, within }: Selector): string {
+  const own = bare || /\p{C}/u.test(text) ? quote(text) : text;
+  return within ? `${own} within ${spell(within)}` : own;
 }

@@ -4,20 +4,26 @@ import { ROLES, type Role } from "../protocol/vocabulary.ts";
 
 // biome-ignore format: a table
 export const STATES = [
-  "enabled", "disabled", "focused", "checked", "unchecked", "selected", "expanded", "collapsed",
+  "enabled", "disabled", "focused", "checked", "unchecked", "mixed", "selected", "expanded", "collapsed",
   "secure", "offscreen",
 ] as const;
-export const ATTRIBUTES = ["identifier", "value", "placeholder", "description"] as const;
+export const ATTRIBUTES = ["identifier", "value", "placeholder", "description", "url", "level"] as const;
 
 export type State = (typeof STATES)[number];
 export type Attribute = (typeof ATTRIBUTES)[number];
 
+export interface Pattern {
+  source: string;
+  flags: string;
+}
+
 export interface Step {
   role?: Role;
   label?: string;
-  pattern?: { source: string; flags: string };
+  pattern?: Pattern;
   states: State[];
-  attributes: [Attribute, string][];
+  /** An unquoted value such as `/usr/` matches both as that text and as a pattern. */
+  attributes: { name: Attribute; text: string; pattern?: Pattern }[];
   nth?: number;
 }
 
@@ -27,10 +33,13 @@ export interface Selector {
   steps: Step[];
   /** The text was no selector as a whole, so it is a label. */
   bare?: boolean;
+  /** The first of `steps`, where they were given apart to narrow the search. */
+  within?: Selector;
 }
 
 const QUOTED = /"(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"/y;
 const PATTERN = /\/((?:[^/\\]|\\.)+)\/([imsu]*)(?![A-Za-z])/y;
+const PATTERN_VALUE = new RegExp(`${PATTERN.source}(?=\\s*\\])`, "y");
 const WORD = /[A-Za-z]+/y;
 const UNQUOTED = /[^\]"]+/y;
 
@@ -47,6 +56,8 @@ export function parseSelector(text: string): Selector {
     throw invalidSelector("Positions count from 1.", "Use [nth=1] for the first.");
   return { text, steps };
 }
+
+const patternOf = ([, source = "", flags = ""]: RegExpExecArray): Pattern => ({ source, flags });
 
 export function labelStep(label: string, role?: Role): Step {
   return { role, label, states: [], attributes: [] };
@@ -81,7 +92,7 @@ class Parser {
     const step: Step = { role: among(ROLES, word), label: this.quoted(), states: [], attributes: [] };
     if (word && !step.role) return undefined;
     const pattern = step.label === undefined ? this.take(PATTERN) : undefined;
-    if (pattern) step.pattern = { source: pattern[1] ?? "", flags: pattern[2] ?? "" };
+    if (pattern) step.pattern = patternOf(pattern);
     let saysSomething = Boolean(word || pattern || step.label !== undefined);
     while (this.take(/\[/y)) {
       if (!this.condition(step) || !this.take(/\]/y)) return undefined;
@@ -94,14 +105,18 @@ class Parser {
     const name = this.take(WORD)?.[0];
     const state = among(STATES, name);
     if (state) return step.states.push(state) > 0;
-    const value = this.take(/=/y) && (this.quoted() ?? this.take(UNQUOTED)?.[0].trimEnd());
+    if (!this.take(/=/y)) return false;
+    const pattern = this.take(PATTERN_VALUE);
+    const value = pattern?.[0] ?? this.quoted() ?? this.take(UNQUOTED)?.[0].trimEnd();
     if (value === undefined) return false;
     if (name === "nth") {
       step.nth = Number(value);
       return /^\d+$/.test(value);
     }
     const attribute = among(ATTRIBUTES, name);
-    return attribute !== undefined && step.attributes.push([attribute, value]) > 0;
+    if (attribute)
+      step.attributes.push({ name: attribute, text: value, pattern: pattern && patternOf(pattern) });
+    return attribute !== undefined;
   }
 
   private quoted(): string | undefined {

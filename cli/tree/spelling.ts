@@ -17,6 +17,7 @@ export function statesOf(element: Element): string[] {
     disabled: !element.is_enabled,
     focused: element.is_focused,
     checked: element.is_checked,
+    mixed: element.is_mixed,
     selected: element.is_selected,
     expanded: element.is_expanded,
     secure: element.is_secure,

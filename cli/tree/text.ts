@@ -1,5 +1,6 @@
-import type { TreeNode } from "../protocol/model.ts";
-import { fullLabelOf, isControl } from "./items.ts";
+import type { Node, TreeNode } from "../protocol/model.ts";
+import { fullLabelOf, isControl, isRow } from "./items.ts";
+import { visibleText } from "./labels.ts";
 
 /** A tree with each node's children at hand. */
 export interface Branch {
@@ -13,12 +14,47 @@ export function branchesOf(nodes: TreeNode[]): Branch | undefined {
   return branches[0];
 }
 
+const EMBEDDED_OBJECT = "\ufffc";
+
+/** What a switch reads as, which is also what `set` takes. */
+export function switchText({ checked, mixed }: Node): string {
+  return mixed ? "mixed" : checked ? "on" : "off";
+}
+
+/** NaN unless the text is one number. A comma is a decimal point, but not in `1,000`, which may be a thousand. */
+export function numberIn(text: string): number {
+  const plain = visibleText(text).trim().replace("−", "-");
+  const isNumber =
+    /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(plain) && !/^[+-]?[1-9]\d{0,2},\d{3}$/.test(plain);
+  return isNumber ? Number(plain.replace(",", ".")) : Number.NaN;
+}
+
 /** The rows of a table, header included, or the entries of a list. Empty where there are none. */
-export function rowsOf({ children }: Branch): string[][] {
+export function rowsOf(table: Branch): string[][] {
+  /** For each column, the first row that no merged cell from above covers. */
+  const freeFrom: number[] = [];
+  return cellsOf(table).map((cells, row) => {
+    const texts: string[] = [];
+    const skipCovered = (): void => {
+      while ((freeFrom[texts.length] ?? 0) > row) texts.push("");
+    };
+    for (const cell of cells) {
+      skipCovered();
+      const { rows = 1, columns = 1 } = cell.node.span ?? {};
+      for (let column = 0; column < columns; column++) {
+        freeFrom[texts.length] = row + rows;
+        texts.push(column === 0 ? linesOf(cell).join(" ") : "");
+      }
+    }
+    skipCovered();
+    return texts;
+  });
+}
+
+function cellsOf({ children }: Branch): Branch[][] {
   return children.flatMap((child) => {
-    const { role } = child.node;
-    if (role === "row" && child.children.length > 0) return [child.children.map(cellText)];
-    return role === "row" || role === "listItem" || role === "treeItem" ? [[cellText(child)]] : rowsOf(child);
+    if (child.node.role === "row" && child.children.length > 0) return [child.children];
+    return isRow(child.node) ? [[child]] : cellsOf(child);
   });
 }
 
@@ -29,19 +65,41 @@ export function withoutBlankEdges(rows: string[][]): string[][] {
   return rows.slice(0, widths.findLastIndex(Boolean) + 1).map((row) => row.slice(0, width));
 }
 
-function cellText(cell: Branch): string {
-  return piecesOf(cell).join(" ");
-}
-
-/** All that a subtree says, a piece of text for each node that has one and a line for each row. */
-export function piecesOf({ node, children }: Branch): string[] {
+/** All that a subtree says: a line for each row, paragraph and other node that has text. */
+export function linesOf(branch: Branch): string[] {
+  const { node, children } = branch;
   if (node.secure || node.role === "scrollBar") return [];
-  if (node.role === "row" && children.length > 0) return [children.map(cellText).join("\t")];
+  if (node.role === "row" && children.length > 0)
+    return [children.map((cell) => linesOf(cell).join(" ")).join("\t")];
+  if (node.role === "table" && hasMergedCell(branch)) return rowsOf(branch).map((cells) => cells.join("\t"));
+  const own = [node.value, node.name].find((text) => text?.includes(EMBEDDED_OBJECT));
+  if (own) {
+    const parts = own.split(EMBEDDED_OBJECT).flatMap((text, index) => [text, children[index] ?? ""]);
+    return joined(parts);
+  }
   if (node.value !== undefined && (node.value || children.length === 0)) return [node.value];
-  const label = fullLabelOf(node);
-  if (!label && node.checked !== undefined) return [node.checked ? "on" : "off"];
+  const label = node.inline ? node.name || fullLabelOf(node) : fullLabelOf(node);
+  if (!label && node.checked !== undefined) return [switchText(node)];
   if (label && (isControl(node) || node.role === "heading")) return [label];
   // A container's label is often its children's text run together, so theirs is the better copy.
-  const inside = children.flatMap(piecesOf);
+  const inside = joined(children);
   return inside.length > 0 || !label ? inside : [label];
+}
+
+const hasMergedCell = ({ node, children }: Branch): boolean =>
+  Boolean(node.span) || children.some(hasMergedCell);
+
+/** Runs of text and inline nodes share a line. Any other node starts its own. */
+function joined(parts: (Branch | string)[]): string[] {
+  const lines: string[] = [];
+  let isLineOpen = false;
+  for (const part of parts) {
+    const isInline = typeof part === "string" || Boolean(part.node.inline);
+    const [first, ...rest] = typeof part === "string" ? [part || undefined] : linesOf(part);
+    if (first === undefined) continue;
+    lines.push(isInline && isLineOpen ? `${lines.pop()}${first}` : first);
+    for (const line of rest as string[]) lines.push(line);
+    isLineOpen = isInline;
+  }
+  return lines;
 }

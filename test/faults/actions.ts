@@ -28,5 +28,5 @@ export const ACTIONS = {
     args: () => ["type", 'textField "Name"', TEXT],
   },
   "type keys": { control: "Name", sends: TEXT, args: () => ["insert", TEXT, "--method", "keys"] },
-  paste: { control: "Name", sends: TEXT, args: () => ["insert", TEXT] },
+  paste: { control: "Name", sends: TEXT, args: () => ["insert", TEXT, "--method", "paste"] },
 };

@@ -11,13 +11,16 @@ test("a paste that never arrives keeps the clipboard across a restart, and holds
   const insert = async (...args) =>
     (await desktop.run(["insert", ...args, "--app", app.name, "--json"])).json;
   await app.tell("ignore_paste");
-  expect(await insert("lost")).toMatchObject({ outcome: "unknown", clipboard_ownership: "reserved" });
+  expect(await insert("lost", "--method", "paste")).toMatchObject({
+    outcome: "unknown",
+    clipboard_ownership: "reserved",
+  });
 
   const { pid } = await desktop.json(["host", "status"]);
   process.kill(pid, "SIGKILL");
   await until(() => !isAlive(pid));
   expect(await insert("x", "--method", "paste")).toMatchObject({ error: { code: "CLIPBOARD_RESERVED" } });
-  expect(await insert("typed")).toMatchObject({ outcome: "completed", delivery: "keyboard" });
+  expect(await insert("typed")).toMatchObject({ outcome: "completed" });
   await app.tell("sync");
   expect(app.arrivals.map(({ got }) => got).join("")).toBe("typed");
   await until(async () => (await desktop.json(["clipboard", "read"])).text === "the user's own");

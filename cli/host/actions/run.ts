@@ -1,56 +1,199 @@
+import { type Driver, NotSent } from "../../drivers/driver.ts";
 import { DesktopError, errorBody } from "../../protocol/errors.ts";
 import { completed, refused, unknown } from "../../protocol/outcomes.ts";
-import type { ActionReport, ActionResult } from "../../protocol/results.ts";
-import { within } from "../core/job.ts";
-import { replayOrReserve } from "../journal/once.ts";
-import type { Action, Done } from "./action.ts";
-import { observeAfter } from "./aftermath.ts";
+import type { ActionOp, Request } from "../../protocol/requests.ts";
+import type { ActionReport, ActionResult, Delivery } from "../../protocol/results.ts";
+import { elementOf } from "../../tree/element.ts";
+import { nameOf } from "../../tree/spelling.ts";
+import type { Context } from "../context.ts";
+import { type Job, within } from "../core/job.ts";
+import { Preparer } from "../input/preparer.ts";
+import type { Facts, Input } from "../input/steps.ts";
+import type { JournalRecord } from "../journal/journal.ts";
+import { asStale, type StoredSnapshot } from "../snapshots/store.ts";
+import { type Before, observeAfter, observeBefore } from "./observe-after.ts";
+import { CLIPBOARD_LANE, type Plan, targetWaitMs } from "./plan.ts";
 
 /** After a cancel, an action that is already on its way gets this long to say how it ended. */
 const LAST_WORD_MS = 250;
 
-/** Takes an action from its key to its recorded outcome. Never rejects. */
+/** What an action has found out so far. Only this file writes to it. */
+interface Progress {
+  plan?: Plan;
+  before?: Before;
+  delivery?: Delivery;
+  facts: Omit<Facts, "after">;
+}
+
+/** Takes an action from its request to its recorded outcome. Never rejects. */
 export async function runAction(
-  action: Action,
-  operation: (action: Action) => Promise<Done>,
+  context: Context,
+  request: Request<ActionOp>,
+  resolve: () => Promise<Plan>,
 ): Promise<ActionResult> {
-  const { context, request, entry } = action;
+  const { job } = context;
+  const snapshotId = "snapshot" in request ? request.snapshot : undefined;
+  const snapshot = snapshotId === undefined ? undefined : context.snapshots.find(snapshotId);
+  const record = context.journal.begin({
+    request,
+    deadline: job.endsAt,
+    snapshot: snapshot && forJournal(snapshot),
+  });
+  const progress: Progress = { facts: {} };
   let report: ActionReport;
   try {
-    const replay = request.once === undefined ? undefined : await replayOrReserve(context, request, entry);
-    if (replay) return { ...replay, ...(await observeAfter(action)) };
-    const { delivery, verified } = await outcomeOf(action, operation(action));
-    report = completed(request.op, delivery, verified);
+    const replay = await record.replayOrReserve(job);
+    if (replay) return { ...replay, ...(await observeAfter(context, request, {})) };
+    // It starts again only while nothing has been sent: the target was not there yet, or not ready.
+    const work = job.retry(targetWaitMs(request), () => attempt(context, request, resolve, record, progress));
+    await untilAnswered(job, work);
+    report = completed(request.op, progress.delivery ?? "none", Boolean(progress.facts.verified));
   } catch (error) {
-    report = (action.dispatched ? unknown : refused)(request.op, errorBody(error));
-    // Whatever is left of the operation must send nothing after this answer.
-    context.job.stop(new DesktopError("CANCELLED", "The action has been answered."));
+    report = job.hasSent
+      ? unknown(request.op, errorBody(error))
+      : refused(request.op, errorBody(snapshotId === undefined ? error : asStale(error)));
+    // Whatever is left of the work must send nothing after this answer.
+    job.stop(new DesktopError("CANCELLED", "The action has been answered."));
   }
-  record(action, report);
-  const result = { ...report, ...action.report };
-  return report.outcome === "completed" ? { ...result, ...(await observeAfter(action)) } : result;
-}
-
-async function outcomeOf(action: Action, work: Promise<Done>): Promise<Done> {
-  try {
-    return await action.context.job.race(work);
-  } catch (error) {
-    const done = action.dispatched && (await within(LAST_WORD_MS, work));
-    if (!done) throw error;
-    return done;
-  }
-}
-
-function record({ entry, context }: Action, { outcome, delivery, verified, error }: ActionReport): void {
-  Object.assign(entry, {
-    outcome,
-    delivery: delivery ?? null,
-    verified: verified === undefined ? null : Number(verified),
-    error_code: error?.code ?? null,
+  const {
+    plan,
+    before,
+    facts: { verified: _, ...facts },
+  } = progress;
+  const { element } = facts;
+  record.finish(report, {
+    app: plan?.apps[0] ?? snapshot?.facts.app,
+    target: plan?.target ?? (element && nameOf(element)),
+    // Nothing tells a password prompt in a terminal, or in a window that names no control.
+    intoPassword: element
+      ? element.is_secure || element.role === "terminal"
+      : request.op === "key" || request.op === "insert",
   });
+  if (report.outcome !== "completed") return { ...report, ...facts };
+  const app = facts.application?.target ?? facts.target_receipt;
+  return { ...(await observeAfter(context, request, { app, before })), ...report, ...facts };
+}
+
+/** The path of every action: resolve, lane, journal, and for each input prepare, check, send, verify. */
+async function attempt(
+  context: Context,
+  request: Request<ActionOp>,
+  resolve: () => Promise<Plan>,
+  record: JournalRecord,
+  progress: Progress,
+): Promise<void> {
+  const { access, job, lanes } = context;
+
+  // Resolve: find the app, the window and the control. This only reads.
+  const plan = await resolve();
+  Object.assign(progress, { plan, facts: { ...plan.facts, took_focus: progress.facts.took_focus } });
+  plan.assertReady?.();
+
+  // Lane: wait until no other action is at work in this app.
+  await lanes.run(plan.lane, job, async () => {
+    plan.snapshot?.assertUnspent();
+
+    // Journal: before any check, so that no disk stands between a check and its input.
+    record.intend({ app: plan.apps[0], target: plan.target });
+    progress.before = await observeBefore(context, request, plan);
+
+    /** Gives the driver, unless the caller has cancelled or the user has revoked an app. */
+    const gate = (): Driver => {
+      job.checkpoint();
+      return plan.lane === CLIPBOARD_LANE ? access.driverForClipboard() : access.driverFor(plan.apps);
+    };
+    const preparer = new Preparer(context, gate);
+    try {
+      // Prepare: the steps focus and scroll as they need, and stop at each input.
+      const steps = plan.steps(preparer);
+      let next = steps.next({});
+      for (let step = await next; !step.done; step = await next) {
+        if ("facts" in step.value) {
+          note(progress, step.value.facts);
+          next = steps.next({});
+          continue;
+        }
+        const input = step.value;
+        try {
+          // Check: the target is still what it was, and takes input now.
+          await input.check?.();
+          // Send: once. A held button is let go whatever has happened since it went down.
+          await send(context, plan, input, input.releases ? access.driverFor([]) : gate());
+          progress.delivery = input.delivery ?? progress.delivery;
+          // Verify: read the effect back.
+          next = steps.next((await input.verify?.()) ?? {});
+        } catch (error) {
+          next = steps.throw(error);
+        }
+      }
+      note(progress, (await next).value as Facts);
+    } finally {
+      preparer.release();
+      if (preparer.tookFocus) progress.facts.took_focus = true;
+    }
+  });
+}
+
+/** The input counts as sent from before it leaves, unless the driver is certain that it did not. */
+async function send(
+  { job, snapshots }: Context,
+  { snapshot, window }: Plan,
+  input: Input,
+  driver: Driver,
+): Promise<void> {
+  const markSent = (isSent: boolean): void => {
+    job.hasSent = isSent;
+    if (snapshot) snapshot.spent = isSent;
+  };
+  const hadSent = job.hasSent;
+  markSent(true);
   try {
-    context.journal.save(entry, { durable: false });
-  } catch {
-    // The outcome stands. Any intent is on the disk already, and reads as unknown.
+    await input.send(driver);
+  } catch (error) {
+    if (error instanceof NotSent) markSent(hadSent);
+    throw error;
+  } finally {
+    if (job.hasSent && window) snapshots.disturb(window.where);
   }
+}
+
+function note({ facts }: Progress, { after, ...found }: Facts): void {
+  Object.assign(facts, found);
+  if (!after || !facts.element) return;
+  const { id, parent, role, label, bounds } = facts.element;
+  facts.element = { ...elementOf({ node: after, label: label ?? "" }, id, parent), role, bounds };
+}
+
+/** Ends with the work, or when the caller stops waiting. The work keeps its lane until it has settled. */
+async function untilAnswered(job: Job, work: Promise<void>): Promise<void> {
+  try {
+    await job.race(work);
+  } catch (error) {
+    if (
+      !(
+        job.hasSent &&
+        (await within(
+          LAST_WORD_MS,
+          work.then(() => true),
+        ))
+      )
+    )
+      throw error;
+  }
+}
+
+/** A script that runs again takes a new snapshot, so a `once` key remembers an element by how it reads. */
+function forJournal(snapshot: StoredSnapshot): {
+  bundleId: string;
+  search?: string;
+  describe(id: string): unknown;
+} {
+  return {
+    bundleId: snapshot.facts.app.bundleId,
+    search: snapshot.facts.scope.find,
+    describe(id) {
+      const item = snapshot.elements.shown.find(({ element }) => element.id === id)?.item;
+      return item && [item.node.role, item.label, item.row?.texts[0]];
+    },
+  };
 }

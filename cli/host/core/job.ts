@@ -1,12 +1,27 @@
-import { DesktopError } from "../../protocol/errors.ts";
+import { DesktopError, type ErrorCode } from "../../protocol/errors.ts";
+import { tryLock } from "../../system/file-lock.ts";
 
 const FIRST_POLL_MS = 5;
 const SLOWEST_POLL_MS = 100;
+/** A long wait ends this long before the deadline, so that its error can name the cause. */
+const MARGIN_MS = 2_000;
+
+/** Failures that can pass, so a wait tries again. */
+// biome-ignore format: a table
+const PASSING: ErrorCode[] = [
+  "APP_NOT_FOUND", "APP_UNRESPONSIVE", "WINDOW_NOT_FOUND", "ELEMENT_NOT_FOUND", "RESULT_INCOMPLETE",
+  "ELEMENT_DISABLED", "TARGET_BLOCKED", "TARGET_CHANGED",
+];
+
+/** A failure that no wait can end, whatever its code: a process that has ended, say. */
+export class LastingError extends DesktopError {}
 
 /** The life of one request: it ends for its caller at a cancel or at its deadline. */
 export class Job {
   /** Why the caller no longer waits, once that is so. */
   stopped?: DesktopError;
+  /** Input may have reached an app. From here on nothing is tried again or reported as refused. */
+  hasSent = false;
   readonly endsAt: number;
   private readonly waiters = new Set<(reason: DesktopError) => void>();
   private readonly timer: Timer;
@@ -21,6 +36,11 @@ export class Job {
 
   get isOverdue(): boolean {
     return this.stopped?.code === "APP_UNRESPONSIVE" || Date.now() >= this.endsAt;
+  }
+
+  /** The longest that one step may still wait. */
+  get timeLeftMs(): number {
+    return this.endsAt - Date.now() - MARGIN_MS;
   }
 
   stop(reason: DesktopError): void {
@@ -53,6 +73,33 @@ export class Job {
       return look();
     });
   }
+
+  /** Repeats `attempt` while it fails in a way that can pass and nothing is sent. Then throws the last failure. */
+  async retry<T>(withinMs: number, attempt: () => Promise<T>): Promise<T> {
+    let lastFailure: unknown;
+    const success = await this.poll(withinMs, async () => {
+      try {
+        return { value: await attempt() };
+      } catch (error) {
+        if (this.hasSent || error instanceof LastingError || !hasCode(error, ...PASSING)) throw error;
+        lastFailure = error;
+        return undefined;
+      }
+    });
+    if (!success) throw lastFailure;
+    return success.value;
+  }
+
+  /** Takes a lock that every host on this desktop shares. The result releases it. */
+  async lock(path: string, what: string): Promise<() => void> {
+    const unlock = await this.poll(this.timeLeftMs, async () => tryLock(path));
+    if (unlock) return unlock;
+    throw new DesktopError(
+      "INPUT_BUSY",
+      `Another action is using the ${what}.`,
+      "Try again when it is done.",
+    );
+  }
 }
 
 /** As `Job.poll`, for watching an effect: that goes on after the caller has left. */
@@ -78,6 +125,6 @@ export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> 
   });
 }
 
-export function hasCode(error: unknown, ...codes: DesktopError["code"][]): error is DesktopError {
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is DesktopError {
   return error instanceof DesktopError && codes.includes(error.code);
 }

@@ -1,79 +1,33 @@
 import type { InputEvent } from "../../drivers/driver.ts";
+import { parseChord } from "../../protocol/chords.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Node } from "../../protocol/model.ts";
-import { labelOf } from "../../tree/items.ts";
+import { isEntry, labelOf } from "../../tree/items.ts";
 import { quote } from "../../tree/spelling.ts";
-import { type Action, ifSupported } from "../actions/action.ts";
-import { windowsIfRunning } from "../actions/effects.ts";
-import type { Stage } from "../stage.ts";
-import type { Target } from "../targets/aim.ts";
-import { changed, spellItem } from "../targets/recheck.ts";
-import { assertUnlocked, receivesKeys } from "./foreground.ts";
-import { pointerInput } from "./pointer.ts";
+import { type AppWindow, TargetChanged } from "../core/app-window.ts";
+import { recheck, spellItem, type Target } from "../targets/recheck.ts";
+import { windowsIfRunning } from "./effects.ts";
+import { aimAtTarget, sendPointer } from "./pointer.ts";
+import { assertUnlocked, type Preparer, receivesKeys } from "./preparer.ts";
+import { LEFT_CLICK } from "./press.ts";
+import type { Steps } from "./steps.ts";
 
 /** How long a toolkit may take to note that its window or a control has the focus. */
-const FOCUS_MS = 500;
+export const FOCUS_MS = 500;
 /** The focus is checked again after this many characters. */
-const CHARACTERS_PER_CHECK = 100;
+const CHARACTERS_PER_CHECK = 32;
 
-/** The control that an action found focused, until its first keys go out. */
-const meantFor = new WeakMap<Action, Node>();
-
-async function hasKeys(stage: Stage): Promise<boolean> {
-  const state = await stage.driver.inputState({ app: stage.app });
-  assertUnlocked(state);
-  if (state.secureInputHolder) {
-    const message = `${quote(state.secureInputHolder)} has secure input on, which blocks synthetic keys.`;
-    throw new DesktopError(
-      "SECURE_INPUT",
-      message,
-      "Leave its password field, or switch off its Secure Keyboard Entry.",
-    );
-  }
-  return receivesKeys(stage, state.focus);
+/** Where keys are to go: a window that is in front, and the control that was found focused in it. */
+export interface KeyTarget {
+  window: AppWindow;
+  node?: Node;
 }
 
-/** Sends each event in turn, and stops as soon as the focus has left the app. */
-export async function sendKeys(
-  action: Action,
-  stage: Stage,
-  events: InputEvent[],
-  { pauseMs = 0, onSent }: { pauseMs?: number; onSent?: () => void } = {},
-): Promise<void> {
-  for (const [index, event] of events.entries()) {
-    if (index > 0 && pauseMs > 0) await Bun.sleep(pauseMs);
-    // An earlier key may have opened a dialog, which the later ones are then meant for.
-    const holds = index === 0 ? await isReadyForKeys(action, stage) : await appHasKeys(stage);
-    if (!holds) throw changed(`The window lost the focus after ${index} of ${events.length} inputs`);
-    await action.send(() => {
-      onSent?.();
-      return stage.driver.post([event]);
-    });
-  }
-  if (await appHasKeys(stage)) return;
-  // A key that closes or minimizes the window gives the focus away by itself.
-  const isStillThere = (await windowsIfRunning(stage))?.some(
-    ({ id, onScreen }) => id === stage.window.id && onScreen,
-  );
-  if (isStillThere) throw changed("The window lost the focus as the keys were sent");
-}
-
-/** The last check. Saving the clipboard or waiting for its lock may have taken long since the one before. */
-async function isReadyForKeys(action: Action, stage: Stage): Promise<boolean> {
-  const control = meantFor.get(action);
-  meantFor.delete(action);
-  const [holds, [now]] = await Promise.all([
-    hasKeys(stage),
-    control ? stage.driver.describe({ ...stage.where, refs: [control.ref] }) : [],
-  ]);
-  if (!holds || !control) return holds;
-  if (!now?.focused) throw changed("The focus is on another control");
-  if (labelOf(now) !== labelOf(control)) throw changed("The focused control has another label");
-  return true;
-}
-
-async function appHasKeys({ driver, app }: Stage): Promise<boolean> {
-  return (await driver.inputState({})).focus?.pid === app.pid;
+export function chordEvents({ driver }: AppWindow, ...chords: string[]): InputEvent[] {
+  return chords.map((chord) => ({
+    type: "chord",
+    ...parseChord(chord, driver.capabilities.shortcutModifier),
+  }));
 }
 
 export function textEvents(text: string, charactersEach = CHARACTERS_PER_CHECK): InputEvent[] {
@@ -84,35 +38,112 @@ export function textEvents(text: string, charactersEach = CHARACTERS_PER_CHECK):
   }));
 }
 
-/** The focused control of a window that is in front. */
-export async function focusedControl(action: Action, stage: Stage): Promise<Node | undefined> {
-  const look = async (): Promise<Node | undefined> =>
-    (await stage.driver.focusedNode(stage.where)) ?? undefined;
-  const node = await action.context.job.poll(action.report.took_focus ? FOCUS_MS : 0, look);
-  if (node?.focused) meantFor.set(action, node);
+export function sendChords(target: KeyTarget, ...chords: string[]): Steps<void> {
+  return sendKeys(target, chordEvents(target.window, ...chords));
+}
+
+/** Sends each event in turn, and stops as soon as the focus is where the keys are not meant to go. */
+export async function* sendKeys({ window, node }: KeyTarget, events: InputEvent[], pauseMs = 0): Steps<void> {
+  // Plain text leaves the focus in its field. Any other key may move it on, or open a dialog for the next key.
+  let field = node?.editable && node.role !== "cell" ? node : undefined;
+  for (const [index, event] of events.entries()) {
+    if (index > 0 && pauseMs > 0) await Bun.sleep(pauseMs);
+    const checkLater = async (): Promise<void> => {
+      const holds = await Promise.all([appHasKeys(window), !field || keepsFocus(window, field)]);
+      if (holds.includes(false))
+        throw new TargetChanged(`it lost the focus after ${index} of ${events.length} inputs`);
+    };
+    yield {
+      delivery: "keyboard",
+      check: index === 0 ? () => checkKeys({ window, node }) : checkLater,
+      send: (driver) => driver.post([event]),
+    };
+    if (event.type !== "text" || /[\n\t]/.test(event.text)) field = undefined;
+  }
+  await assertKeptKeys(window);
+}
+
+/** The check before keys. A wait for a lock may have been long since the focus was last seen. */
+export async function checkKeys({ window, node }: KeyTarget): Promise<void> {
+  const { driver, app, all } = window;
+  const [state, now] = await Promise.all([
+    driver.inputState({ app }),
+    node?.focused ? window.describe(node) : null,
+  ]);
+  assertUnlocked(state);
+  if (state.secureInputHolder) {
+    const message = `${quote(state.secureInputHolder)} has secure input on, which blocks synthetic keys.`;
+    throw new DesktopError(
+      "SECURE_INPUT",
+      message,
+      "Leave its password field, or switch off its Secure Keyboard Entry.",
+    );
+  }
+  // An open menu of the app holds the keyboard itself.
+  if (state.keyboardHeld && !all.some(({ kind }) => kind === "popup"))
+    throw new DesktopError(
+      "INPUT_BUSY",
+      "Another app has grabbed the keyboard.",
+      "Close its menu or prompt.",
+    );
+  if (!receivesKeys(window, state.focus)) throw new TargetChanged("its window lost the focus");
+  if (!node?.focused) return;
+  if (!now?.focused) throw new TargetChanged("the focus is on another control");
+  if (labelOf(now) !== labelOf(node)) throw new TargetChanged("the focused control has another label");
+}
+
+export async function assertKeptKeys(window: AppWindow): Promise<void> {
+  if (await appHasKeys(window)) return;
+  // A key that closes or minimizes the window gives the focus away by itself.
+  const isStillThere = (await windowsIfRunning(window))?.some(
+    ({ id, onScreen }) => id === window.info.id && onScreen,
+  );
+  if (isStillThere) throw new TargetChanged("its window lost the focus as the keys were sent");
+}
+
+async function appHasKeys({ driver, app }: AppWindow): Promise<boolean> {
+  return (await driver.inputState({})).focus?.pid === app.pid;
+}
+
+/** While a field shows suggestions, one of those may claim the focus, though keys still reach the field. */
+async function keepsFocus(window: AppWindow, field: Node): Promise<boolean> {
+  if ((await window.describe(field))?.focused) return true;
+  const other = await window.driver.focusedNode(window.where);
+  return !other || other.ref === field.ref || isEntry(other) || other.role === "menuItem";
+}
+
+/** The control that keys would reach in a window that is in front. With `fits` it waits a moment for such a one. */
+export async function focusedControl(
+  { job, tookFocus }: Preparer,
+  window: AppWindow,
+  fits?: (node: Node) => boolean,
+): Promise<Node | undefined> {
+  let node: Node | undefined;
+  await job.poll(tookFocus || fits ? FOCUS_MS : 0, async () => {
+    node = (await window.driver.focusedNode(window.where)) ?? undefined;
+    return node && (fits?.(node) ?? true);
+  });
   return node;
 }
 
-/** Gives the target the keyboard focus of its window, which is in front. */
-export async function focusControl(action: Action, target: Target): Promise<void> {
-  const { stage, item, node } = target;
-  const isFocused = async (): Promise<boolean> => {
-    const [now] = await stage.driver.describe({ ...stage.where, refs: [node.ref] });
-    if (now?.focused) meantFor.set(action, now);
-    return Boolean(now?.focused);
-  };
-  const { job } = action.context;
-  if (await isFocused()) return;
-  const asked = await ifSupported(action.prepare(() => stage.driver.focusNode(stage.on(node.ref))));
-  if (asked && (await job.poll(FOCUS_MS, isFocused))) return;
+/** Brings the target's window forward, and gives the target the keyboard focus in it. */
+export async function* focusControl(preparer: Preparer, start: Target): Steps<Target> {
+  const target = await recheck({ ...start, window: await preparer.bringForward(start.window) });
+  const { window, item, node } = target;
+  if (node.focused) return target;
+  const focused = (): Promise<Target | undefined> =>
+    preparer.job.poll(FOCUS_MS + (node.lagMs ?? 0), async () => {
+      const now = await window.describe(node);
+      return Boolean(now?.focused) && { ...target, node: now as Node };
+    });
+  let now = (await preparer.focusNode(target)) ? await focused() : undefined;
   // A click on anything but a field or a cell would do more than focus it.
-  if (node.editable || node.role === "cell") {
-    await pointerInput(action, target, {}, (at) => ({ type: "click", at, button: "left", count: 1 }));
-    if (await job.poll(FOCUS_MS, isFocused)) return;
+  if (!now && (node.editable || node.role === "cell")) {
+    const aim = yield* aimAtTarget(preparer, target);
+    yield* sendPointer(aim, { type: "click", at: aim.at, ...LEFT_CLICK });
+    now = await focused();
   }
-  throw new DesktopError(
-    "FOCUS_FAILED",
-    `The ${spellItem(item)} does not take the focus.`,
-    "Click it, or reach it with the tab key.",
-  );
+  if (now) return now;
+  const hint = "Click it, or reach it with the tab key.";
+  throw new DesktopError("FOCUS_FAILED", `The ${spellItem(item)} does not take the focus.`, hint);
 }

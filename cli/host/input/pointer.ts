@@ -1,140 +1,159 @@
-import type { InputEvent, Owner } from "../../drivers/driver.ts";
+import type { InputEvent } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
+import type { Node } from "../../protocol/model.ts";
 import type { Place } from "../../protocol/requests.ts";
 import type { Point } from "../../protocol/results.ts";
-import { contains, pointIn, samePosition, sameSize } from "../../tree/geometry.ts";
-import type { Item } from "../../tree/items.ts";
-import type { Action } from "../actions/action.ts";
-import { windowsIfRunning } from "../actions/effects.ts";
-import type { Held } from "../snapshots.ts";
-import { type Stage, spellWindow } from "../stage.ts";
-import { type Aim, reveal, targetAt } from "../targets/aim.ts";
-import { controlAt, namesPoint, pointOf } from "../targets/in-snapshot.ts";
-import { assertUnblocked, changed, recheck, reread, spellItem, visibleArea } from "../targets/recheck.ts";
-import { bringForward, withInput } from "./foreground.ts";
+import { contains, pointIn, samePosition, sameRect, sameSize } from "../../tree/geometry.ts";
+import { type AppWindow, TargetChanged } from "../core/app-window.ts";
+import { type Job, poll } from "../core/job.ts";
+import type { Located } from "../targets/locate.ts";
+import { pointOf, recheckPoint } from "../targets/points.ts";
+import { recheck, spellItem, type Target, visibleArea } from "../targets/recheck.ts";
+import { differsInState, nodeAfterInput, windowsIfRunning } from "./effects.ts";
+import {
+  assertNoMenuOpen,
+  assertReachable,
+  clearPoint,
+  coveredBy,
+  hitAt,
+  inputStateAt,
+  isOnTop,
+  type Spot,
+} from "./hit-test.ts";
+import type { Preparer } from "./preparer.ts";
+import { reveal } from "./reveal.ts";
+import type { Steps } from "./steps.ts";
 
 /** How long a window that was just raised may take to be on top. */
 const RAISE_MS = 300;
+/** A control stands still once it has kept its place for longer than a frame of an animation. */
+const FRAME_MS = 20;
+/** How long a control may go on moving before it is given up. */
+const SETTLE_MS = 1_000;
 
-export interface Spot {
-  stage: Stage;
-  at: Point;
+/** Where the pointer is to go: on a target, or on a point of a window or snapshot. */
+export interface Aim extends Spot, Pick<Located, "snapshot"> {
+  target?: Target;
 }
 
-/** The point of the aim's element, freshly checked, or the point that `place` names. */
-export async function pointAt(action: Action, aim: Aim, place: Place, held?: Held): Promise<Point> {
-  if (namesPoint(place)) {
-    const at = pointOf(aim.stage, place, held);
-    await recheckPoint({ stage: aim.stage, at }, held);
-    return at;
+/** Brings the window forward, and finds a point where the app's own hit test gives the target. */
+export async function* aimAtTarget(preparer: Preparer, start: Target): Steps<Aim> {
+  await preparer.holdInput(start.window);
+  // The wait for the pointer may have been long. What can be refused without the focus is refused before taking it.
+  let target = await recheck(start);
+  if (!(await visibleArea(target))) target = yield* reveal(preparer, target);
+  let cover: Node | undefined;
+  // A banner at one edge of a page leaves the other edge free.
+  for (const align of [undefined, "top", "bottom"] as const) {
+    if (align && !(await preparer.scrollIntoView(target, align))) break;
+    const window = await onTopAt(preparer, target.window, pointIn(await areaInView(target)));
+    target = await standingStill(preparer.job, { ...target, window });
+    const found = await clearPoint(target, await areaInView(target));
+    if ("at" in found) return { window: target.window, at: found.at, target };
+    cover ??= found.cover;
   }
-  const { stage, item, node } = await targetAt(action, aim);
-  const area =
-    (await visibleArea(stage, item, node)) ??
-    (await visibleArea(stage, item, await reveal(action, stage, item)));
-  if (area) return pointIn(area);
-  const message = `The ${spellItem(item)} has no part in view for the pointer to reach.`;
+  throw coveredBy(target, cover as Node);
+}
+
+/** Brings the window forward, for the point that `place` names. */
+export async function aimAtPoint(
+  preparer: Preparer,
+  { snapshot, ...start }: Located,
+  place: Place,
+): Promise<Aim> {
+  await preparer.holdInput(start.window);
+  const before = { snapshot, window: await start.window.readyForInput() };
+  const firstAt = await pointOf(before, place);
+  await recheckPoint(before, firstAt);
+  const window = await onTopAt(preparer, before.window, firstAt);
+  const at = sameRect(window.info.bounds, before.window.info.bounds)
+    ? firstAt
+    : await pointOf({ snapshot, window }, place);
+  return { window, snapshot, at };
+}
+
+async function areaInView(target: Target): Promise<NonNullable<Node["bounds"]>> {
+  const area = await visibleArea(target);
+  if (area) return area;
+  const message = `The ${spellItem(target.item)} has no part in view for the pointer to reach.`;
   throw new DesktopError("TARGET_OBSCURED", message, "Scroll to it, or make its window larger.");
 }
 
-/** The control that the snapshot showed at a point must still be there. */
-async function recheckPoint({ stage, at }: Spot, held?: Held): Promise<void> {
-  const item = held && controlAt(held, stage, at);
-  if (!item) return;
-  const { bounds } = await reread(stage, item);
-  if (!bounds || !contains(bounds, at)) throw changed(`The ${spellItem(item)} has moved from that point`);
+/** A window can have the focus and still lie under another. */
+async function onTopAt(preparer: Preparer, start: AppWindow, at: Point): Promise<AppWindow> {
+  const window = await preparer.bringForward(start);
+  const isUp = async (): Promise<boolean> => isOnTop(window, await inputStateAt({ window, at }));
+  if (await isUp()) return window;
+  const raised = await preparer.bringForward(window, { raise: true });
+  await preparer.job.poll(RAISE_MS, isUp);
+  return raised;
 }
 
-function owns({ app, window }: Stage, under?: Owner): boolean {
-  if (under?.pid !== app.pid) return false;
-  return under.windowId === undefined || under.windowId === window.id || window.kind === "sheet";
-}
-
-export async function isOnTop({ stage, at }: Spot): Promise<boolean> {
-  return owns(stage, (await stage.driver.inputState({ app: stage.app, at })).under);
-}
-
-export function obscured({ stage, at }: Spot): DesktopError {
-  const message = `At ${at.x},${at.y} something covers the window ${spellWindow(stage.window)}, or it is off the screen.`;
-  return new DesktopError("TARGET_OBSCURED", message, "Move or close what is in the way.");
-}
-
-/** Brings the window forward, and gives the point once the window is proved to be on top there. */
-export async function reach(action: Action, aim: Aim, place: Place): Promise<Spot> {
-  const aimIn = async (stage: Stage): Promise<Spot> => ({
-    stage,
-    at: await pointAt(action, { ...aim, stage }, place, action.snapshot),
+/** A page's tree lags behind the screen, so there the target must keep its place for longer than that lag. */
+async function standingStill(job: Job, start: Target): Promise<Target> {
+  const stillMs = FRAME_MS + (start.node.lagMs ?? 0);
+  let [last, since] = [start, performance.now()];
+  const still = await job.poll(stillMs + SETTLE_MS, async () => {
+    const readAt = performance.now();
+    const now = await recheck(last);
+    if (!sameRect(now.node.bounds, last.node.bounds)) since = performance.now();
+    last = now;
+    return readAt - since >= stillMs && now;
   });
-  // The window may have moved during the wait for the pointer.
-  const start = await aim.stage.again();
-  if (!start) throw changed("The window has closed");
-  // What can be refused without the focus is refused before taking it.
-  let spot = await aimIn(start);
-  const look = async (stage: Stage): Promise<boolean> => {
-    if (stage !== spot.stage) spot = await aimIn(stage);
-    return holds(spot, namesPoint(place) ? undefined : aim.item, action.snapshot);
-  };
-  const forward = await bringForward(action, start);
-  if (await look(forward)) return spot;
-  const raised = await bringForward(action, forward, { raise: true });
-  const onTop = await action.context.job.poll(RAISE_MS, async () => look((await raised.again()) ?? raised));
-  if (onTop) return spot;
-  throw (await isOnTop(spot)) ? changed("The target keeps moving") : obscured(spot);
+  if (!still) throw new TargetChanged(`the ${spellItem(start.item)} keeps moving`);
+  return still;
 }
 
-/** The last check. Its reads go out together, so that none of them is older than the others at the input. */
-async function holds(spot: Spot, item: Item | undefined, held?: Held): Promise<boolean> {
-  const { stage, at } = spot;
-  const [now, onTop, node] = await Promise.all([
-    stage.again(),
-    isOnTop(spot),
-    item ? recheck(stage, item) : recheckPoint(spot, held),
+/** The check before pointer input: all is where it was when the point was chosen, and nothing is in the way. */
+export async function checkAim(aim: Aim): Promise<void> {
+  const { window, target, at } = aim;
+  const [now] = await Promise.all([
+    target ? recheck(target) : window.readyForInput().then((same) => ({ window: same, node: undefined })),
+    target ? undefined : recheckPoint(aim, at),
+    assertReachable(aim),
   ]);
-  if (!now) throw changed("The window has closed");
-  assertUnblocked(now);
-  const [seen, bounds] = [stage.window.bounds, now.window.bounds];
-  const isInPlace = !node || Boolean(node.bounds && contains(node.bounds, at));
-  return onTop && isInPlace && samePosition(seen, bounds) && sameSize(seen, bounds);
+  if (!sameRect(now.window.info.bounds, window.info.bounds))
+    throw new TargetChanged("its window keeps moving");
+  if (target && !sameRect(now.node?.bounds, target.node.bounds))
+    throw new TargetChanged(`the ${spellItem(target.item)} keeps moving`);
 }
 
-/** Sends pointer input to the aim, and throws if the window moved or was covered as it went. */
-export function pointerInput(
-  action: Action,
-  aim: Aim,
-  place: Place,
-  eventAt: (at: Point) => InputEvent,
-): Promise<Stage> {
-  return withInput(action, aim.stage, async () => {
-    const spot = await reach(action, aim, place);
-    const event = eventAt(spot.at);
-    if (event.type !== "move") assertNoMenuOpen(spot.stage);
-    await action.send(() => spot.stage.driver.post([event]));
-    action.report.at = spot.at;
-    await confirmArrival(spot);
-    return spot.stage;
+/** Sends one pointer event to the aim. Throws if anything shows that it may have gone elsewhere. */
+export async function* sendPointer(aim: Aim, event: InputEvent): Steps<void> {
+  if (event.type !== "move") assertNoMenuOpen(aim.window);
+  yield { delivery: "pointer", check: () => checkAim(aim), send: (driver) => driver.post([event]) };
+  yield { facts: { at: aim.at } };
+  await assertWindowStayed(aim);
+  // The wheel is meant to move things.
+  if (aim.target && event.type !== "wheel") await assertTargetStayed(aim.target, aim.at);
+}
+
+async function assertWindowStayed({ window, at }: Spot): Promise<void> {
+  const { under, pointer = at } = await window.driver.inputState({ at });
+  if (!samePosition(pointer, at)) throw new TargetChanged("the pointer was moved as the input was sent");
+  const now = (await windowsIfRunning(window))?.find(({ id }) => id === window.info.id);
+  const { bounds } = window.info;
+  // A window that has gone or has another size was most likely changed by the input itself.
+  if (!now?.onScreen || !sameSize(now.bounds, bounds)) return;
+  if (!samePosition(now.bounds, bounds)) throw new TargetChanged("its window moved as the input was sent");
+  if (under?.pid !== window.app.pid)
+    throw new TargetChanged("another window covered the point as the input was sent");
+}
+
+/** A target that shows the input's effect, or goes with it, has had the input, wherever it lies afterwards. */
+async function assertTargetStayed(target: Target, at: Point): Promise<void> {
+  const { window, node, item } = target;
+  let hasLeft = false;
+  const reacted = await poll(node.lagMs ?? 0, async () => {
+    const now = await nodeAfterInput(window, node);
+    if (!now || now.visibility === "hidden" || differsInState(now, node) || (now.focused && !node.focused))
+      return true;
+    hasLeft ||= !(now.bounds && contains(now.bounds, at));
+    return false;
   });
-}
-
-/** A click outside an open menu only closes the menu. */
-export function assertNoMenuOpen({ window, windows }: Stage): void {
-  if (window.kind === "popup" || !windows.some(({ kind }) => kind === "popup")) return;
-  throw new DesktopError(
-    "TARGET_OBSCURED",
-    "The app has a menu open, which would take the input.",
-    "Close it with the escape key.",
-  );
-}
-
-async function confirmArrival({ stage, at }: Spot): Promise<void> {
-  const { under } = await stage.driver.inputState({ at });
-  const windows = await windowsIfRunning(stage);
-  const now = windows?.find(({ id }) => id === stage.window.id);
-  // A window that has gone was most likely closed by the input itself.
-  if (!now?.onScreen) return;
-  const { bounds } = stage.window;
-  if (!samePosition(now.bounds, bounds) && sameSize(now.bounds, bounds))
-    throw changed("The window moved as the input was sent");
-  if (under?.pid !== stage.app.pid && sameSize(now.bounds, bounds)) {
-    throw changed("Another window covered the point as the input was sent");
-  }
+  if (reacted) return;
+  if (hasLeft) throw new TargetChanged(`the ${spellItem(item)} moved as the input was sent`);
+  // Other controls are often covered by what a click opens, but a field would have taken the focus.
+  const hit = node.role === "textField" && !node.focused && (await hitAt(target, at).catch(() => undefined));
+  if (typeof hit === "object") throw coveredBy(target, hit.cover);
 }

@@ -1,53 +1,60 @@
-import type { ClipboardContent, TextContent } from "../../drivers/driver.ts";
-import { parseChord } from "../../protocol/chords.ts";
+import { NotSent, type TextContent } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
-import { LIMITS } from "../../protocol/limits.ts";
 import type { Node } from "../../protocol/model.ts";
-import type { Action, Done } from "../actions/action.ts";
-import { READ_BACK_MS } from "../actions/effects.ts";
+import type { AppWindow } from "../core/app-window.ts";
 import { hasCode, poll, within } from "../core/job.ts";
-import type { Stage } from "../stage.ts";
-import { digest } from "./clipboard-loan.ts";
-import { sendKeys, textEvents } from "./keyboard.ts";
+import { READ_BACK_MS } from "./effects.ts";
+import { assertKeptKeys, checkKeys, chordEvents, type KeyTarget, sendKeys, textEvents } from "./keyboard.ts";
+import type { Preparer } from "./preparer.ts";
+import { type Facts, ifSupported, notOffered, type Steps } from "./steps.ts";
 
 export interface Entry {
   text: string;
+  secure?: boolean;
   method?: "paste" | "keys";
   char_delay_ms?: number;
 }
+
+/** A focused field, with its text before the input. */
+interface Field {
+  window: AppWindow;
+  node: Node;
+  before: TextContent;
+}
+
+/** Judges a field's text after input. */
+export type TextTest = (now: TextContent) => boolean;
+
+/** More characters than this are too slow as keys. One that is on no key takes far longer than the others. */
+const MOST_KEYS = { any: 4_000, beyondAscii: 500 };
+
+const CLIPBOARD_UNTOUCHED: Facts = {
+  clipboard_changed: false,
+  clipboard_cleanup: "not_needed",
+  clipboard_ownership: "released",
+};
 
 /** Toolkits store line ends and spaces at the edge of rich text in their own way. */
 export const asStored = (text: string): string =>
   text.replace(/\r\n?|[\u2028\u2029]/g, "\n").replaceAll("\u00a0", " ");
 
-export function textOf(stage: Stage, { ref }: Node): Promise<TextContent | null> {
-  return stage.driver.text({ ...stage.on(ref), maxLength: LIMITS.readLength });
-}
+/** As keys, these may submit or leave the field. */
+export const hasEnterOrTab = (text: string): boolean => /[\r\n\t]/.test(text);
 
-/** Watches a field's text. It never outstays `READ_BACK_MS`, however busy the app is. */
-export async function textComesTo(
-  stage: Stage,
-  node: Node,
-  fits: (now: TextContent) => boolean,
-): Promise<boolean> {
+/** Watches a field's text until it fits. It never outstays `READ_BACK_MS`, however busy the app is. */
+export function textComesTo(window: AppWindow, node: Node, fits: TextTest): Promise<TextContent | undefined> {
   const watch = poll(READ_BACK_MS, async () => {
-    const now = await textOf(stage, node).catch(() => null);
-    return now !== null && fits(now);
+    const now = await window.text(node).catch(() => null);
+    return now !== null && fits(now) && now;
   });
-  return (await within(READ_BACK_MS, watch)) === true;
+  return within(READ_BACK_MS, watch);
 }
 
-export function sendChord(action: Action, stage: Stage, chord: string): Promise<void> {
-  return sendKeys(action, stage, [
-    { type: "chord", ...parseChord(chord, stage.driver.capabilities.shortcutModifier) },
-  ]);
-}
-
-export function assertMayEnter(node: Node, { text, secure }: { text: string; secure?: boolean }): void {
+export function assertMayEnter(node: Node, { text, secure }: Entry): void {
   if (!node.secure) return;
   if (!secure)
     throw new DesktopError("SECURE_FIELD", "That is a password field.", "Pass --secure to fill it.");
-  if (/[\r\n\t]/.test(text)) {
+  if (hasEnterOrTab(text)) {
     throw new DesktopError(
       "INVALID_REQUEST",
       "A line break or tab would leave the password field.",
@@ -57,80 +64,109 @@ export function assertMayEnter(node: Node, { text, secure }: { text: string; sec
 }
 
 /**
- * Puts text in place of the selection of the focused control, whose window is in front. A paste is
- * exact and quick, but only a field that can be read back can confirm one, and no password goes on the clipboard.
+ * Puts text in place of the selection of the focused control, whose window is in front. It takes the first
+ * route that is exact: the accessibility call, keys, or a paste. `arrived` judges the field afterwards.
  */
-export async function enterText(action: Action, stage: Stage, node: Node, entry: Entry): Promise<Done> {
-  const isField = node.editable && !node.secure && node.role !== "cell" && node.role !== "terminal";
-  const before = isField ? await textOf(stage, node) : null;
-  if (before && entry.method !== "keys") {
-    const pasted = await paste(action, stage, node, before, entry).catch((error: unknown) => {
-      if (!hasCode(error, "CLIPBOARD_RESERVED") || needsPaste(entry)) throw error;
-    });
-    if (pasted) return pasted;
+export async function* enterText(
+  preparer: Preparer,
+  target: KeyTarget,
+  entry: Entry,
+  arrived?: TextTest,
+): Steps {
+  const { window, node } = target;
+  const { text, method, char_delay_ms: pauseMs = 0 } = entry;
+  const isField = node?.editable && node.role !== "cell" && node.role !== "terminal";
+  const before = isField ? await window.text(node) : null;
+  const field = node && before ? { window, node, before } : undefined;
+  const test = field && (arrived ?? (field.node.secure ? growsBy : shows)(field.before, text));
+  yield { facts: CLIPBOARD_UNTOUCHED };
+
+  if (field && test && !field.node.secure) {
+    const inserted =
+      method === undefined &&
+      pauseMs === 0 &&
+      (yield* ifSupported({
+        delivery: "accessibility",
+        check: () => checkKeys(field),
+        send: (driver) => driver.insertText?.({ ...window.on(field.node), text }) ?? notOffered(),
+        verify: () => confirm(field, test),
+      }));
+    if (inserted) return inserted;
+    try {
+      if (method ? method === "paste" : pauseMs === 0 && needsPaste(field.node, text))
+        return yield* paste(preparer, field, text, test);
+    } catch (error) {
+      // Keys are only slower, or less sure, and the field is read back.
+      if (!hasCode(error, "CLIPBOARD_RESERVED") || method || hasEnterOrTab(text)) throw error;
+    }
   }
-  Object.assign(action.report, {
-    clipboard_changed: false,
-    clipboard_cleanup: "not_needed",
-    clipboard_ownership: "released",
-  });
-  const pauseMs = entry.char_delay_ms ?? 0;
-  await sendKeys(action, stage, textEvents(entry.text, pauseMs > 0 ? 1 : undefined), { pauseMs });
-  // Enter and Tab may submit or leave the field, so its text proves nothing then.
-  const isCheckable = before !== null && !/[\r\n\t]/.test(entry.text);
-  const verified = isCheckable && (await textComesTo(stage, node, shows(before, entry.text)));
-  action.report.consumption = verified ? "observed" : "unverified";
-  if (isCheckable && !verified) throw unconfirmed();
-  return { delivery: "keyboard", verified };
+  yield { facts: { consumption: "unverified" } };
+  yield* sendKeys(target, textEvents(text, pauseMs > 0 ? 1 : undefined), pauseMs);
+  return field && test && !hasEnterOrTab(text) ? confirm(field, test) : { verified: false };
 }
 
-/** As keys, Enter and Tab would submit or leave the field. */
-const needsPaste = ({ text, method }: Entry): boolean => method === "paste" || /[\r\n\t]/.test(text);
+function needsPaste({ rewritesTyping }: Node, text: string): boolean {
+  const isLong = text.length > MOST_KEYS.any || text.replace(/[ -~]/g, "").length > MOST_KEYS.beyondAscii;
+  return Boolean(rewritesTyping) || isLong || hasEnterOrTab(text);
+}
 
-/** Undefined where the clipboard cannot be saved, and keys can do as well. */
-function paste(
-  action: Action,
-  stage: Stage,
-  node: Node,
-  before: TextContent,
-  { text, method }: Entry,
-): Promise<Done | undefined> {
-  const { loan, job } = action.context;
-  return loan.gate(job, async () => {
-    let saved: ClipboardContent | null;
-    try {
-      saved = await stage.driver.readClipboard("saved");
-    } catch (error) {
-      if (needsPaste({ text, method })) throw error;
-      return undefined;
-    }
-    const terms = { ...stage.on(node.ref), before: digest(before.text), pasted: digest(text), saved };
-    const { report } = action;
-    let isOwed = false;
-    try {
-      job.checkpoint();
-      await loan.borrow(terms, text);
-      Object.assign(report, { clipboard_changed: true, consumption: "unverified" });
-      const chord = {
-        type: "chord",
-        ...parseChord("mod+v", stage.driver.capabilities.shortcutModifier),
-      } as const;
-      await sendKeys(action, stage, [chord], { onSent: () => (isOwed = true) });
-      if (!(await textComesTo(stage, node, shows(before, text)))) throw unconfirmed();
-      isOwed = false;
-      report.consumption = "observed";
-      return { delivery: "paste", verified: true };
-    } finally {
-      isOwed &&= action.dispatched;
-      report.clipboard_cleanup = isOwed ? "retained_unverified" : await loan.giveBack(terms);
-      report.clipboard_ownership = isOwed ? "reserved" : "released";
-      if (isOwed) loan.watch();
-    }
-  });
+async function confirm({ window, node }: Field, test: TextTest): Promise<Facts> {
+  // Only the length of a password can be compared.
+  if (await textComesTo(window, node, test)) return { verified: !node.secure, consumption: "observed" };
+  const what = node.secure ? "take the whole password" : "show the text";
+  throw new DesktopError(
+    "INSERTION_UNVERIFIED",
+    `The field did not ${what} within ${READ_BACK_MS / 1000} s.`,
+  );
+}
+
+/** Borrows the clipboard for one paste. It stays reserved while the app may still come to read it. */
+async function* paste(
+  { context: { clipboard, job } }: Preparer,
+  field: Field,
+  text: string,
+  test: TextTest,
+): Steps {
+  const { window, node, before } = field;
+  using _ = await clipboard.lock(job);
+  const loan = await clipboard.loanFor({ ...window.on(node), before: before.text, pasted: text });
+  let mayBePending = false;
+  try {
+    job.checkpoint();
+    await clipboard.borrow(loan, text);
+    yield { facts: { clipboard_changed: true, consumption: "unverified" } };
+    const facts = yield {
+      delivery: "paste",
+      check: () => checkKeys(field),
+      send(driver) {
+        mayBePending = true;
+        return driver.post(chordEvents(window, "mod+v"));
+      },
+      verify: () => assertKeptKeys(window).then(() => confirm(field, test)),
+    };
+    mayBePending = false;
+    return facts;
+  } catch (error) {
+    mayBePending &&= !(error instanceof NotSent) && !(await clipboard.isOver(loan));
+    throw error;
+  } finally {
+    const cleanup = mayBePending ? "retained_unverified" : await clipboard.giveBack(loan);
+    const isReserved = mayBePending || cleanup === "failed";
+    if (isReserved) clipboard.watch();
+    yield {
+      facts: { clipboard_cleanup: cleanup, clipboard_ownership: isReserved ? "reserved" : "released" },
+    };
+  }
+}
+
+/** The test for a password field, which shows a bullet for each character. Toolkits count those in three ways. */
+export function growsBy({ text: old, selection }: TextContent, text: string): TextTest {
+  const counts = [text.length, [...text].length, [...new Intl.Segmenter().segment(text)].length];
+  return (now) => counts.includes(now.text.length - old.length + (selection?.length ?? 0));
 }
 
 /** The test for `text` having replaced the selection. */
-export function shows({ text: old, selection }: TextContent, text: string): (now: TextContent) => boolean {
+export function shows({ text: old, selection }: TextContent, text: string): TextTest {
   if (!selection) {
     const count = (whole: string): number => asStored(whole).split(asStored(text)).length;
     return (now) =>
@@ -156,12 +192,5 @@ function replacedUpToCaret(old: string, text: string, now: TextContent): boolean
   const [upToCaret, tail] = [now.text.slice(0, caret), now.text.slice(caret)];
   return (
     upToCaret.endsWith(text) && old.startsWith(upToCaret.slice(0, caret - text.length)) && old.endsWith(tail)
-  );
-}
-
-function unconfirmed(): DesktopError {
-  return new DesktopError(
-    "INSERTION_UNVERIFIED",
-    `The field did not show the text within ${READ_BACK_MS / 1000} s.`,
   );
 }

@@ -22,18 +22,6 @@ export class Journal {
     return new JournalRecord(this.log, this.keys, planned);
   }
 
-  save(row: Row, options: { durable: boolean }): void {
-    row.id = this.log.save(row, options);
-  }
-
-  reserve(row: Row, holdsKey: (earlier: Row) => boolean): Row | undefined {
-    return this.log.reserve(row, holdsKey);
-  }
-
-  hash(text: string): string {
-    return this.log.hash(text);
-  }
-
   /** The newest `limit`, oldest first. */
   entries({ app, since, limit }: { app: string | null; since: number; limit: number }): JournalEntry[] {
     const sql = `SELECT * FROM entries

@@ -5,31 +5,33 @@ import { intersection } from "../../tree/geometry.ts";
 import { fullLabelOf, type Item, labelOf, type Row, readsAsPartOf, rowTextsOf } from "../../tree/items.ts";
 import { systemMenuRefusal } from "../../tree/menus.ts";
 import { nameOf } from "../../tree/spelling.ts";
-import { type Stage, spellWindow } from "../stage.ts";
+import { type AppWindow, TargetChanged } from "../core/app-window.ts";
+
+/** An element in its window: `item` as it was found, and `node` as it was last read. */
+export interface Target {
+  window: AppWindow;
+  item: Item;
+  node: Node;
+}
 
 /** Enough for any row; a page that is laid out as one row is judged by its start. */
 const ROW_NODES = 2_000;
 
 export const spellItem = ({ node, label }: Pick<Item, "node" | "label">): string =>
   nameOf({ role: node.role, label });
-
-/** Becomes `SNAPSHOT_STALE` for an action on a snapshot, and one more look for an action that waits. */
-export function changed(what: string): DesktopError {
-  return new DesktopError("TARGET_CHANGED", `${what}.`, "Observe the app to see what it shows now.");
-}
+export const spellNode = (node: Node): string => spellItem({ node, label: labelOf(node) });
 
 /** Reads the item's control afresh, and throws unless it is still what it was. */
-export async function reread(stage: Stage, item: Item): Promise<Node> {
-  const [[node], rowHolds] = await Promise.all([
-    stage.driver.describe({ ...stage.where, refs: [item.node.ref] }),
-    !item.row || stillReads(stage, item.row),
+export async function reread(window: AppWindow, item: Item): Promise<Node> {
+  const [node, rowHolds] = await Promise.all([
+    window.describe(item.node),
+    !item.row || stillReads(window, item.row),
   ]);
   const name = spellItem(item);
-  if (!node || node.visibility === "hidden") throw changed(`The ${name} is gone`);
-  if (node.role !== item.node.role || !sameLabel(node, item)) {
-    throw changed(`The ${name} has become ${spellItem({ node, label: labelOf(node) })}`);
-  }
-  if (!rowHolds) throw changed(`The row of the ${name} reads differently`);
+  if (!node || node.visibility === "hidden") throw new TargetChanged(`the ${name} is gone`);
+  if (node.role !== item.node.role || !sameLabel(node, item))
+    throw new TargetChanged(`the ${name} has become ${spellNode(node)}`);
+  if (!rowHolds) throw new TargetChanged(`the row of the ${name} reads differently`);
   return node;
 }
 
@@ -40,46 +42,50 @@ function sameLabel(node: Node, item: Item): boolean {
   );
 }
 
-async function stillReads(stage: Stage, { ref, texts }: Row): Promise<boolean> {
-  const { nodes } = await stage.tree({ root: ref, reach: "scrolled", maxNodes: ROW_NODES });
-  return (
-    nodes.length > 0 &&
-    readsAsPartOf(
-      texts,
-      nodes.flatMap((node) => rowTextsOf(node, labelOf(node))),
-    )
+async function stillReads(window: AppWindow, { ref, texts }: Row): Promise<boolean> {
+  const { nodes } = await window.tree({ root: ref, reach: "scrolled", maxNodes: ROW_NODES });
+  return nodes.length > 0 && readsAsPartOf(texts, nodes.flatMap(rowTextsOf));
+}
+
+export function assertEnabled(item: Item, node = item.node): void {
+  if (node.enabled) return;
+  throw new DesktopError(
+    "ELEMENT_DISABLED",
+    `The ${spellItem(item)} is disabled.`,
+    "Do first what enables it.",
   );
 }
 
-/** The last check before input: the same control, and one that takes input now. */
-export async function recheck(stage: Stage, item: Item): Promise<Node> {
+/**
+ * The check before input: the same control in the same window, and one that takes input now. Its reads go
+ * out together, so that none is older than the others.
+ */
+export async function recheck({ window, item }: Omit<Target, "node">): Promise<Target> {
   if (item.forbidden) throw systemMenuRefusal();
-  const node = await reread(stage, item);
-  if (!node.enabled) {
-    throw new DesktopError(
-      "ELEMENT_DISABLED",
-      `The ${spellItem(item)} is disabled.`,
-      "Do first what enables it.",
-    );
+  const reads = [
+    window.readyForInput(),
+    reread(window, item),
+    item.parent && window.driver.blockingDialog?.(window.on(item.node)),
+  ] as const;
+  // A closed or blocked window explains the failure of the other reads, so it is reported first.
+  await Promise.allSettled(reads);
+  const [now, node, dialog] = await Promise.all(reads);
+  if (dialog) {
+    const message = `The ${spellItem(item)} is blocked by the modal ${spellNode(dialog)}.`;
+    throw new DesktopError("TARGET_BLOCKED", message, "Observe the app, and answer the dialog first.");
   }
-  return node;
-}
-
-export function assertUnblocked(stage: Stage): void {
-  const { blocker } = stage;
-  if (!blocker) return;
-  const message = `The window ${spellWindow(stage.window)} is blocked by the modal dialog ${spellWindow(blocker)}.`;
-  throw new DesktopError("TARGET_BLOCKED", message, "Observe the app, and answer the dialog first.");
+  assertEnabled(item, node);
+  return { window: now, item, node };
 }
 
 /** The part of a control that its window and the areas that it scrolls in leave in view. */
-export async function visibleArea(stage: Stage, item: Item, node: Node): Promise<Rect | undefined> {
+export async function visibleArea({ window, item, node }: Target): Promise<Rect | undefined> {
   if (!node.bounds || node.visibility !== "showing") return undefined;
-  const viewports =
-    item.viewports.length > 0 ? await stage.driver.describe({ ...stage.where, refs: item.viewports }) : [];
+  const refs = item.viewports;
+  const viewports = refs.length > 0 ? await window.driver.describe({ ...window.where, refs }) : [];
   return intersection(
     node.bounds,
-    stage.window.bounds,
+    window.info.bounds,
     ...viewports.flatMap((viewport) => viewport?.bounds ?? []),
   );
 }

@@ -1,72 +1,112 @@
 import type { Tree } from "../../drivers/driver.ts";
-import { DesktopError, type ErrorCode } from "../../protocol/errors.ts";
+import { DesktopError } from "../../protocol/errors.ts";
 import type { Visibility } from "../../protocol/model.ts";
 import type { Query } from "../../protocol/requests.ts";
-import { ancestorsOf, type Item, isControl, itemsOf } from "../../tree/items.ts";
-import { matchesOf } from "../../tree/match.ts";
-import { noMatch, pickOne, preferred } from "../../tree/pick.ts";
+import type { Role } from "../../protocol/vocabulary.ts";
+import { ancestorsOf, type Item, isControl, itemsOf, itemsUnder } from "../../tree/items.ts";
+import { type Intent, matchesFor, noMatch, pickOne, preferred } from "../../tree/pick.ts";
 import { labelStep, parseSelector, type Selector } from "../../tree/selector.ts";
 import { nameOf } from "../../tree/spelling.ts";
-import { hasCode, type Job } from "../core/job.ts";
-import { type Stage, spellWindow } from "../stage.ts";
-import { cutHint } from "../views.ts";
+import type { AppWindow } from "../core/app-window.ts";
+import { cutHint, unreadHint } from "../snapshots/draft.ts";
 
 export interface Search {
-  stage: Stage;
+  window: AppWindow;
   selector: Selector;
   items: Item[];
   matches: Item[];
-  cut: Tree["cut"];
+  /** Why there may be matches that it did not see. */
+  gap?: string;
 }
 
 export interface SearchOptions {
-  /** The caller named the window, so no other is looked in. */
-  named: boolean;
-  /** One match is wanted, which what is showing may be enough to settle. */
-  single?: boolean;
-  /** With `single`: any match that is showing will do. */
-  anyMatch?: boolean;
+  /** Look in no other window. */
+  thisWindowOnly?: boolean;
+  /** Fewer than all matches are needed, so what is showing may settle it: exactly `one`, or `any`. */
+  needs?: "one" | "any";
+  intent?: Intent;
   /** Also look behind a modal dialog, so as to say that the target is blocked. */
   blockedToo?: boolean;
+  /** A further test of a window's matches. If they fail it, the search goes on in the other windows. */
+  accepts?(found: Search): Promise<boolean>;
 }
 
-export function selectorIn({ selector, label, role }: Query): Selector | undefined {
-  if (selector !== undefined) return parseSelector(selector);
-  if (label === undefined) return undefined;
-  return { text: role ? nameOf({ role, label }) : JSON.stringify(label), steps: [labelStep(label, role)] };
+export const LOADING = "The page is still loading. Wait longer with --timeout.";
+export const CLIPPED =
+  "The app offers only the part of a list that is around its view. Scroll, and look again.";
+
+/** These are never inside a page or a list, so a part of one that is missing hides none of them. */
+const OUTER_ROLES: (Role | undefined)[] = ["window", "menuBar", "document"];
+
+export function selectorIn({ selector, label, role, within }: Query): Selector | undefined {
+  const outer = within === undefined ? undefined : parseSelector(within);
+  const inner =
+    selector !== undefined
+      ? parseSelector(selector)
+      : label !== undefined && {
+          text: role ? nameOf({ role, label }) : JSON.stringify(label),
+          steps: [labelStep(label, role)],
+        };
+  if (!inner) return outer;
+  return outer ? { ...inner, within: outer, steps: [...outer.steps, ...inner.steps] } : inner;
 }
 
-/** Looks in the stage's window and, failing that, in the app's dialogs and the window under a menu. */
-export async function search(stage: Stage, selector: Selector, options: SearchOptions): Promise<Search> {
-  const first = await searchWindow(stage, selector, options);
-  if (first.matches.length > 0 || options.named) return first;
-  const main = stage.windows.find(({ kind, minimized }) => kind === "main" && !minimized);
-  for (const window of stage.windows) {
-    if (window === stage.window || window.unreadable || (window.kind === "main" && window !== main)) continue;
-    const other = stage.beside(window);
-    if (window.minimized || (other.blocker && !options.blockedToo)) continue;
+/** Looks in the window and, failing that, in the app's dialogs and its first main window. */
+export async function search(window: AppWindow, selector: Selector, options: SearchOptions): Promise<Search> {
+  const first = await searchWindow(window, selector, options);
+  const isAnswer = async (found: Search): Promise<boolean> =>
+    found.matches.length > 0 && ((await options.accepts?.(found)) ?? true);
+  if ((await isAnswer(first)) || options.thisWindowOnly) return first;
+  const main = window.all.find(({ kind, minimized, floating }) => kind === "main" && !minimized && !floating);
+  let { gap } = first;
+  for (const info of window.all) {
+    const other = window.sibling(info);
+    const isOtherDocument = info.kind === "main" && !info.floating && info !== main;
+    if (info === window.info || info.unreadable || info.minimized || isOtherDocument) continue;
+    if (other.blocker && !options.blockedToo) continue;
     const next = await searchWindow(other, selector, options);
-    if (next.matches.length > 0) return next;
+    if (await isAnswer(next)) return next;
+    gap ??= next.gap;
   }
-  return first;
+  return { ...first, gap };
 }
 
 async function searchWindow(
-  stage: Stage,
+  window: AppWindow,
   selector: Selector,
-  { single, anyMatch }: SearchOptions,
+  { needs, intent }: SearchOptions,
 ): Promise<Search> {
-  const needsValues = selector.steps.some(({ attributes }) => attributes.some(([name]) => name === "value"));
-  const seeking = soughtLabel(selector);
+  const outer = selector.within && (await searchWindow(window, selector.within, { needs: "one" }));
+  if (outer?.matches.length === 0) return outer;
+  // Only a single container can be walked alone.
+  const root = outer?.matches.length === 1 ? outer.matches[0] : undefined;
+  const steps = selector.steps.slice(root ? selector.within?.steps.length : 0);
+  const needsValues = steps.some(({ attributes }) =>
+    attributes.some(({ name }) => name === "value" || name === "url"),
+  );
+  const detail = needsValues || intent ? "full" : "names";
+
   const read = async (reach: Visibility): Promise<Search & Tree> => {
-    const tree = await stage.tree({ reach, seeking, detail: needsValues ? "full" : "names" });
-    const items = itemsOf(tree.nodes);
-    return { ...tree, stage, selector, items, matches: matchesOf(items, selector), cut: tree.cut };
+    const tree = await window.tree({
+      root: root?.node.ref ?? window.info.ref,
+      reach,
+      detail,
+      seeking: soughtLabel(selector),
+    });
+    const nodes = needsValues
+      ? await Promise.all(tree.nodes.map((node) => window.withWholeText(node)))
+      : tree.nodes;
+    const items = root ? itemsUnder(root, nodes) : itemsOf(nodes);
+    const matches = matchesFor(root ? items.slice(1) : items, { steps }, intent);
+    const found = { ...tree, window, selector, items, matches };
+    return { ...found, gap: gapIn(found, reach) };
   };
-  if (!single) return read("scrolled");
+
+  if (!needs) return read("scrolled");
   const showing = await read("showing");
-  const counts = selector.steps.some(({ nth }) => nth);
-  if ((anyMatch && showing.matches.length > 0 && !counts) || (await isSettled(showing))) return showing;
+  const counts = steps.some(({ nth }) => nth);
+  if (needs === "any" && showing.matches.length > 0 && !counts) return showing;
+  if (await isSettled(showing, intent)) return showing;
   const whole = await read("scrolled");
   if (!whole.cut || counts) return whole;
   // What is in view may lie beyond the cut.
@@ -75,37 +115,50 @@ async function searchWindow(
   return { ...whole, items: [...whole.items, ...beyond], matches: [...whole.matches, ...beyond] };
 }
 
+function gapIn(
+  { cut, nodes, items, matches, selector }: Search & Tree,
+  reach: Visibility,
+): string | undefined {
+  const role = selector.steps.at(-1)?.role;
+  if (cut || OUTER_ROLES.includes(role)) return cutHint(cut);
+  if (nodes.some(({ loading }) => loading)) return LOADING;
+  if (role === "dialog" || role === "alert") return undefined;
+  if (reach === "scrolled" && nodes.some(({ clipped }) => clipped)) return CLIPPED;
+  return matches.length === 0 ? unreadHint(items) : undefined;
+}
+
 /** The label that every match has. A row is also matched by what it holds, and so has none. */
 function soughtLabel({ steps }: Selector): string | undefined {
   return steps.some(({ role }) => role === "row") ? undefined : steps.at(-1)?.label;
 }
 
 /**
- * What is showing settles a search when nothing is out of view, or when it has one exact match and
- * the area that this scrolls in, if any, hides nothing: a toolbar's button needs no walk of a long page.
- * Nor does a control that the driver finds to be the only one of its label there.
+ * Whether what is showing is enough, which saves the walk of a long page. It is when nothing is out of
+ * view. It is also when there is one exact match, and the area that it scrolls in hides no twin of it.
  */
-async function isSettled({ stage, nodes, matches, selector }: Search & Tree): Promise<boolean> {
+async function isSettled(
+  { window, nodes, matches, selector }: Search & Tree,
+  intent?: Intent,
+): Promise<boolean> {
   const clipped = nodes.filter((node) => node.clipped);
   if (clipped.length === 0) return true;
   const [match, ...others] = preferred(matches);
-  if (!match || others.length > 0) return false;
+  if (!match || others.length > 0 || intent?.(match.node) === false) return false;
   const chain = [match, ...ancestorsOf(match)];
   const isExact = selector.steps.every(
     ({ label, nth }) => !nth && (label === undefined || chain.some((item) => item.label === label)),
   );
-  const area = match.viewports[0] ?? match.row?.ref;
-  if (!isExact || area === undefined) return isExact;
+  const [viewport] = match.viewports;
+  if (!isExact || !(viewport ?? match.row)) return isExact;
   const hidesSome = clipped.some((node) => {
     let above: typeof node | undefined = node;
-    while (above && above.ref !== match.viewports[0]) above = nodes[above.parent];
-    return above !== undefined || match.viewports.length === 0;
+    while (above && above.ref !== viewport) above = nodes[above.parent];
+    return above !== undefined || !nodes.some(({ ref }) => ref === viewport);
   });
   if (!hidesSome) return true;
-  const [viewport] = match.viewports;
   const { label } = selector.steps.at(-1) ?? {};
   if (!viewport || label !== match.label || !isControl(match.node)) return false;
-  return (await stage.driver.countControls?.({ ...stage.on(viewport), label })) === 1;
+  return (await window.driver.countControls?.({ ...window.on({ ref: viewport }), label })) === 1;
 }
 
 export function onlyMatch(found: Search): Item {
@@ -113,45 +166,14 @@ export function onlyMatch(found: Search): Item {
   return pickOne(found.items, found.matches, found.selector);
 }
 
-export function nothingFound({ items, selector, stage, cut }: Search): DesktopError {
-  const { code, message, hint, candidates } = noMatch(items, selector);
-  const place = `${message.slice(0, -1)} in the window ${spellWindow(stage.window)}.`;
+/** A search that could not look everywhere never passes for a plain "no". */
+export function nothingFound({ items, selector, window, gap }: Search): DesktopError {
+  const place = gap ? `the part of the ${window} that was read` : `the ${window}`;
+  const { code, message, hint, candidates } = noMatch(items, selector, place);
   return new DesktopError(
-    code,
-    cut ? `${place} The search was cut short.` : place,
-    cutHint(cut) ?? hint,
+    gap ? "RESULT_INCOMPLETE" : code,
+    message,
+    gap ?? window.allowed.helperNote ?? hint,
     candidates,
   );
-}
-
-/** What may be otherwise a moment later. */
-const PASSING: ErrorCode[] = [
-  "APP_NOT_FOUND",
-  "APP_UNRESPONSIVE",
-  "WINDOW_NOT_FOUND",
-  "ELEMENT_NOT_FOUND",
-  "ELEMENT_DISABLED",
-  "TARGET_BLOCKED",
-  "TARGET_CHANGED",
-];
-
-/** Repeats `attempt` while it fails in a way that may pass, and then throws what it last saw. */
-export async function patiently<T>(
-  job: Job,
-  withinMs: number,
-  attempt: () => Promise<T>,
-  mayRepeat: () => boolean = () => true,
-): Promise<T> {
-  let lastSeen: unknown;
-  const outcome = await job.poll(withinMs, async () => {
-    try {
-      return { value: await attempt() };
-    } catch (error) {
-      if (!hasCode(error, ...PASSING) || !mayRepeat()) throw error;
-      lastSeen = error;
-      return undefined;
-    }
-  });
-  if (!outcome) throw lastSeen;
-  return outcome.value;
 }

@@ -145,6 +145,7 @@ export declare const OPERATIONS: {
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
             readonly app: import("./schema.ts").Schema<string>;
             readonly path: import("./schema.ts").Schema<string[]>;
+            readonly open: import("./schema.ts").Schema<boolean>;
         };
         readonly oneOf: readonly [readonly ["target", "app"]];
     };

@@ -123,6 +123,8 @@ export interface Snapshot {
     truncated: boolean;
     /** Where it was cut, and how to see the rest. */
     truncation_hint?: string;
+    /** What it cannot show, and why: a part that the app keeps out of its tree, say. */
+    note?: string;
     /** For a search: the selector. `ui_elements` then holds the matches only. */
     search?: string;
     ui_elements: Element[];
@@ -133,7 +135,6 @@ export interface Snapshot {
 }
 export interface Inspection extends Snapshot {
     inspection_mode: "accessibility" | "pixels";
-    note?: string;
     diagnostics: Record<string, unknown>;
     timings: Record<string, number>;
 }

@@ -70,7 +70,7 @@ test.each([
     "a denial in another group",
     'deny:\r\n  - "Computer(FIXTURE-GTK3)"\r\n',
     "APP_NOT_ALLOWED",
-    "Remove that rule",
+    "remove that rule",
   ],
 ])("%s holds from the next request, and is named", async (_, text, code, hint) => {
   writeFileSync(group("other.yaml"), text);

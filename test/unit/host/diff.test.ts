@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { ElementIds } from "../../../cli/host/element-ids.ts";
+import { ElementIds } from "../../../cli/host/snapshots/element-ids.ts";
 import { diff } from "../../../cli/tree/diff.ts";
 import { anyTree, SEEDED, shownOf, tree } from "./trees.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { Job } from "../../../cli/host/core/job.ts";
-import { Lanes } from "../../../cli/host/lanes.ts";
+import { Lanes } from "../../../cli/host/core/lanes.ts";
 import { DesktopError } from "../../../cli/protocol/errors.ts";
 
 function job(withinMs = 60_000) {

@@ -89,7 +89,7 @@ test.each([
   ["checkbox [chekced]", "states are: enabled, disabled"],
   ["button [id=ok]", "attributes are: nth, identifier"],
   ["button Absent", "A selector looks like"],
-  ["Button /(/", "Observe the app"],
+  ["Button /(/", "The role is spelt: button"],
 ])("the slip in %s is explained", (text, hint) => {
   expect(refusal(text)).toMatchObject({ code: "ELEMENT_NOT_FOUND", hint: expect.stringContaining(hint) });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { ElementIds } from "../../../cli/host/element-ids.ts";
-import { watchEffect } from "../../../cli/tree/settling.ts";
+import { ElementIds } from "../../../cli/host/snapshots/element-ids.ts";
+import { watchEffect } from "../../../cli/tree/diff.ts";
 import { shownOf, tree } from "./trees.ts";
 
 const editing = [["textField", "Text", { focused: true }]];

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
-import { ElementIds } from "../../../cli/host/element-ids.ts";
-import { show } from "../../../cli/host/views.ts";
+import { show } from "../../../cli/host/snapshots/draft.ts";
+import { ElementIds } from "../../../cli/host/snapshots/element-ids.ts";
 import { ROLES } from "../../../cli/protocol/vocabulary.ts";
 import { itemsOf } from "../../../cli/tree/items.ts";
 
@@ -30,7 +30,7 @@ export function tree(...children) {
 export function shownOf(nodes, ids = new ElementIds()) {
   const items = itemsOf(nodes);
   const listed = items.slice(1).filter((item) => !item.silent);
-  return { items, shown: show({ ids }, { app: { pid: 1, started: "1" } }, listed) };
+  return { items, shown: show(ids, { app: { pid: 1, started: "1" } }, listed) };
 }
 
 const AWKWARD = [

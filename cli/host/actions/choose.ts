@@ -1,0 +1,103 @@
+import { statSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import type { FileDialog } from "../../drivers/driver.ts";
+import { DesktopError } from "../../protocol/errors.ts";
+import type { Ref } from "../../protocol/model.ts";
+import type { Request } from "../../protocol/requests.ts";
+import { itemOf } from "../../tree/items.ts";
+import { quote } from "../../tree/spelling.ts";
+import type { Context } from "../context.ts";
+import { AppWindow, TargetChanged } from "../core/app-window.ts";
+import { poll } from "../core/job.ts";
+import { NewWindows, nodeAfterInput, READ_BACK_MS, readBack, windowsIfRunning } from "../input/effects.ts";
+import { sendChords } from "../input/keyboard.ts";
+import type { Preparer } from "../input/preparer.ts";
+import { press } from "../input/press.ts";
+import type { Steps } from "../input/steps.ts";
+import type { Target } from "../targets/recheck.ts";
+import { locate, type Plan, planInWindow } from "./plan.ts";
+import { replaceText } from "./text-fields.ts";
+
+/** An app may keep its dialog up while it reads or writes the file. */
+const CLOSE_MS = 10_000;
+
+/** Names a file in an Open or Save dialog, and accepts the dialog. */
+export async function choose(context: Context, request: Request<"choose">): Promise<Plan> {
+  const { path } = request;
+  const located = await locate(context, request);
+  const plan = planInWindow(located, async function* (preparer) {
+    const window = await located.window.readyForInput();
+    const dialog = await window.driver.fileDialog?.(window.where);
+    if (!dialog)
+      throw new DesktopError(
+        "WINDOW_NOT_FOUND",
+        `The ${window} is no Open or Save dialog.`,
+        "Open one first.",
+      );
+    const needed = dialog.mode === "open" ? path : dirname(path);
+    if (!statSync(needed, { throwIfNoEntry: false }))
+      throw new DesktopError("INVALID_REQUEST", `${quote(needed)} does not exist.`, "Give an existing path.");
+    const windows = new NewWindows(window, window.all);
+    if (yield* enterPath(preparer, window, dialog, path)) {
+      const accept = await partOf(window, dialog.accept);
+      await readBack(window, accept.node, ({ enabled }) => enabled);
+      yield* press(preparer, accept);
+    }
+    const ending = await poll(CLOSE_MS, async () =>
+      (await hasClosed(window)) ? "closed" : windows.opened().then(unlessPopup),
+    );
+    if (ending === "closed") return { verified: true };
+    yield { facts: { opened: ending } };
+    const why = ending
+      ? "it is asking something, such as whether to replace the file"
+      : "it did not take the path";
+    throw new DesktopError("EFFECT_UNVERIFIED", `The ${window} is still open: ${why}.`);
+  });
+  return { ...plan, target: "file dialog" };
+}
+
+/** A list of completions is no question. */
+const unlessPopup = <T extends { kind: string }>(opened?: T): T | undefined =>
+  opened?.kind === "popup" ? undefined : opened;
+
+async function hasClosed(window: AppWindow): Promise<boolean> {
+  const all = await windowsIfRunning(window);
+  return all ? !all.some(({ id }) => id === window.info.id) : !(await window.driver.isRunning(window.app));
+}
+
+async function partOf(window: AppWindow, ref?: Ref): Promise<Target> {
+  const node = ref && (await window.describe({ ref }));
+  if (!node) throw new TargetChanged("a part of the dialog is gone");
+  return { window, item: itemOf(node), node };
+}
+
+/** False where entering the path has accepted the dialog too. */
+async function* enterPath(
+  preparer: Preparer,
+  start: AppWindow,
+  { mode, nameField, pathChord }: FileDialog,
+  path: string,
+): Steps<boolean> {
+  if (!pathChord) {
+    yield* replaceText(preparer, await partOf(start, nameField), { text: path });
+    return true;
+  }
+  const window = await preparer.bringForward(start);
+  yield* sendChords({ window }, pathChord);
+  const field = await poll(READ_BACK_MS, async () => {
+    const front = await AppWindow.of(window.allowed);
+    const node = await front.driver.focusedNode(front.where);
+    return node?.editable && node.ref !== nameField && { window: front, item: itemOf(node), node };
+  });
+  if (!field) throw new DesktopError("EFFECT_UNVERIFIED", `The ${window} opened no field for a path.`);
+  const hasName = mode === "save" && nameField !== undefined;
+  yield* replaceText(preparer, field, { text: hasName ? dirname(path) : path });
+  yield* sendChords(field, "enter");
+  const fieldHasGone = await poll(READ_BACK_MS, async () => {
+    const now = await nodeAfterInput(field.window, field.node);
+    return now === null || now?.visibility === "hidden";
+  });
+  if (!fieldHasGone || (await hasClosed(window))) return false;
+  if (hasName) yield* replaceText(preparer, await partOf(window, nameField), { text: basename(path) });
+  return true;
+}

@@ -1,0 +1,93 @@
+import { type Chord, NAMED_KEYS, parseChord } from "../../protocol/chords.ts";
+import { DesktopError } from "../../protocol/errors.ts";
+import type { Node } from "../../protocol/model.ts";
+import type { Request } from "../../protocol/requests.ts";
+import { itemOf } from "../../tree/items.ts";
+import { systemMenuRefusal } from "../../tree/menus.ts";
+import type { Context } from "../context.ts";
+import { TargetChanged } from "../core/app-window.ts";
+import { NewWindows, nodeAfterInput } from "../input/effects.ts";
+import { focusedControl, type KeyTarget, sendKeys } from "../input/keyboard.ts";
+import type { Preparer } from "../input/preparer.ts";
+import type { Steps } from "../input/steps.ts";
+import { assertMayEnter, enterText } from "../input/text.ts";
+import type { Located } from "../targets/locate.ts";
+import { recheck } from "../targets/recheck.ts";
+import { asElement, locate, type Plan, planInWindow } from "./plan.ts";
+
+const noFocus = (): DesktopError =>
+  new DesktopError(
+    "NO_FOCUSED_ELEMENT",
+    "No control of that window has the keyboard focus.",
+    "Click one first, or use: desktop perform TARGET focus",
+  );
+
+export async function key(context: Context, request: Request<"key">): Promise<Plan> {
+  const written = request.chords ?? [[...(request.modifiers ?? []), request.key].join("+")];
+  const chords = written.map((text) => parseChord(text, context.access.open.capabilities.shortcutModifier));
+  const located = await locate(context, request);
+  const plan = planInWindow(located, async function* (preparer) {
+    const target = yield* keyTarget(preparer, located);
+    const { window, node } = target;
+    // A menu takes keys as a whole, and so does a window when no snapshot says what they are for.
+    if (!node && located.snapshot && window.info.kind !== "popup" && !window.info.unreadable) throw noFocus();
+    yield* sendKeys(
+      target,
+      chords.map((chord) => ({ type: "chord", ...chord })),
+    );
+    // An app answers in turn, so by this answer it has handled the keys.
+    if (node) await nodeAfterInput(window, node);
+    const opened = await new NewWindows(window, window.all).opened();
+    return { opened, verified: opened !== undefined };
+  });
+  return { ...plan, target: chords.map(journalName).join(" ") };
+}
+
+/** Characters pressed one by one are typed text, which the journal never holds. */
+function journalName({ key, modifiers }: Chord): string {
+  const isText =
+    !NAMED_KEYS.includes(key) && !modifiers.some((held) => held === "control" || held === "command");
+  return isText ? "(character)" : [...modifiers, key].join("+");
+}
+
+export async function insert(context: Context, request: Request<"insert">): Promise<Plan> {
+  const located = await locate(context, request);
+  return planInWindow(located, async function* (preparer) {
+    const target = yield* keyTarget(preparer, located, { needsField: request.method !== "keys" });
+    // A window with no tree names no control, and takes the text as a whole.
+    if (!target.node && !target.window.info.unreadable) throw noFocus();
+    if (target.node) assertMayEnter(target.node, request);
+    return yield* enterText(preparer, target, request);
+  });
+}
+
+/** Brings the window forward, and finds the control that keys would reach. With a snapshot it must be the one shown. */
+async function* keyTarget(
+  preparer: Preparer,
+  { snapshot, ...located }: Located,
+  { needsField = false } = {},
+): Steps<KeyTarget> {
+  await preparer.holdInput(located.window);
+  const window = await preparer.bringForward(await located.window.readyForInput());
+  if (window.info.unreadable) return { window };
+  if (window.info.kind === "popup" && (await window.tree({ maxNodes: 1 })).nodes[0]?.systemMenu)
+    throw systemMenuRefusal();
+  // A page reports late that an earlier click has moved the focus into a field.
+  const node = await focusedControl(preparer, window, needsField && !snapshot ? takesTypedText : undefined);
+  const seen = snapshot?.elements.items.find((item) => item.node.ref === node?.ref);
+  const { focus, isWhole } = snapshot?.facts ?? {};
+  if (focus ? node?.ref !== focus : node && isWhole && !seen)
+    throw new TargetChanged("the focus is on another control");
+  if (!node) return { window };
+  const target = seen ? await recheck({ window, item: seen }) : { window, item: itemOf(node), node };
+  yield asElement(preparer.context, target, snapshot);
+  // Text sent to a button or a list would press it or pick from it.
+  if (needsField && !takesTypedText(node)) {
+    const message = `The focus is on a ${node.role}, which takes no text.`;
+    throw new DesktopError("NO_FOCUSED_ELEMENT", message, "Click a field first, or use type with a target.");
+  }
+  return { window, node };
+}
+
+const takesTypedText = ({ editable, role }: Node): boolean =>
+  editable || ["cell", "terminal", "canvas"].includes(role);

@@ -1,0 +1,229 @@
+import { DesktopError } from "../../protocol/errors.ts";
+import type { Node, Visibility } from "../../protocol/model.ts";
+import type { Request } from "../../protocol/requests.ts";
+import type { Role } from "../../protocol/vocabulary.ts";
+import { type Item, isEntry, itemsOf, itemsUnder } from "../../tree/items.ts";
+import { nearest, withLabel } from "../../tree/labels.ts";
+import { type Intent, preferred } from "../../tree/pick.ts";
+import { quote } from "../../tree/spelling.ts";
+import { numberIn, switchText } from "../../tree/text.ts";
+import type { Context } from "../context.ts";
+import type { AppWindow } from "../core/app-window.ts";
+import { poll } from "../core/job.ts";
+import { NewWindows, READ_BACK_MS, readBack } from "../input/effects.ts";
+import { focusControl, sendChords } from "../input/keyboard.ts";
+import type { Preparer } from "../input/preparer.ts";
+import { performOn, press } from "../input/press.ts";
+import { reveal } from "../input/reveal.ts";
+import { type Facts, ifSupported, type Steps } from "../input/steps.ts";
+import { recheck, spellItem, type Target } from "../targets/recheck.ts";
+import { type Plan, planOnElement } from "./plan.ts";
+import { fieldOf, replaceText } from "./text-fields.ts";
+
+/** With no input before it, this tells the caller that things already were as asked. */
+const ALREADY: Facts = { verified: true };
+const CHOOSERS: Role[] = ["comboBox", "list", "tabList", "table", "tree"];
+const SWITCH_WORDS = { on: ["on", "true", "yes", "1"], off: ["off", "false", "no", "0"] };
+
+export function set(context: Context, request: Request<"set">): Promise<Plan> {
+  const { value } = request;
+  const word = value.trim().toLowerCase();
+  const folds = ({ expanded }: Node): boolean =>
+    expanded !== undefined && (word === "expanded" || word === "collapsed");
+  const hasValue: Intent = (node) =>
+    CHOOSERS.includes(node.role) ||
+    folds(node) ||
+    (node.checked ?? node.range ?? (node.editable || undefined)) !== undefined;
+  return planOnElement(context, request, hasValue, (preparer, target) => {
+    const { node } = target;
+    if (CHOOSERS.includes(node.role)) return setOption(preparer, target, value);
+    if (folds(node)) return setExpanded(preparer, target, word === "expanded");
+    if (node.checked !== undefined) return setChecked(preparer, target, word);
+    if (node.range) return setNumber(preparer, target, node.range, value);
+    if (node.editable) return replaceText(preparer, target, { text: value });
+    throw new DesktopError(
+      "ACTION_UNSUPPORTED",
+      `The ${spellItem(target.item)} has no value to set.`,
+      "Use click or perform.",
+    );
+  });
+}
+
+function badValue({ item }: Target, expected: string): DesktopError {
+  return new DesktopError(
+    "INVALID_REQUEST",
+    `The ${spellItem(item)} takes ${expected}.`,
+    "Give such a value.",
+  );
+}
+
+function notShown({ item }: Target): DesktopError {
+  return new DesktopError(
+    "EFFECT_UNVERIFIED",
+    `The ${spellItem(item)} did not show that value within ${READ_BACK_MS / 1000} s.`,
+  );
+}
+
+async function confirmed(target: Target, shows: (now: Node) => boolean): Promise<Facts & { after: Node }> {
+  const after = await readBack(target.window, target.node, shows);
+  if (!after) throw notShown(target);
+  return { verified: true, after };
+}
+
+async function* setChecked(preparer: Preparer, target: Target, word: string): Steps {
+  const wanted = Object.entries(SWITCH_WORDS).find(([, words]) => words.includes(word))?.[0] ?? word;
+  if (switchText(target.node) === wanted) return ALREADY;
+  if (!(wanted in SWITCH_WORDS)) throw badValue(target, "on or off");
+  if (target.node.role === "radioButton" && wanted === "off")
+    throw new DesktopError(
+      "ACTION_UNSUPPORTED",
+      "A radio button cannot be set to off.",
+      "Set another of its group to on.",
+    );
+  // A box with three states may need two presses. The second follows only once the first has shown its effect.
+  const passed = new Set<string>();
+  for (let now = target; !passed.has(switchText(now.node)); now = await recheck(target)) {
+    const state = switchText(now.node);
+    passed.add(state);
+    const pressed = yield* press(preparer, now);
+    const facts = await confirmed(now, (node) => switchText(node) !== state);
+    if (switchText(facts.after) === wanted) return { ...pressed, ...facts };
+  }
+  throw notShown(target);
+}
+
+async function* setExpanded(preparer: Preparer, target: Target, wanted: boolean): Steps {
+  const { node } = target;
+  if (node.expanded === wanted) return ALREADY;
+  const action = wanted ? "expand" : "collapse";
+  if (node.actions?.includes(action)) yield* performOn(preparer, target, action);
+  else if (isEntry(node)) yield* sendChords(yield* focusControl(preparer, target), wanted ? "right" : "left");
+  else yield* press(preparer, target);
+  return await confirmed(target, (now) => now.expanded === wanted);
+}
+
+async function* setNumber(
+  preparer: Preparer,
+  target: Target,
+  { min, max }: NonNullable<Node["range"]>,
+  text: string,
+): Steps {
+  const { window, node } = target;
+  const value = numberIn(text);
+  // A control that states no range gives the same number for both ends.
+  if (!Number.isFinite(value) || (min < max && (value < min || value > max)))
+    throw badValue(target, min < max ? `a number from ${min} to ${max}` : "a number");
+  const shows = (now: Node): boolean => {
+    const current = now.range?.current ?? numberIn(now.value ?? "");
+    // Some toolkits keep a fraction in single precision, and a step of 0.1 leaves a trace in the last digit.
+    return (
+      Number(current.toPrecision(15)) === value ||
+      (!Number.isInteger(value) && current === Math.fround(value))
+    );
+  };
+  if (shows(node)) return ALREADY;
+  const wasSet = yield* ifSupported({
+    delivery: "accessibility",
+    check: () => recheck(target),
+    send: (driver) => driver.setNumber({ ...window.on(node), value }),
+    verify: () => confirmed(target, shows),
+  });
+  return wasSet ?? (yield* replaceText(preparer, target, { text }));
+}
+
+async function optionsIn(window: AppWindow, root: Item | undefined, reach: Visibility): Promise<Item[]> {
+  const { nodes } = await window.tree({ root: root?.node.ref ?? window.info.ref, reach, detail: "names" });
+  return (root ? itemsUnder(root, nodes) : itemsOf(nodes))
+    .slice(1)
+    .filter(
+      ({ node, label }) => label && (isEntry(node) || ["menuItem", "tab", "radioButton"].includes(node.role)),
+    );
+}
+
+function optionNamed(options: Item[], value: string, { item }: Target): Item {
+  const [option, ...others] = preferred(withLabel(options, value, ({ label }) => [label]));
+  const name = spellItem(item);
+  if (!option) {
+    const near = nearest(options, value, ({ label }) => label, 10).map(({ label }) => quote(label));
+    throw new DesktopError(
+      "TEXT_NOT_FOUND",
+      `The ${name} has no such option.`,
+      "Give one of its options.",
+      near,
+    );
+  }
+  if (others.length > 0)
+    throw new DesktopError(
+      "AMBIGUOUS_TARGET",
+      `The ${name} has that option more than once.`,
+      "Click the one that you mean.",
+    );
+  if (!option.node.enabled)
+    throw new DesktopError("ELEMENT_DISABLED", `That option of the ${name} is disabled.`, "Give another.");
+  return option;
+}
+
+async function* setOption(preparer: Preparer, target: Target, value: string): Steps {
+  const { window, item, node } = target;
+  const isCombo = node.role === "comboBox";
+  if (isCombo && node.value === value) return ALREADY;
+  const options = await optionsIn(window, item, isCombo ? "hidden" : "scrolled");
+  if (isCombo && withLabel(options, value, ({ label }) => [label]).length === 0) {
+    const field = await fieldOf(target);
+    if (field.node.editable) return yield* replaceText(preparer, field, { text: value });
+  }
+  // A closed pop-up button on macOS has no options to read.
+  if (isCombo && options.length === 0) return yield* chooseFromPopup(preparer, target, value);
+  const option = optionNamed(options, value, target);
+  const isChosen = (now: Node): boolean =>
+    isCombo ? now.value === option.label : Boolean(now.selected || now.checked);
+  const watched = isCombo ? target : { ...target, node: option.node };
+  if (isChosen(watched.node)) return ALREADY;
+  const windows = new NewWindows(window, window.all);
+  const wasChosen = yield* ifSupported({
+    delivery: "accessibility",
+    check: () => recheck(target),
+    send: (driver) =>
+      windows.during((onSent) => driver.choose({ ...window.on(node), item: option.node.ref, onSent })),
+  });
+  if (!wasChosen && isCombo) return yield* chooseFromPopup(preparer, target, option.label);
+  if (!wasChosen) yield* pressOption(preparer, window, option);
+  if (windows.hasOpened) yield { facts: { opened: await windows.opened() } };
+  const facts = await confirmed(watched, isChosen);
+  return isCombo ? facts : { verified: true };
+}
+
+async function* pressOption(preparer: Preparer, window: AppWindow, item: Item): Steps {
+  const option = await recheck({ window, item });
+  return yield* press(
+    preparer,
+    option.node.visibility === "scrolled" ? yield* reveal(preparer, option) : option,
+  );
+}
+
+async function* chooseFromPopup(preparer: Preparer, target: Target, value: string): Steps {
+  const window = await preparer.bringForward(target.window);
+  yield* press(preparer, { ...target, window });
+  let popup: AppWindow | undefined;
+  const options = await poll(READ_BACK_MS, async () => {
+    const now = await window.refreshed();
+    const info = now.all.find(({ kind }) => kind === "popup");
+    popup = info && now.sibling(info);
+    const found = popup ? await optionsIn(popup, undefined, "scrolled") : [];
+    return found.length > 0 && found;
+  });
+  let option: Item;
+  try {
+    if (!options)
+      throw new DesktopError(
+        "EFFECT_UNVERIFIED",
+        `The ${spellItem(target.item)} opened no list of options that can be read.`,
+      );
+    option = optionNamed(options, value, target);
+  } catch (error) {
+    if (popup) yield* sendChords({ window: popup }, "escape");
+    throw error;
+  }
+  yield* pressOption(preparer, popup as AppWindow, option);
+  return await confirmed(target, (now) => now.value === option.label);
+}

@@ -1,0 +1,47 @@
+import { type Driver, NotSent } from "../../drivers/driver.ts";
+import type { Node } from "../../protocol/model.ts";
+import type { ActionReport, Delivery } from "../../protocol/results.ts";
+import { hasCode } from "../core/job.ts";
+
+/** What goes into an action's result. A later fact replaces an earlier one. */
+export interface Facts extends Partial<Omit<ActionReport, "outcome" | "action" | "error" | "delivery">> {
+  /** The target as it was read after the input. It gives `element` its value and states. */
+  after?: Node;
+}
+
+/** One thing to send. `runAction` takes it through these three functions, in this order. */
+export interface Input {
+  /** The route that the result names. Absent for what only rounds off an earlier input. */
+  delivery?: Delivery;
+  /** Throws if it must not be sent. */
+  check?(): Promise<unknown>;
+  send(driver: Driver): Promise<unknown>;
+  /** Reads the effect back. */
+  verify?(): Promise<Facts | undefined>;
+  /** It lets go of a held button, so it goes out even after a cancel or a revoke. */
+  releases?: boolean;
+}
+
+/**
+ * An action's work. It prepares, and yields each input for `runAction` to send. The `yield` gives what
+ * `verify` found, or throws what went wrong. Facts that are yielded hold even if the action then fails.
+ */
+export type Steps<Result = Facts> = AsyncGenerator<Input | { facts: Facts }, Result, Facts>;
+
+export const isUnsupported = (error: unknown): boolean =>
+  error instanceof NotSent && hasCode(error, "ACTION_UNSUPPORTED");
+
+/** Undefined where the toolkit has no such route. Nothing was sent then, so another route is no retry. */
+export async function* ifSupported(input: Input): Steps<Facts | undefined> {
+  try {
+    return yield input;
+  } catch (error) {
+    if (isUnsupported(error)) return undefined;
+    throw error;
+  }
+}
+
+/** For a call that a driver need not have. */
+export function notOffered(): Promise<never> {
+  return Promise.reject(new NotSent("ACTION_UNSUPPORTED", "This platform has no such call."));
+}

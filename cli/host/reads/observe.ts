@@ -1,0 +1,161 @@
+import type { Capture } from "../../drivers/driver.ts";
+import { DesktopError } from "../../protocol/errors.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { Request } from "../../protocol/requests.ts";
+import type { Inspection, Result, Snapshot } from "../../protocol/results.ts";
+import { type Item, isEntry, isInteractive } from "../../tree/items.ts";
+import { parseSelector, type Selector } from "../../tree/selector.ts";
+import type { Context } from "../context.ts";
+import { AppWindow } from "../core/app-window.ts";
+import { changesSince, type Draft, draftOutline, type Picture, publish } from "../snapshots/draft.ts";
+import type { Scope } from "../snapshots/store.ts";
+import { nothingFound, onlyMatch, search, selectorIn } from "../targets/search.ts";
+import { draftMatches } from "./find.ts";
+
+type Encoding = Parameters<typeof import("../images/encode.ts").encodeImage>[1];
+
+/** The contract's bound on an inspection. */
+const INSPECTED_ELEMENTS = 200;
+
+async function encode(capture: Capture, encoding: Encoding): Promise<Picture> {
+  const { encodeImage } = await import("../images/encode.ts");
+  const image = await encodeImage(capture, encoding);
+  const { x, y, width, height } = capture.bounds;
+  return {
+    image,
+    coordinate_context: {
+      version: 1,
+      logical_space: "global_display_points",
+      origin: "top_left",
+      logical_bounds: [
+        [x, y],
+        [width, height],
+      ],
+      delivered_image_size: [image.width, image.height],
+      output_scale: image.width / width,
+    },
+  };
+}
+
+export async function observe(context: Context, request: Request<"observe">): Promise<Snapshot> {
+  const { access, ids, job, snapshots } = context;
+  const earlier = request.diff === undefined ? undefined : snapshots.get(request.diff);
+  if (earlier) access.admit(earlier.facts.app);
+  const { find, within, offscreen, interactive, depth, max, pixels } = request;
+  const scope = { find, within, offscreen, interactive, depth, max };
+  const thisWindowOnly = request.window !== undefined;
+  const format = request.screenshot ?? (pixels ? "png" : undefined);
+  const shoot = async ({ driver, where }: AppWindow, marked?: Draft): Promise<Picture | undefined> =>
+    format &&
+    encode(await driver.capture(where), {
+      format,
+      maxSide: request.max_side,
+      marks: marked && marksOf(marked),
+    });
+
+  const [draft, picture] = await job.retry(request.timeout_ms ?? 0, async () => {
+    const isOfFrontWindow = !(thisWindowOnly || find || within || pixels || offscreen);
+    const allowed = await (isOfFrontWindow ? access.runningToObserve(request) : access.running(request));
+    const window = await AppWindow.of(allowed, request.window);
+    const drafting = pixels
+      ? withoutElements(window)
+      : draftScope(context, window, scope, { thisWindowOnly });
+    // A search may end in another window, and marks need the elements; otherwise both reads run at once.
+    if (!request.annotate && !find && !within) return Promise.all([drafting, shoot(window)]);
+    const drafted = await drafting;
+    return [drafted, await shoot(drafted.window, request.annotate ? drafted : undefined)] as const;
+  });
+  const result = publish(snapshots, draft, { ...request, picture, pixelsOnly: pixels });
+  if (!earlier) return result;
+  // Only what the earlier snapshot looked at can be compared with it.
+  const { facts, elements } = earlier;
+  const now =
+    Bun.deepEquals(facts.scope, scope) && !pixels
+      ? draft
+      : await draftScope(context, draft.window, facts.scope, { thisWindowOnly, mayBeEmpty: true });
+  return { ...result, changes: changesSince(ids, { window: facts.window, shown: elements.shown }, now) };
+}
+
+async function draftScope(
+  { ids }: Context,
+  window: AppWindow,
+  scope: Scope,
+  { thisWindowOnly, mayBeEmpty }: { thisWindowOnly: boolean; mayBeEmpty?: boolean },
+): Promise<Draft> {
+  const { find, within } = scope;
+  if (find === undefined && within === undefined) return draftOutline(ids, window, scope);
+  const selector =
+    find === undefined
+      ? parseSelector(within as string)
+      : (selectorIn({ selector: find, within }) as Selector);
+  const found = await search(window, selector, {
+    thisWindowOnly,
+    needs: find === undefined ? "one" : undefined,
+  });
+  if (find === undefined && found.matches.length > 0)
+    return draftOutline(ids, found.window, scope, onlyMatch(found));
+  const draft = await draftMatches(ids, found, scope.max ?? LIMITS.defaultElements);
+  if (draft.shown.length === 0 && !mayBeEmpty) throw nothingFound(found);
+  return { ...draft, scope };
+}
+
+const withoutElements = (window: AppWindow): Draft => ({
+  window,
+  scope: {},
+  items: [],
+  shown: [],
+  isWhole: false,
+});
+
+function marksOf({ shown, scope }: Draft): Encoding["marks"] {
+  // A label on each cell would hide the table, so of those only the check boxes get one.
+  const isWorthMarking = ({ node }: Item): boolean =>
+    node.role === "cell" ? Boolean(node.actions?.includes("press")) : isInteractive(node) || isEntry(node);
+  return shown
+    .filter(({ item }) => item.node.visibility === "showing" && (scope.find || isWorthMarking(item)))
+    .map(({ element: { id, bounds } }) => ({ id, bounds }));
+}
+
+export async function inspect(context: Context, request: Request<"inspect">): Promise<Inspection> {
+  const startedAt = performance.now();
+  const { mode = "accessibility", format = "png", quality, max_side } = request;
+  const pixelsOnly = mode === "pixels";
+  const window = await AppWindow.of(await context.access.running(request), request.window);
+  const shoot = async (): Promise<Picture> => {
+    const capture = await window.driver.capture(window.where);
+    return encode(capture, { format, quality, maxSide: max_side, width: Math.round(capture.bounds.width) });
+  };
+  const [draft, picture] = await Promise.all([
+    pixelsOnly ? withoutElements(window) : draftOutline(context.ids, window, { max: INSPECTED_ELEMENTS }),
+    // Without Screen Recording the elements are still worth having.
+    shoot().catch((error: unknown) =>
+      pixelsOnly || !(error instanceof DesktopError) ? Promise.reject(error) : error,
+    ),
+  ]);
+  const failed = picture instanceof DesktopError;
+  return {
+    inspection_mode: mode,
+    ...publish(context.snapshots, draft, {
+      attributes: true,
+      pixelsOnly,
+      picture: failed ? undefined : picture,
+    }),
+    ...(pixelsOnly && { note: "Pixels only: act on it by point." }),
+    capture_warning: failed ? picture.message : undefined,
+    diagnostics: { window_kind: window.info.kind, blocked_by_window_id: window.blocker?.id },
+    timings: { total_ms: Math.round(performance.now() - startedAt) },
+  };
+}
+
+export async function screenshot(
+  { access }: Context,
+  request: Request<"screenshot">,
+): Promise<Result<"screenshot">> {
+  const { format = "png", quality, max_side } = request;
+  const { driver, where, app, info, receipt } = await AppWindow.of(
+    await access.running(request),
+    request.window,
+  );
+  const picture = await encode(await driver.capture(where), { format, quality, maxSide: max_side });
+  return { application_name: app.name, window_title: info.title, target_receipt: receipt, ...picture };
+}
