@@ -14,7 +14,7 @@ import { AppWindow, windowsNamed } from "../core/app-window.ts";
 import { hasCode, LastingError } from "../core/job.ts";
 import { type Draft, publish } from "../snapshots/draft.ts";
 import { searchApp } from "../targets/locate.ts";
-import { nothingFound, search, selectorIn } from "../targets/search.ts";
+import { nothingFound, type Search, search, selectorIn } from "../targets/search.ts";
 import { draftMatches } from "./find.ts";
 
 /** A wait answers in few bytes however many elements match; `find` lists them all. */
