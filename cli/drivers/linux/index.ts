@@ -57,15 +57,18 @@ export async function openLinuxDriver(): Promise<Driver> {
 
 async function listApps(cache: ReadCache): Promise<Listing<App>> {
   const { display, wayland } = cache;
-  const [members, withWindows, active] = await Promise.all([
+  const [members, owners, active] = await Promise.all([
     cache.members(),
-    display.windowPids(),
+    display.windowOwners(),
     display.activePid(),
   ]);
-  const pids = new Set([...members.map(({ pid }) => pid), ...withWindows]);
-  const items = identifyProcesses(pids).map((app) =>
-    wayland && !withWindows.includes(app.pid) ? app : { ...app, active: app.pid === active },
-  );
+  const pids = new Set([...members.map(({ pid }) => pid), ...owners.keys()]);
+  const items = identifyProcesses(pids).map((app) => ({
+    ...app,
+    aliases: [...new Set([...(app.aliases ?? []), ...(owners.get(app.pid) ?? [])])],
+    // X11 does not know whether a native Wayland app is in front.
+    ...((!wayland || owners.has(app.pid)) && { active: app.pid === active }),
+  }));
   const warnings = wayland ? ["On Wayland, a native app with no accessibility tree is not listed."] : [];
   return { items, warnings };
 }

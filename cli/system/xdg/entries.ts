@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { applicationFolders, listIn, orElse, readKeyFile } from "./files.ts";
+import { applicationFolders, listIn, localeSuffixes, orElse, readKeyFile } from "./files.ts";
 import { type Program, programOf, splitExec } from "./program.ts";
 
 /** The desktop entry of a graphical app whose program is installed. */
@@ -8,6 +8,8 @@ export interface Entry {
   id: string;
   path: string;
   name: string;
+  /** The name that the user's menus show, if they are in another language. */
+  localName?: string;
   icon?: string;
   /** Its arguments still hold field codes. */
   exec: string[];
@@ -36,6 +38,9 @@ export function readEntry(path: string, id = basename(path, ".desktop")): Entry 
     id,
     path,
     name: keys.get("Name") || id,
+    localName: localeSuffixes()
+      .map((locale) => keys.get(`Name${locale}`))
+      .find(Boolean),
     icon: keys.get("Icon"),
     exec,
     program: { ...program, ...flatpak?.program },

@@ -27,9 +27,10 @@ export function headOf(path: string): Buffer {
   }
 }
 
-/** Reads the format of desktop entries and mimeapps.list, leaving out translations. */
+/** Reads the format of desktop entries and mimeapps.list, with only the translations for the user's language. */
 export function readKeyFile(path: string): Map<string, KeyGroup> {
   const groups = new Map<string, KeyGroup>();
+  const locales = localeSuffixes();
   let group: KeyGroup | undefined;
   for (const line of linesOf(path).map((text) => text.trim())) {
     const equals = line.indexOf("=");
@@ -39,10 +40,19 @@ export function readKeyFile(path: string): Map<string, KeyGroup> {
       groups.set(name, group);
     } else if (equals > 0 && !line.startsWith("#")) {
       const key = line.slice(0, equals).trimEnd();
-      if (!key.endsWith("]")) group?.set(key, unescaped(line.slice(equals + 1).trimStart()));
+      if (!key.endsWith("]") || locales.some((locale) => key.endsWith(locale)))
+        group?.set(key, unescaped(line.slice(equals + 1).trimStart()));
     }
   }
   return groups;
+}
+
+/** `[pt_BR]` and `[pt]` under pt_BR.UTF-8. */
+export function localeSuffixes(): string[] {
+  const { LANGUAGE, LC_ALL, LC_MESSAGES, LANG } = process.env;
+  const [locale, language] =
+    /^([a-z]+)(?:_[A-Z]+)?/.exec(LANGUAGE || LC_ALL || LC_MESSAGES || LANG || "") ?? [];
+  return locale ? [`[${locale}]`, `[${language}]`] : [];
 }
 
 export function listIn(group: KeyGroup | undefined, key: string): string[] {

@@ -20,9 +20,13 @@ export function appOf(entry: Entry): InstalledApp {
 /** `firefox` for firefox-esr, `gimp` for gimp-2.10, `nautilus` for org.gnome.Nautilus. */
 function aliasesOf(program: Program, entry?: Entry): string[] {
   const lastPartOfId = /^(?:[^.]+\.){2,}([a-z][^.]*)$/i.exec(entry?.id ?? "")?.[1];
-  const names = [program.name, entry?.program.name, entry?.windowClass, lastPartOfId].flatMap(
-    (name) => name ?? [],
-  );
+  const names = [
+    program.name,
+    entry?.program.name,
+    entry?.localName,
+    entry?.windowClass,
+    lastPartOfId,
+  ].flatMap((name) => name ?? []);
   const plain = names.map((name) => stemOf(name).replace(/-(esr|stable|[\d.]+)$/, ""));
   return [...new Set([...names, ...plain])].filter((name) => name && name !== program.name);
 }

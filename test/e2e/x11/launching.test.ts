@@ -98,6 +98,11 @@ test("open runs no executable and no desktop entry", async () => {
   expect(existsSync(marker)).toBe(false);
 });
 
+test("an app is found by the name that it gives itself", async () => {
+  started.push((await desktop.launch(["galculator", "--class=Abacus"])).pid);
+  await desktop.json(["wait", 'button "7"', "--app", "abacus"]);
+});
+
 test("an app behind a bus proxy, as in a Flatpak, has its tree, and the proxy is no app", async () => {
   const ask = ["--session", "--print-reply=literal", "--dest=org.a11y.Bus", "/org/a11y/bus"];
   const address = await output(desktop, "dbus-send", ...ask, "org.a11y.Bus.GetAddress");

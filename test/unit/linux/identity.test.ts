@@ -10,7 +10,7 @@ import { snapOf } from "../../../cli/system/xdg/process.ts";
 import { programOf } from "../../../cli/system/xdg/program.ts";
 
 const root = mkdtempSync(join(tmpdir(), "desktop-identity-"));
-const before = { XDG_DATA_HOME: process.env.XDG_DATA_HOME, XDG_DATA_DIRS: process.env.XDG_DATA_DIRS };
+const before = ["XDG_DATA_HOME", "XDG_DATA_DIRS", "LANGUAGE"].map((name) => [name, process.env[name]]);
 
 function write(name, text) {
   const path = join(root, name);
@@ -36,7 +36,7 @@ beforeAll(() => {
     write(`applications/${id}.desktop`, `[Desktop Entry]\nType=Application\nExec=${exec}\n`);
 });
 afterAll(() => {
-  for (const [name, value] of Object.entries(before)) {
+  for (const [name, value] of before) {
     if (value === undefined) delete process.env[name];
     else process.env[name] = value;
   }
@@ -49,6 +49,15 @@ const idOf = ([executable, ...args], packageId?) =>
 test("an app has the short names that people use", () => {
   expect(installedApps().find(({ bundleId }) => bundleId === "firefox-esr").aliases).toEqual(["firefox"]);
   expect(identityOf(programOf("/opt/gimp-2.10", [], "/")).aliases).toEqual(["gimp"]);
+});
+
+test("an app has the name that the user's menus show", () => {
+  write(
+    "applications/sums.desktop",
+    "[Desktop Entry]\nType=Application\nExec=true\nName[de]=Rechner\nName[es]=Suma\n",
+  );
+  process.env.LANGUAGE = "de_AT";
+  expect(installedApps().find(({ bundleId }) => bundleId === "sums").aliases).toEqual(["Rechner"]);
 });
 
 test("a wrapper script names its Java class, but not the tools that it calls", () => {

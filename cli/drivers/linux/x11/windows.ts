@@ -153,11 +153,20 @@ export class WindowStackCache {
     return stack.pidOf(window);
   }
 
-  /** The processes that have a managed window. */
-  async windowPids(): Promise<number[]> {
-    if (!this.x) return [];
-    const { managed, pidOf } = await this.#read(this.x);
-    return [...new Set(await Promise.all(managed.map(pidOf)))].flatMap((pid) => pid ?? []);
+  /** The pids that have a managed window, each with the names that it gives itself there. */
+  async windowOwners(): Promise<Map<number, string[]>> {
+    const { x } = this;
+    const owners = new Map<number, string[]>();
+    if (!x) return owners;
+    const { managed, pidOf } = await this.#read(x);
+    const windows = await Promise.all(
+      managed.map((id) => Promise.all([pidOf(id), x.property(id, "WM_CLASS")])),
+    );
+    for (const [pid, windowClass] of windows) {
+      const names = windowClass?.data.toString().split("\0", 2).filter(Boolean) ?? [];
+      if (pid) owners.set(pid, [...(owners.get(pid) ?? []), ...names]);
+    }
+    return owners;
   }
 
   #read(x: Connection): Promise<Stack> {
