@@ -16,7 +16,7 @@ export async function openLinuxDriver(): Promise<Driver> {
     await x11.close();
     throw error;
   });
-  const { wayland, survey, ...windowSystem } = x11;
+  const { wayland, windowStack, ...windowSystem } = x11;
   const hints = new Hints();
   const readsOf = (cacheNow: () => ReadCache) => ({
     ...accessibility(cacheNow, hints),

@@ -20,7 +20,7 @@ export class ReadCache {
     x11: X11,
   ) {
     this.objects = new Objects(bus);
-    this.display = x11.survey();
+    this.display = x11.windowStack();
     this.wayland = x11.wayland;
   }
 

@@ -34,7 +34,7 @@ export const launching: Pick<Driver, "installedApps" | "installedAppAt" | "handl
       );
     }
     const [command = "", ...words] = commandLine(entry, item, args);
-    // A start-up token is good for one window, which was the caller's.
+    // A start-up token is valid for one window, and the caller's own window has used it.
     const { DESKTOP_STARTUP_ID, XDG_ACTIVATION_TOKEN, ...environment } = env ?? appEnvironment();
     try {
       // The program is the one that the policy has judged, whatever the caller's PATH holds.

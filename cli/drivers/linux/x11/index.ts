@@ -23,7 +23,7 @@ type ClipboardPrimitives = "clipboardChangeCount" | "clipboardWasReadBy" | "read
 export interface X11 extends Pick<Driver, "locks" | "ended" | "close" | Primitives | ClipboardPrimitives> {
   /** Whether apps may have windows that X11 does not know. */
   wayland: boolean;
-  survey(): WindowStackCache;
+  windowStack(): WindowStackCache;
 }
 
 export async function openX11(): Promise<X11> {
@@ -78,7 +78,7 @@ export async function openX11(): Promise<X11> {
       await x.close();
     },
 
-    survey: () => new WindowStackCache(x),
+    windowStack: () => new WindowStackCache(x),
 
     async commandWindow(request) {
       const windows =
@@ -123,7 +123,7 @@ function withoutX11(): X11 {
     ended: new Promise(() => {}),
     checks: async () => [waylandCheck(false)],
     close: async () => {},
-    survey: () => new WindowStackCache(),
+    windowStack: () => new WindowStackCache(),
     commandWindow: refuse("Managing a window"),
     capture: refuse("Capturing a window"),
     quit: refuse("Quitting an app"),

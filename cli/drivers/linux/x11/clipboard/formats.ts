@@ -6,7 +6,7 @@ import type { Reader } from "./reader.ts";
 const UTF8_TYPES = ["UTF8_STRING", "text/plain;charset=utf-8", "text/plain"];
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/tiff"];
 const URI_LIST = "text/uri-list";
-/** Targets that hold no content. Asking for some of them makes the owner act; GTK's is an address. */
+/** Targets that hold no content. Asking for some makes the owner act, and GTK's holds only a memory address. */
 const NOT_CONTENT =
   /^(TARGETS|TIMESTAMP|MULTIPLE|SAVE_TARGETS|DELETE|INSERT_SELECTION|INSERT_PROPERTY|TEXT|GTK_TEXT_BUFFER_CONTENTS)$/;
 
@@ -73,7 +73,7 @@ export async function contentIn(
       const item: { type: string; data: string }[] = [];
       for (const type of reader.types.filter((name) => !NOT_CONTENT.test(name))) {
         const property = await reader.read(type);
-        // Wider formats name things inside the server, which go with their owner.
+        // Data of 16 or 32 bits names resources in the X server, which end with their owner.
         if (property?.format === 8) item.push({ type, data: property.data.toString("base64") });
       }
       return { format, items: item.length > 0 ? [item] : [] };

@@ -66,7 +66,7 @@ export class Clipboard {
     return this.#changes;
   }
 
-  /** What we hold would end with us, so another process takes it over. The text of a paste is let go. */
+  /** Our content would end with the host, so another process takes it over. Text lent for a paste is dropped. */
   async close(): Promise<void> {
     const offer = this.#owner.current();
     if (offer && offer.terms.onlyFor === undefined) await startKeeper(offer);

@@ -4,7 +4,7 @@ import { LIMITS } from "../../../../protocol/limits.ts";
 import { type Connection, numbersIn } from "../server/connection.ts";
 import type { Event } from "../server/wire.ts";
 
-/** For one reading, of all the types that it asks for together. */
+/** The limit for one reading of the clipboard, over all its types. */
 const CLIPBOARD_BYTES = 64 * 1024 * 1024;
 const CLIPBOARD_TYPES = 256;
 const READING_MS = 20_000;

@@ -15,7 +15,7 @@ export class Devices {
       x.extension("xkb"),
       x.inputDevices(),
     ]);
-    // It has a keymap of its own, which may differ from a real keyboard's and can change without touching it.
+    // The XTEST keyboard has its own keymap, so remapping it leaves the real keyboard's alone.
     const keyboard = devices.find(({ name }) => name === "Virtual core XTEST keyboard");
     return new Devices(x, xtest, xkb, keyboard?.deviceId ?? CORE_KEYBOARD);
   }
@@ -68,7 +68,7 @@ export class Devices {
     return this.x.ask((_, done) => this.xkb.GetState(CORE_KEYBOARD, done));
   }
 
-  /** On any keyboard. */
+  /** The keys that are down on any keyboard, real or synthetic. */
   async keysDown(): Promise<number[]> {
     const bits = await this.x.query("QueryKeymap");
     return [...Array(256).keys()].filter((keycode) => bits.readUInt8(keycode >> 3) & (1 << (keycode & 7)));

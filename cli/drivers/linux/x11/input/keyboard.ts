@@ -62,7 +62,7 @@ function remapKeys(devices: Devices, undo: UndoRecord, layout: Layout, remapped:
   undo.set({
     remapped: [...layout.keymap.keys].filter(([keycode]) => remapped.has(keycode) || earlier.has(keycode)),
   });
-  // Apps see the keymap of the keyboard that was used last. This makes it ours, and reaches no app.
+  // Apps see the keymap of the keyboard that was used last. This event makes that our keyboard, and no app receives it.
   devices.key(Math.min(...remapped.keys()), false);
   devices.changeKeys(layout.keymap, remapped);
 }
@@ -103,7 +103,7 @@ async function sendBurst(
 
   onSend();
   undo.set({ keys: { lockedMods, lockedGroup } });
-  // No other client's keys can come between ours. The grab ends in this same tick, or with us.
+  // The grab keeps other clients' keys from coming between ours. It ends in this tick, or if the host dies.
   client.GrabServer();
   // Held keys are never pressed again: their owner may let go meanwhile, and they would stay down.
   for (const keycode of held) devices.key(keycode, false);
@@ -138,7 +138,7 @@ function pressKey(devices: Devices, layout: Layout, { modifiers, stroke }: Press
     }
     held |= key?.mask ?? 0;
   }
-  // Where no key would give a modifier, a lock does.
+  // A modifier that has no key on this keymap is locked instead.
   if (locked) devices.lockModifiers(locked, locked);
   devices.key(stroke.keycode, true);
   devices.key(stroke.keycode, false);

@@ -4,15 +4,15 @@ import { EVENT_MASK } from "./wire.ts";
 
 const APPEND = 2;
 const MANAGER_MS = 2_000;
-/** An app that takes no pings cannot confirm anything, so it gets this long. */
+/** How long to wait for an app that does not answer pings, and so cannot confirm that it has read its input. */
 const UNPINGED_MS = 150;
-/** GTK and Chromium answer under the one mask, Qt under the other. */
+/** GTK and Chromium send their answer to a ping with one of these event masks, and Qt with the other. */
 const PING_ANSWERS = EVENT_MASK.substructure | EVENT_MASK.structure;
 
 let pings = 0;
 let pendingPings = 0;
 
-/** The server tells the time only in events, so this causes one. */
+/** The server tells the time only in events, so this changes a property to get one. */
 export async function serverTime(x: Connection): Promise<number> {
   const atom = x.atoms._DESKTOP_CLI_CLOCK;
   const time = x.nextEvent(

@@ -26,12 +26,12 @@ export function numbersIn(property: Property | undefined): number[] {
   );
 }
 
-/** The X library with promises, none of which waits for ever. */
+/** A connection to the X server. Each request gives a promise, which fails if the server stays silent. */
 export class Connection {
   readonly client: Client;
   readonly root: number;
   readonly displayNumber: string;
-  /** Ours and never shown: it owns selections and receives answers. */
+  /** Our own hidden window, which owns selections and receives answers. */
   readonly window: number;
   readonly atoms = {} as Record<AtomName, number>;
   readonly ended: Promise<void>;

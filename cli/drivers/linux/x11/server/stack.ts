@@ -7,9 +7,9 @@ const POINTER_ROOT = 1;
 
 /** The top-level windows at one moment. Both lists run front to back. */
 export interface Stack {
-  /** The apps' windows that the window manager has taken on, most of them inside its frames. */
+  /** The apps' windows that the window manager controls, most of them inside its frames. */
   managed: number[];
-  /** Frames, popups and much that is never shown. */
+  /** The root window's children: the manager's frames, popups, and many windows that are never shown. */
   rootChildren: number[];
   focus: number;
   pidOf: PidOf;
