@@ -1,4 +1,4 @@
-import { chmodSync, closeSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { DesktopError } from "../../protocol/errors.ts";
@@ -31,7 +31,8 @@ export function requirePrograms(packages: Record<string, string>): void {
 export function programPath([program = ""]: string[], { PATH }: Environment = process.env): string {
   const path = Bun.which(program, { PATH });
   if (path) return path;
-  throw new DesktopError("MISSING_PROGRAM", `There is no program ${JSON.stringify(program)} to run.`);
+  const hint = existsSync(program) ? "Run a script as sh FILE, or as ./FILE after chmod +x FILE." : undefined;
+  throw new DesktopError("MISSING_PROGRAM", `There is no program ${JSON.stringify(program)} to run.`, hint);
 }
 
 /** Starts a program, and gives the first line that it prints. */

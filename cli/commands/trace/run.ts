@@ -2,7 +2,9 @@ import { accessSync, constants, mkdtempSync, rmSync, statSync, writeFileSync } f
 import { createServer, type Server } from "node:net";
 import { constants as os } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { DesktopError } from "../../protocol/errors.ts";
 import { LineSplitter } from "../../protocol/wire.ts";
+import type { Environment } from "../../system/environment.ts";
 import { fileFault } from "../../system/file-fault.ts";
 import { selfCommand } from "../../system/platform.ts";
 import { EXIT, usageError } from "../../terminal/exit.ts";
@@ -83,11 +85,20 @@ async function collectReports(path: string, trace: Trace): Promise<Server> {
   return server;
 }
 
+function start(command: string[], env: Environment): Bun.Subprocess {
+  try {
+    return Bun.spawn(command, { env, stdio: ["inherit", "inherit", "inherit"] });
+  } catch (error) {
+    throw new DesktopError(
+      "MISSING_PROGRAM",
+      `Cannot run ${sourceName(command[0] ?? "")}: ${(error as NodeJS.ErrnoException).code}.`,
+      "A script needs a first line such as #!/bin/sh, and LF line endings.",
+    );
+  }
+}
+
 async function run(command: string[], socket: string): Promise<number> {
-  const child = Bun.spawn(command, {
-    env: { ...process.env, DESKTOP_TRACE: socket },
-    stdio: ["inherit", "inherit", "inherit"],
-  });
+  const child = start(command, { ...process.env, DESKTOP_TRACE: socket });
   // A terminal sends Ctrl-C to the command itself.
   const atTerminal = ([STDIN, STDOUT, STDERR] as const).some((stream) => isTerminal(stream));
   process.on("SIGINT", () => atTerminal || child.kill("SIGINT"));

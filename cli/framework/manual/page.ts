@@ -59,7 +59,7 @@ export function usageOf(name: string, command: Command): string {
     required ? [`${alias ? `-${alias}` : `--${long}`} ${value?.name}`] : [],
   );
   const others = Object.keys(command.args ?? {}).length > args.length + needed.length ? ["[FLAGS]"] : [];
-  const words = command.wraps ? [...others, "--", ...args] : [...args, ...needed, ...others];
+  const words = command.wraps ? [...needed, ...others, "--", ...args] : [...args, ...needed, ...others];
   return ["desktop", name, ...words].join(" ");
 }
 
