@@ -150,7 +150,7 @@ function listsOf({ reply = {}, before, after }: Report): Step["lists"] {
   if (!before || !after) return lists;
   const lines = isSameWindow(before, after)
     ? changesBetween(before.elements, after.elements).map((change) => changeLine(change))
-    : [`- window ${quote(before.title)}`, `+ window ${quote(after.title)}`];
+    : [`Now in the window ${quote(after.title)}.`];
   if (isSameWindow(before, after) && before.title !== after.title)
     lines.unshift(`~ window ${quote(after.title)} (was ${quote(before.title)})`);
   if (before.truncated || after.truncated) lines.push("… only the first part of the window was compared");

@@ -39,13 +39,13 @@ export async function viewAfter(request: Request, reply: AnyReply, before?: View
   for (const end = performance.now() + EFFECT_MS; maySettle && view && performance.now() < end; ) {
     await Bun.sleep(POLL_MS);
     const earlier: View = view;
-    view = await read();
+    view = (await read()) ?? earlier;
     if (readsAlike(view, earlier) && !readsAlike(view, before)) break;
   }
   return look.withPicture(view);
 }
 
-const readsAlike = (a: View | undefined, b: View): boolean => Bun.deepEquals(a?.elements, b.elements);
+const readsAlike = (a: View, b: View): boolean => Bun.deepEquals(a.elements, b.elements);
 
 const whereOf = ({ pid, window_id }: Receipt): Where => ({ app: String(pid), window: window_id });
 

@@ -54,6 +54,28 @@ test("a password is hidden in earlier steps, in addresses and in a title's pictu
   expect(page).toContain("https://ada:•••@example.com/");
 });
 
+test("a control that is rebuilt is no change, and one that is relabelled is one", () => {
+  const control = (id, role, label, parent) => ({ id, role, label, parent, bounds, is_enabled: true });
+  const before = [
+    control("e1", "button", "Save", "e8"),
+    control("e2", "staticText", "Ready"),
+    control("e3", "link", "Old"),
+  ];
+  const after = [
+    control("e4", "button", "Save", "e9"),
+    control("e5", "staticText", "Saved"),
+    control("e6", "tab", "New"),
+  ];
+  const [{ lists }] = traceOf([
+    { before: view("", { elements: before }), after: view("", { elements: after }) },
+  ]).steps;
+  expect(lists[0].lines).toEqual([
+    '~ e5 staticText "Saved" (was label "Ready")',
+    '+ e6 tab "New"',
+    '- e3 link "Old"',
+  ]);
+});
+
 test("it opens at the last failure of a failed run, and at the first of another", () => {
   const failed = { ending: { ms: 1, outcome: "refused" } };
   const opensAt = (exitCode) => traceOf([{}, failed, failed, {}], exitCode).failed.number;
