@@ -1,0 +1,90 @@
+import { expect, test } from "bun:test";
+import { button, control, field, useMemoryHost } from "./memory-driver.ts";
+
+const start = useMemoryHost();
+const ended = (outcome, code) => ({ outcome, error: { code } });
+const place = { x: 10, y: 100, width: 200, height: 40 };
+
+test("a covered field is refused, with the name of what covers it", async () => {
+  const { driver, ask } = start(field("Email", { bounds: place }), button("Accept all", { bounds: place }));
+  const result = await ask("click", { selector: "Email" });
+  expect(result).toMatchObject(ended("refused", "TARGET_OBSCURED"));
+  expect(result.error.message).toContain('button "Accept all"');
+  expect(driver.received).toEqual([]);
+});
+
+test("where the middle of a target is another control, the pointer goes to a part that is its own", async () => {
+  const other = control("link", "Other", { bounds: { ...place, x: 40, width: 140 } });
+  const { driver, ask } = start(control("link", "Wrapped", { bounds: place }), other);
+  expect(await ask("click", { selector: "Wrapped", kind: "right" })).toMatchObject({ outcome: "completed" });
+  expect(driver.received).toEqual(["click Wrapped"]);
+});
+
+test("a field under a banner is scrolled clear of it", async () => {
+  const email = field("Email", { bounds: { ...place } });
+  const { driver, ask } = start(email, button("Accept all", { bounds: place }));
+  driver.scrollIntoView = async () => Object.assign(email.bounds, { y: 10 });
+  expect(await ask("click", { selector: "Email" })).toMatchObject({ outcome: "completed" });
+  expect(driver.received).toEqual(["click Email"]);
+});
+
+test("a hit test that gives only the container is no cover", async () => {
+  const { driver, ask } = start(control("group", "", { bounds: place }, [field("Email", { bounds: place })]));
+  driver.intercept("hitTest", async (_, original) => (await original()).slice(1));
+  expect(await ask("hover", { selector: "Email" })).toMatchObject({ outcome: "completed" });
+});
+
+test("nothing is pressed through a modal dialog in the page", async () => {
+  const { driver, ask } = start(
+    button("Delete"),
+    control("dialog", "Sure?", { modal: true }, [button("No")]),
+  );
+  expect(await ask("click", { selector: "Delete", timeout_ms: 0 })).toMatchObject(
+    ended("refused", "TARGET_BLOCKED"),
+  );
+  await ask("click", { selector: "No" });
+  expect(driver.received).toEqual(["press No"]);
+});
+
+test("a target that moves as the click is sent is unknown", async () => {
+  const email = field("Email");
+  const { driver, ask } = start(email);
+  driver.intercept("post", (_, original) => {
+    email.bounds.y += 100;
+    return original();
+  });
+  expect(await ask("click", { selector: "Email" })).toMatchObject(ended("unknown", "TARGET_CHANGED"));
+});
+
+test.each([
+  ["click", { selector: "Email" }, { pointerHeld: true }],
+  ["scroll", { selector: "Email", direction: "down" }, { pointerHeld: true }],
+  ["key", { chords: ["enter"] }, { keyboardHeld: true }],
+])("%s is refused while the user or another app holds the device", async (op, fields, state) => {
+  const { driver, ask } = start(field("Email"));
+  driver.state = state;
+  expect(await ask(op, fields)).toMatchObject(ended("refused", "INPUT_BUSY"));
+  expect(driver.received).toEqual([]);
+});
+
+test("type prefers a field to a header of its name, and follows a caption to its field", async () => {
+  const [name, note] = [field("Name:"), field("")];
+  const { ask } = start(control("columnHeader", "Name"), name, control("staticText", "Note"), note);
+  await ask("type", { selector: "Name", text: "a" });
+  await ask("type", { selector: "Note", text: "b" });
+  expect([name.value, note.value]).toEqual(["a", "b"]);
+});
+
+test("the default window is the one that the user works in, modal or not", async () => {
+  const { driver, ask } = start(button("Scale"));
+  driver.openWindow("Scale Image", [], { kind: "dialog" });
+  expect(await ask("observe")).toMatchObject({ window_title: "Scale Image" });
+});
+
+test("a menu that fills as it opens is opened", async () => {
+  const item = control("menuItem", "Create Folder", { actions: ["press"] });
+  const file = control("menu", "File", { actions: ["press"], onPress: () => file.children.push(item) });
+  const { driver, ask } = start(control("menuBar", "", {}, [file]));
+  expect(await ask("menu", { path: ["File", "Create Folder"] })).toMatchObject({ outcome: "completed" });
+  expect(driver.received).toEqual(["press File", "press Create Folder"]);
+});

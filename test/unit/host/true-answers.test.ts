@@ -1,0 +1,130 @@
+import { expect, test } from "bun:test";
+import { button, control, field, useMemoryHost } from "./memory-driver.ts";
+
+const start = useMemoryHost();
+const codeOf = async (reply) => (await reply).error?.code;
+const gone = (selector, more) => ({ selector, gone: true, timeout_ms: 0, ...more });
+
+test("wait --gone looks behind a modal dialog, in other windows and out of view", async () => {
+  const { driver, ask } = start(button("Behind"), button("Below", { visibility: "scrolled" }));
+  driver.openWindow("Second", [button("Beside")]);
+  driver.openWindow("Sure?", [], { kind: "dialog", modal: true });
+  for (const selector of ["Behind", "Below", "Beside"])
+    expect(await codeOf(ask("wait", gone(selector)))).toBe("WAIT_TIMEOUT");
+  expect(await codeOf(ask("wait", gone("Absent")))).toBeUndefined();
+});
+
+test.each([
+  ["is loading", { loading: true }],
+  ["offers only its view", { clipped: true }],
+  ["draws itself", { unread: "it draws its icons itself" }],
+])("where a part %s, no read passes for whole or for a no", async (_, state) => {
+  const { ask } = start(control("list", "Files", state, [control("listItem", "a.txt")]));
+  const now = { timeout_ms: 0 };
+  expect(await codeOf(ask("wait", gone("b.txt")))).toBe("RESULT_INCOMPLETE");
+  expect(await codeOf(ask("find", { selector: "b.txt", ...now }))).toBe("RESULT_INCOMPLETE");
+  expect(await codeOf(ask("click", { selector: "b.txt", ...now }))).toBe("RESULT_INCOMPLETE");
+  expect(await ask("read", { selector: "Files", ...now })).toMatchObject({
+    text: "a.txt",
+    error: { code: "RESULT_INCOMPLETE" },
+  });
+});
+
+test("a window with no tree proves nothing gone", async () => {
+  const { window, ask } = start();
+  window.unreadable = "it has no accessibility tree";
+  expect(await codeOf(ask("wait", gone("Busy")))).toBe("RESULT_INCOMPLETE");
+});
+
+test.each([
+  ["Busy", { app: "Ledgr" }, "APP_NOT_FOUND", '"Ledger"'],
+  ["Busy", { window: "Ledgr" }, "WINDOW_NOT_FOUND", '"Ledger"'],
+  ["progressbar", {}, "INVALID_SELECTOR", "progressBar"],
+  ["button [visible]", {}, "INVALID_SELECTOR", "enabled"],
+])("a slip in wait --gone %s %j names the right word", async (selector, more, code, word) => {
+  const { ask } = start(control("progressBar", "Busy"));
+  const { error } = await ask("wait", gone(selector, more));
+  expect(error.code).toBe(code);
+  expect(`${error.message} ${error.hint}`).toContain(word);
+});
+
+test("a wait on a process that has ended does not run to its timeout", async () => {
+  const { ask } = start();
+  const { pid } = Bun.spawnSync(["true"]);
+  expect(await codeOf(ask("wait", { app: String(pid), selector: "Save", timeout_ms: 3_600_000 }))).toBe(
+    "APP_NOT_FOUND",
+  );
+});
+
+test("find gives every match, and a value can be a pattern", async () => {
+  const { ask } = start(...Array.from({ length: 2100 }, (_, index) => field("Cell", { value: `A${index}` })));
+  expect(await ask("find", { selector: "Cell" })).toMatchObject({ element_count: 2100, truncated: false });
+  expect(await ask("find", { selector: "textField [value=/^A20.$/]" })).toMatchObject({ element_count: 10 });
+});
+
+test("a mixed checkbox is neither on nor off", async () => {
+  const onPress = (box) => Object.assign(box, { checked: !box.checked, mixed: false });
+  const all = control("checkbox", "All", { checked: false, mixed: true, actions: ["press"], onPress });
+  const { ask } = start(all);
+  expect((await ask("read", { selector: "All" })).text).toBe("mixed");
+  expect(await ask("set", { selector: "All", value: "off" })).toMatchObject({
+    delivery: "accessibility",
+    verified: true,
+  });
+  expect(all).toMatchObject({ checked: false, mixed: false });
+});
+
+test("numbers and labels are compared exactly", async () => {
+  const amount = control("slider", "Amount", {
+    value: "5e+06",
+    range: { min: 0, max: 1e9, current: 5_000_000 },
+  });
+  const { ask } = start(amount, button("x²"));
+  await ask("set", { selector: "Amount", value: "5000004" });
+  expect(amount.range.current).toBe(5_000_004);
+  await ask("set", { selector: "Amount", value: "2,5" });
+  expect(amount.range.current).toBe(2.5);
+  expect(await codeOf(ask("set", { selector: "Amount", value: "1,000" }))).toBe("INVALID_REQUEST");
+  expect(await codeOf(ask("click", { selector: "x2", timeout_ms: 0 }))).toBe("ELEMENT_NOT_FOUND");
+});
+
+test("a password that is cut short is reported, without a trace of it", async () => {
+  const { ask } = start(field("PIN", { secure: true, onText: (text) => text.slice(0, 5) }));
+  const result = await ask("type", { selector: "PIN", text: "98765432", secure: true });
+  expect(result).toMatchObject({ outcome: "unknown", error: { code: "EFFECT_UNVERIFIED" } });
+  expect(JSON.stringify(result)).not.toContain("98765");
+});
+
+test("a value is read back after the app has taken it", async () => {
+  const date = field("Date");
+  const { driver, ask } = start(date);
+  driver.intercept("commitEdit", () => Object.assign(date, { value: "today" }));
+  expect(await codeOf(ask("type", { selector: "Date", text: "31 February" }))).toBe("EFFECT_UNVERIFIED");
+});
+
+test("a diff sees an edit far into a text, and keeps to what the earlier snapshot looked at", async () => {
+  const note = field("Note", { value: "a".repeat(3000) });
+  const { ask } = start(note, button("Save"));
+  const [whole, found] = [await ask("observe"), await ask("observe", { find: "Save" })];
+  note.value += "b";
+  expect((await ask("observe", { diff: whole.snapshot_id })).changes).toMatchObject([
+    { element: { label: "Note" } },
+  ]);
+  expect((await ask("observe", { diff: found.snapshot_id })).changes).toEqual([]);
+});
+
+test("merged cells keep the later ones in their columns", async () => {
+  const row = (...cells) =>
+    control(
+      "row",
+      "",
+      {},
+      cells.map(([name, span]) => control("cell", name, { span })),
+    );
+  const rows = [row(["a", { rows: 2, columns: 1 }], ["b", { rows: 1, columns: 2 }]), row(["c"], ["d"])];
+  const { ask } = start(control("table", "Sales", {}, rows));
+  expect((await ask("read", { selector: "Sales" })).rows).toEqual([
+    ["a", "b", ""],
+    ["", "c", "d"],
+  ]);
+});
