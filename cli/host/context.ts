@@ -1,8 +1,8 @@
 import type { HostStatus } from "../protocol/results.ts";
 import type { Access } from "./core/access.ts";
+import type { ClipboardLoan } from "./core/clipboard-loan.ts";
 import type { Job } from "./core/job.ts";
 import type { Lanes } from "./core/lanes.ts";
-import type { ClipboardLoan } from "./input/clipboard-loan.ts";
 import type { Journal } from "./journal/journal.ts";
 import type { ElementIds } from "./snapshots/element-ids.ts";
 import type { SnapshotStore } from "./snapshots/store.ts";

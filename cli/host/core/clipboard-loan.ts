@@ -6,8 +6,8 @@ import type { App, Ref, Window } from "../../protocol/model.ts";
 import type { ActionReport } from "../../protocol/results.ts";
 import { tryLock } from "../../system/file-lock.ts";
 import { quote } from "../../tree/spelling.ts";
-import type { Access } from "../core/access.ts";
-import type { Job } from "../core/job.ts";
+import type { Access } from "./access.ts";
+import type { Job } from "./job.ts";
 
 /** A paste that has not been seen to arrive. It is on the disk, so that it outlives a host. */
 export interface Loan {
