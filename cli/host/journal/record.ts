@@ -37,6 +37,7 @@ export class JournalRecord {
   private isSecret: boolean;
   /** Stored only with the outcome: until then the text may turn out to go into a password field. */
   private hashesWithText?: Hashes;
+  private target?: string;
   private savedIntent?: string;
   private copyId?: number;
 
@@ -109,7 +110,8 @@ export class JournalRecord {
       error_code: error?.code ?? null,
     });
     // A refused action may have been meant for a password field that it never found.
-    if (outcome !== "refused" && !this.isSecret) Object.assign(this.row, this.hashesWithText);
+    if (outcome !== "refused" && !this.isSecret)
+      Object.assign(this.row, this.hashesWithText, { target: this.target ?? null });
     try {
       this.save({ durable: false });
     } catch {
@@ -123,11 +125,12 @@ export class JournalRecord {
       const { name, bundleId, pid = null, started = null } = app;
       Object.assign(row, { app: name, bundle_id: bundleId, pid, started });
     }
-    row.target = target ?? row.target;
+    this.target = target ?? this.target;
     this.isSecret ||= Boolean(intoPassword);
-    // The list of keys would give away the password's length.
-    if (this.isSecret && row.op === "key")
-      row.target = row.target?.replace(/(\(character\) ?)+/g, "(text) ").trim() ?? null;
+    // Until it is known where keys went, their list could give away the length of a password.
+    const hidden =
+      row.op === "key" ? this.target?.replace(/(\(character\) ?)+/g, "(text) ").trim() : this.target;
+    row.target = hidden ?? null;
   }
 
   private save(options: { durable: boolean }): void {
@@ -171,7 +174,7 @@ function mayHoldPassword(request: Request<ActionOp>): boolean {
   return request.op === "key" && /tab|enter|return/i.test(request.chords?.slice(0, -1).join(" ") ?? "");
 }
 
-function isUnderWay({ outcome, deadline, host_pid }: Row): boolean {
+export function isUnderWay({ outcome, deadline, host_pid }: Row): boolean {
   return !outcome && Date.now() <= deadline && isAlive(host_pid);
 }
 
