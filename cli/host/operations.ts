@@ -45,6 +45,7 @@ const READS: { [O in ReadOp]: (context: Context, request: Request<O>) => Promise
   },
   status: async ({ status }) => status(),
   reload: async ({ reload }) => ({ allowed: reload() }),
+  forget: async ({ journal }, { once }) => ({ forgotten: journal.forget(once) }),
   checks: async ({ access, journal }) => ({ checks: [...(await access.open.checks()), journal.check()] }),
   async permission({ access }, request) {
     await access.open.requestPermission(request.permission);

@@ -278,7 +278,18 @@ export const OPERATIONS = {
     kind: "host",
     summary: "Read the journal of actions",
     required: {},
-    optional: { app, since_ms: integer(0, Number.MAX_SAFE_INTEGER), limit: integer(1, 100_000) },
+    optional: {
+      app,
+      since_ms: integer(0, Number.MAX_SAFE_INTEGER),
+      limit: integer(1, 100_000),
+      once: actionOptions.once,
+    },
+  },
+  forget: {
+    kind: "host",
+    summary: "Free a once key, so that its action can be sent again",
+    required: { once: actionOptions.once },
+    optional: {},
   },
 } as const satisfies Record<string, Operation>;
 

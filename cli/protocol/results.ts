@@ -311,6 +311,8 @@ interface ReadResults {
   identify: { apps: KnownApp[] };
   /** Oldest first. */
   log: { entries: JournalEntry[]; truncated: boolean };
+  /** False if no action that was sent has the key. */
+  forget: { forgotten: boolean };
 }
 
 export type Result<O extends Op> = (ReadResults & Record<ActionOp, ActionResult>)[O];

@@ -85,8 +85,8 @@ export class Exchange {
   }
 
   async completedEntry(once = this.params.once()): Promise<JournalEntry | undefined> {
-    const { entries } = await this.read({ op: "log", limit: 100_000 });
-    return entries.findLast((entry) => entry.once === once && entry.outcome === "completed");
+    const { entries } = await this.read({ op: "log", once });
+    return entries.findLast((entry) => entry.outcome === "completed");
   }
 
   lookUp({ pid }: AllowedApp, id: string): KnownElement | KnownRoot {

@@ -2,6 +2,7 @@ import type { Command } from "../../framework/command.ts";
 import type { Manual, Section } from "../../framework/manual/page.ts";
 import { EXIT } from "../../terminal/exit.ts";
 import { ACTION_FLAGS, LABEL_FLAGS, POINT_FLAGS, WHERE_FLAGS } from "../shared/flags.ts";
+import { AGENT_GUIDE } from "./agents.ts";
 import { ERROR_MEANINGS } from "./error-codes.ts";
 
 const firstSteps = {
@@ -167,7 +168,17 @@ export const MANUAL: Manual = {
   description:
     "`desktop` reads the windows of the apps that you allow as outlines of their controls, and acts on those controls. The first command starts a host, which checks each request against the allow list, never acts on a target that has changed, and never repeats input.",
   firstSteps,
-  topics: { syntax, where, selectors, output, "exit-codes": exitCodes, errors, environment, files },
+  topics: {
+    syntax,
+    where,
+    selectors,
+    output,
+    "exit-codes": exitCodes,
+    errors,
+    environment,
+    files,
+    agents: AGENT_GUIDE,
+  },
   topicsFor,
   localize: (command) => command,
   sharedFlags: { ...WHERE_FLAGS, ...LABEL_FLAGS, ...POINT_FLAGS, ...ACTION_FLAGS },

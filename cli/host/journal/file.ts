@@ -1,13 +1,16 @@
 import { constants, Database } from "bun:sqlite";
-import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, statfsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { ActionOp } from "../../protocol/requests.ts";
 import type { Delivery, Outcome } from "../../protocol/results.ts";
+import { fileFault } from "../../system/file-fault.ts";
 
 const DAY_MS = 86_400_000;
+/** With less, SQLite fits some writes into space that it has already, and fails on others. */
+const LEAST_FREE_BYTES = 1024 * 1024;
 const BUSY_MS = 2_000;
 const READ_ONLY = constants.SQLITE_OPEN_READONLY | constants.SQLITE_OPEN_URI;
 const ERASE_FREE_SPACE = "VACUUM";
@@ -110,6 +113,8 @@ export class JournalFile {
   /** Proves that an action's intent could be written now. */
   tryWrite(): void {
     this.use((database) => {
+      const { bavail, bsize } = statfsSync(this.path);
+      if (bavail * bsize < LEAST_FREE_BYTES) throw new Error("its disk is full");
       database.run("PRAGMA synchronous = FULL");
       const sql = "INSERT INTO entries (id, time, op, host_pid, deadline) VALUES (-1, 0, 'click', 0, 0)";
       database.transaction(() => database.run(`${sql}; DELETE FROM entries WHERE id = -1`)).immediate();
@@ -157,8 +162,8 @@ export class JournalFile {
       this.close();
       throw new DesktopError(
         "JOURNAL_UNAVAILABLE",
-        `The journal ${file} cannot be used: ${(error as Error).message}.`,
-        "Actions need it. Upgrade or free some space, or move it away, which forgets the keys of --once.",
+        `The journal ${file} cannot be used: ${fileFault(error)}.`,
+        "No action is sent without it. Correct that, or move the file away, which forgets the keys of --once.",
       );
     }
   }
@@ -218,7 +223,7 @@ function checkWhole(database: Database): void {
 
 function versionOf(database: Database): number {
   const version = Number(firstValue(database, "PRAGMA user_version"));
-  if (version > MIGRATIONS.length) throw new Error(`a newer version of desktop wrote it (format ${version})`);
+  if (version > MIGRATIONS.length) throw new Error(`it needs a newer version of desktop (format ${version})`);
   return version;
 }
 

@@ -1,10 +1,17 @@
-import { errorBody } from "../../protocol/errors.ts";
+import { DesktopError, errorBody } from "../../protocol/errors.ts";
 import type { Check, JournalEntry } from "../../protocol/results.ts";
 import { journalFile } from "../../system/paths.ts";
 import { JournalFile, type Row } from "./file.ts";
-import { JournalRecord, type PlannedAction } from "./record.ts";
+import { isUnderWay, JournalRecord, type PlannedAction } from "./record.ts";
 
-export type { JournalRecord, Row };
+export type { JournalRecord };
+
+interface Filter {
+  app: string | null;
+  since: number;
+  limit: number;
+  once?: string;
+}
 
 /** The record of actions. */
 export class Journal {
@@ -22,14 +29,15 @@ export class Journal {
     return new JournalRecord(this.log, this.keys, planned);
   }
 
-  /** The newest `limit`, oldest first. */
-  entries({ app, since, limit }: { app: string | null; since: number; limit: number }): JournalEntry[] {
+  /** The newest `limit`, oldest first. Of a key's entries, the one that was sent always comes, and last. */
+  entries({ app, since, limit, once }: Filter): JournalEntry[] {
     const sql = `SELECT * FROM entries
       WHERE time >= ?1 AND (intended OR outcome IS NOT NULL)
         AND (?2 IS NULL OR lower(?2) IN (lower(app), lower(bundle_id), CAST(pid AS TEXT)))
-      ORDER BY id DESC LIMIT ?3`;
-    const rows = this.log.read((database) =>
-      database.query<Required<Row>, (string | number | null)[]>(sql).all(since, app, limit),
+        AND (?4 IS NULL OR once = ?4)
+      ORDER BY ${once === undefined ? "" : "outcome IS 'refused',"} id DESC LIMIT ?3`;
+    const rows = (once === undefined ? this.log : this.keys).read((database) =>
+      database.query<Required<Row>, (string | number | null)[]>(sql).all(since, app, limit, once ?? null),
     );
     return rows.reverse().map((row) => ({
       id: row.id,
@@ -44,6 +52,26 @@ export class Journal {
       delivery: row.delivery ?? undefined,
       error_code: row.error_code ?? undefined,
     }));
+  }
+
+  /** Takes the key off its entries, which stay. Gives whether it kept an action from being sent again. */
+  forget(once: string): boolean {
+    const rows = this.keys.use((database) =>
+      database.query<Row, [string]>("SELECT * FROM entries WHERE once = ?").all(once),
+    );
+    if (rows.some(isUnderWay)) {
+      throw new DesktopError(
+        "INPUT_BUSY",
+        "An action with that key is under way.",
+        "Try again when it has ended.",
+      );
+    }
+    // By id, so that an action that has reserved the key just now keeps it.
+    const sql = "UPDATE entries SET once = NULL, exact_hash = NULL, described_hash = NULL WHERE id = ?";
+    this.keys.use((database) => {
+      for (const { id = null } of rows) database.run(sql, [id]);
+    });
+    return rows.some(({ intended, outcome }) => (outcome ? outcome !== "refused" : intended));
   }
 
   check(): Check {

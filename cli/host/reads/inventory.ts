@@ -98,6 +98,7 @@ export async function log({ journal }: Context, request: Request<"log">): Promis
     app: request.app?.trim() ?? null,
     since: request.since_ms ?? 0,
     limit: limit + 1,
+    once: request.once,
   });
   return { entries: entries.slice(-limit), truncated: entries.length > limit };
 }

@@ -74,6 +74,27 @@ test("an action whose host was killed is unknown, in the log and to its key", as
   expect(app.events({ event: "pointer", down: true })).toHaveLength(1);
 });
 
+test("a key is looked up by its exit code, and is sent again once it is forgotten", async () => {
+  const codeOf = async (...flags) => (await desktop.run(["log", ...flags])).code;
+  await app.attempt("click", "Other", "--once", "a");
+  await app.attempt("click", "Absent", "--once", "g", "--timeout", "0s");
+  expect(await Promise.all(["a", "f", "g", "none"].map((key) => codeOf("--once", key)))).toEqual([
+    0, 4, 1, 1,
+  ]);
+  const count = (await entries()).length;
+  expect([await codeOf("--forget", "a"), await codeOf("--forget", "a"), await codeOf("--once", "a")]).toEqual(
+    [0, 1, 1],
+  );
+  expect(await entries()).toHaveLength(count);
+  expect((await app.act("click", "Press me", "--once", "a")).replayed).toBeUndefined();
+  expect(await app.pressesSoFar()).toEqual(["Press me"]);
+
+  const waiting = desktop.start(["click", "Absent", "--once", "h", "--timeout", "1h", "--app", app.name]);
+  await until(async () => (await desktop.run(["log", "--forget", "h"])).stderr.includes("under way"));
+  waiting.kill();
+  await waiting.done;
+});
+
 test("the log filters by app and by time", async () => {
   await app.act("click", "Other");
   expect((await entries("--app", "FIXTURE-GTK3", "--since", "1h")).at(-1)).toMatchObject({
