@@ -621,7 +621,18 @@ var init_operations = __esm(() => {
       kind: "host",
       summary: "Read the journal of actions",
       required: {},
-      optional: { app: app2, since_ms: integer(0, Number.MAX_SAFE_INTEGER), limit: integer(1, 1e5) }
+      optional: {
+        app: app2,
+        since_ms: integer(0, Number.MAX_SAFE_INTEGER),
+        limit: integer(1, 1e5),
+        once: actionOptions2.once
+      }
+    },
+    forget: {
+      kind: "host",
+      summary: "Free a once key, so that its action can be sent again",
+      required: { once: actionOptions2.once },
+      optional: {}
     }
   };
   EXCLUSIVE_FIELDS = [
@@ -988,12 +999,14 @@ function mostThatFit(most, fits) {
 // cli/library/reads.ts
 class ReadError extends Error {
   body;
+  partial;
   code;
   hint;
   candidates;
-  constructor(body) {
+  constructor(body, partial) {
     super([`${body.code}: ${body.message}`, body.hint].filter(Boolean).join(" "));
     this.body = body;
+    this.partial = partial;
     this.code = body.code;
     this.hint = body.hint;
     this.candidates = body.candidates;
@@ -1001,8 +1014,9 @@ class ReadError extends Error {
 }
 var bodyOf = (error) => error instanceof ReadError ? error.body : errorBody(error);
 function resultOf(reply) {
-  if ("error" in reply && reply.error)
-    throw new ReadError(reply.error);
+  const { error, ...rest } = reply;
+  if (error)
+    throw new ReadError(error, error.code === "RESULT_INCOMPLETE" ? rest : undefined);
   return reply;
 }
 var UNANSWERED = ["CANCELLED", "HOST_UNAVAILABLE", "MISSING_PROGRAM", "TARGET_CHANGED"];
@@ -1351,7 +1365,7 @@ init_limits();
 function withEnvironment(request, environment = process.env) {
   if (request.op !== "launch" && request.op !== "open" || request.env)
     return request;
-  const env = Object.entries(environment).flatMap(([name, value]) => name && value !== undefined ? [`${name}=${value}`] : []);
+  const env = Object.entries({ ...environment, ...request.args && { PWD: process.cwd() } }).flatMap(([name, value]) => name && value !== undefined ? [`${name}=${value}`] : []);
   return { ...request, env };
 }
 

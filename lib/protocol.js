@@ -531,7 +531,18 @@ var OPERATIONS = {
     kind: "host",
     summary: "Read the journal of actions",
     required: {},
-    optional: { app: app2, since_ms: integer(0, Number.MAX_SAFE_INTEGER), limit: integer(1, 1e5) }
+    optional: {
+      app: app2,
+      since_ms: integer(0, Number.MAX_SAFE_INTEGER),
+      limit: integer(1, 1e5),
+      once: actionOptions2.once
+    }
+  },
+  forget: {
+    kind: "host",
+    summary: "Free a once key, so that its action can be sent again",
+    required: { once: actionOptions2.once },
+    optional: {}
   }
 };
 var EXCLUSIVE_FIELDS = [

@@ -1,23 +1,37 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { option, positional, toggle } from "../framework/command.ts";
-import { nonblank, oneOf, POINT, SIZE } from "../framework/values.ts";
+import { nonblank, oneOf, POINT, SIZE, text } from "../framework/values.ts";
 import { usageError } from "../terminal/exit.ts";
 import { defineAction } from "./shared/action.ts";
 import { APP_ARGUMENT, INSTALLED_APP, TIMEOUT, WINDOW_FLAG } from "./shared/flags.ts";
 
 export const launch = defineAction({
   meta: { description: "Start an app and wait for its window" },
-  details: ["The app must be allowed. The command returns once a window can be observed."],
+  details: [
+    "The app must be allowed. The command returns once a window can be observed.",
+    "On Linux an app that is given arguments starts in the current folder.",
+    "On macOS give a file by its full path.",
+  ],
   args: {
     app: positional(INSTALLED_APP, "An installed app's name or id"),
+    args: positional(text("ARG"), "For the app's own command line. Put -- before them", {
+      required: false,
+      many: true,
+    }),
     background: toggle("Do not ask for the focus. On Linux the window manager may still give it"),
     timeout: option(TIMEOUT, "How long to wait for its window"),
   },
   examples: {
     "Start an editor and see its window": "desktop launch Mousepad --observe",
   },
-  request: ({ app, background, timeout }) => ({ op: "launch", app, background, timeout_ms: timeout }),
+  request: ({ app, args, background, timeout }) => ({
+    op: "launch",
+    app,
+    args: args.length > 0 ? args : undefined,
+    background,
+    timeout_ms: timeout,
+  }),
   done: (it) => `Launched ${it}`,
 });
 

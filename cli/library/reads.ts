@@ -24,7 +24,11 @@ export class ReadError extends Error {
   readonly hint?: string;
   readonly candidates?: string[];
 
-  constructor(readonly body: ErrorBody) {
+  constructor(
+    readonly body: ErrorBody,
+    /** With `RESULT_INCOMPLETE`: the result as far as it could be read. */
+    readonly partial?: object,
+  ) {
     super([`${body.code}: ${body.message}`, body.hint].filter(Boolean).join(" "));
     this.code = body.code;
     this.hint = body.hint;
@@ -36,7 +40,8 @@ export const bodyOf = (error: unknown): ErrorBody =>
   error instanceof ReadError ? error.body : errorBody(error);
 
 export function resultOf<O extends Op>(reply: Result<O> | Failure): Result<O> {
-  if ("error" in reply && reply.error) throw new ReadError(reply.error);
+  const { error, ...rest } = reply as Partial<Failure>;
+  if (error) throw new ReadError(error, error.code === "RESULT_INCOMPLETE" ? rest : undefined);
   return reply as Result<O>;
 }
 

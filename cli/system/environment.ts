@@ -14,14 +14,14 @@ export function hostEnvironment(): Environment {
   return filtered(process.env, (name) => DESKTOP_VARIABLE.test(name) || USER_VARIABLE.test(name));
 }
 
-/** Adds the caller's environment to a request that starts an app, unless it names one itself. */
-export function withEnvironment<R extends { op: string; env?: string[] }>(
+/** Adds the caller's environment to a request that starts an app, unless it names one itself. Arguments may name files in `PWD`. */
+export function withEnvironment<R extends { op: string; env?: string[]; args?: string[] }>(
   request: R,
   environment: Environment = process.env,
 ): R {
   if ((request.op !== "launch" && request.op !== "open") || request.env) return request;
-  const env = Object.entries(environment).flatMap(([name, value]) =>
-    name && value !== undefined ? [`${name}=${value}`] : [],
+  const env = Object.entries({ ...environment, ...(request.args && { PWD: process.cwd() }) }).flatMap(
+    ([name, value]) => (name && value !== undefined ? [`${name}=${value}`] : []),
   );
   return { ...request, env };
 }

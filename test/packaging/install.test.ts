@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
+import { codeBlock } from "../support/markdown.ts";
 import { BINARY, exec, ROOT, succeed } from "../support/processes.ts";
 
 setDefaultTimeout(240_000);
@@ -68,9 +69,9 @@ function pretendMac(project) {
 }
 
 describe.each([
-  ["npm pack's tarball", packed],
-  ["a git URL", async () => `git+file://${repository}`],
-])("installed from %s with install scripts off", (_, source) => {
+  ["npm pack's tarball", packed, ["node", "--test"]],
+  ["a git URL", async () => `git+file://${repository}`, [process.execPath, "test"]],
+])("installed from %s with install scripts off", (_, source, runner) => {
   const project = mkdtempSync(join(scratch, "a project-"));
   const desktop = join(project, "node_modules/.bin/desktop");
   const options = { cwd: project, env: bare };
@@ -136,6 +137,12 @@ describe.each([
       const { stdout } = await succeed([desktop, "sandbox", ...withNoOtherDesktop], options);
       expect(stdout).toMatch(/^enter .*"apps":\[\]/);
     }
+  });
+
+  test("the manual's GUI test passes in a test runner", async () => {
+    writeFileSync(join(project, "notes.test.mjs"), codeBlock("docs/testing.md", "startSandbox"));
+    const { stdout, stderr } = await succeed([...runner, "./notes.test.mjs"], options);
+    expect(stdout + stderr).toMatch(/pass 1$|^ 1 pass/m);
   });
 
   test("the library reaches the host of another installed desktop, also under npm run", async () => {

@@ -60,7 +60,6 @@ function isEmpty(value: unknown): boolean {
 
 /** Some clients send a number, a list or an object as a string of JSON, and a string of digits as a number. */
 function typed(name: string, sent: unknown, { type, properties }: Schema): unknown {
-  if (name.endsWith("window") && /^[1-9]\d*$/.test(String(sent))) return Number(sent);
   if ((name === "app" || name === "value") && typeof sent === "number") return String(sent);
   const value = typeof sent === "string" && type !== "string" ? fromJson(sent) : sent;
   if (name === "item" && typeof value === "string")

@@ -75,7 +75,11 @@ async function runTool(
   }
   const reply: Reply = await call(request, { signal });
   if ("outcome" in reply) return answer(actionText(reply), reply.outcome !== "completed");
-  if ("error" in reply) return answer(errorText(reply.error), true);
+  if ("error" in reply && reply.error) {
+    const { error, ...rest } = reply;
+    const part = "text" in rest || "snapshot_id" in rest ? `\n${readText(request.op, rest)}` : "";
+    return answer(errorText(error) + part, true);
+  }
   if (request.op === "apps") {
     const known = await call({ op: "identify" }, { signal });
     if ("error" in known) return answer(errorText(known.error), true);

@@ -73,8 +73,10 @@ export async function currentElement(exchange: Exchange, known: KnownElement): P
   try {
     return (await exchange.read({ op: "read", snapshot, element: element.id })).element ?? element;
   } catch (error) {
-    // The host has found a password field unchanged by the time that it declines to read it.
-    if (!(error instanceof RpcError) || error.reason !== "SECURE_FIELD") throw error;
+    // The host gives these only after it has found the element unchanged.
+    const isThere =
+      error instanceof RpcError && (error.reason === "SECURE_FIELD" || error.reason === "RESULT_INCOMPLETE");
+    if (!isThere) throw error;
     const { branches } = await windowTree(exchange, known, known.window, { keep: false });
     return branchOf(branches, element.id).element;
   }

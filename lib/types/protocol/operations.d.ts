@@ -837,7 +837,16 @@ export declare const OPERATIONS: {
             readonly app: import("./schema.ts").Schema<string>;
             readonly since_ms: import("./schema.ts").Schema<number>;
             readonly limit: import("./schema.ts").Schema<number>;
+            readonly once: import("./schema.ts").Schema<string>;
         };
+    };
+    readonly forget: {
+        readonly kind: "host";
+        readonly summary: "Free a once key, so that its action can be sent again";
+        readonly required: {
+            readonly once: import("./schema.ts").Schema<string>;
+        };
+        readonly optional: {};
     };
 };
 /** Groups of fields of which no request, and no end of a drag, has two. */

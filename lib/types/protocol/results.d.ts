@@ -39,7 +39,8 @@ export interface AppRow extends AppTarget {
     is_hidden_known: boolean;
     target: AppTarget;
 }
-export type WindowKind = "main" | "dialog" | "sheet" | "popup";
+/** A `bar` holds status items or the icons of the Dock. It takes no keys, and cannot be arranged. */
+export type WindowKind = "main" | "dialog" | "sheet" | "popup" | "bar";
 export interface WindowRow {
     window_id: number;
     window_title: string;
@@ -329,6 +330,10 @@ interface ReadResults {
     log: {
         entries: JournalEntry[];
         truncated: boolean;
+    };
+    /** False if no action that was sent has the key. */
+    forget: {
+        forgotten: boolean;
     };
 }
 export type Result<O extends Op> = (ReadResults & Record<ActionOp, ActionResult>)[O];

@@ -79,6 +79,32 @@ test("HOME is the sandbox's own, and a file that is trashed inside ends up in th
   }
 });
 
+test("a key of --once holds in the next sandbox, which says when it was sent", async () => {
+  const env = { PATH: process.env.PATH, HOME: mkdtempSync(join(scratch, "home-")) };
+  const script = `desktop launch galculator >&2 && desktop click 7 --app galculator --once seven --json &&
+    desktop read textField --app galculator --json`;
+  const run = async () => {
+    const { stdout } = await sandbox(script, ["--allow", "galculator"], { env });
+    return Bun.JSONL.parse(stdout);
+  };
+  const began = Date.now();
+  expect((await run())[0]).not.toHaveProperty("replayed");
+  const ended = Date.now();
+  const [replay, display] = await run();
+  expect([replay, display.text]).toMatchObject([{ replayed: true, app_restarted: true }, "0"]);
+  expect(Date.parse(replay.sent_at)).toBeWithin(began, ended);
+});
+
+test("a launched app gets its arguments, and the environment of the command that launched it", async () => {
+  const script = `desktop host stop >&2; FIRST=1 desktop apps >&2; echo text >'my notes.txt'
+    pid=$(SECOND=2 desktop launch mousepad --json -- --disable-server 'my notes.txt' | jq .application.target.pid)
+    tr '\\0' '\\n' </proc/$pid/environ | grep -E '^(FIRST|SECOND)='; desktop wait textField --value 'text\n' --app mousepad >&2`;
+  expect(await sandbox(script, ["--allow", "mousepad"], { cwd: scratch })).toMatchObject({
+    code: 0,
+    stdout: "SECOND=2\n",
+  });
+});
+
 test("a named sandbox stays between commands until it is stopped", async () => {
   const HOME = mkdtempSync(join(scratch, "home-"));
   const env = { PATH: process.env.PATH, HOME, XDG_RUNTIME_DIR: HOME };

@@ -36,12 +36,12 @@ export const launching: Pick<Driver, "installedApps" | "installedAppAt" | "handl
     const [command = "", ...words] = commandLine(entry, item, args);
     // A start-up token is valid for one window, and the caller's own window has used it.
     const { DESKTOP_STARTUP_ID, XDG_ACTIVATION_TOKEN, ...environment } = env ?? appEnvironment();
+    const folders = [args?.length ? environment.PWD : undefined, environment.HOME];
     try {
       // The program is the one that the policy has judged, whatever the caller's PATH holds.
       Bun.spawn([findProgram(command) ?? command, ...words], {
         argv0: command,
-        cwd:
-          entry.workingFolder ?? (environment.HOME && existsSync(environment.HOME) ? environment.HOME : "/"),
+        cwd: entry.workingFolder ?? folders.find((folder) => folder && existsSync(folder)) ?? "/",
         env: withAccessibility(environment, entry.packageId !== undefined),
         stdio: ["ignore", "ignore", "ignore"],
         detached: true,
