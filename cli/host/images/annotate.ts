@@ -1,7 +1,7 @@
 import type { Rect } from "../../protocol/results.ts";
+import { type Colour, clip, fill, type Raster } from "../../system/raster.ts";
 import { drawLabel, labelSize } from "./label-font.ts";
 import { LabelPlacer } from "./label-placer.ts";
-import { type Colour, clip, fill, type Raster } from "./raster.ts";
 
 export interface Mark {
   id: string;

@@ -1,7 +1,7 @@
 import { imageSize } from "image-size";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { ClipboardResult } from "../../protocol/results.ts";
-import { flattenOnWhite, imageOf, rasterOf } from "./raster.ts";
+import { flattenOnWhite, imageOf, rasterOf } from "../../system/raster.ts";
 
 type Source = NonNullable<ClipboardResult["source"]>;
 

@@ -26,7 +26,7 @@ export async function encodeImage(capture: Capture, encoding: Encoding): Promise
   if (marks?.length) {
     // Drawn after scaling, so that labels stay sharp and of one size.
     const [{ imageOf, rasterOf }, { annotate }] = await Promise.all([
-      import("./raster.ts"),
+      import("../../system/raster.ts"),
       import("./annotate.ts"),
     ]);
     const raster = await rasterOf(image);

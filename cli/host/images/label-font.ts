@@ -1,5 +1,5 @@
 import type { Point, Size } from "../../protocol/results.ts";
-import { type Colour, fill, type Raster } from "./raster.ts";
+import { type Colour, fill, type Raster } from "../../system/raster.ts";
 
 /** All that an element id is made of. A built-in font looks the same on every machine. */
 const CHARACTERS = "0123456789e";

@@ -1,5 +1,5 @@
 import type { Point, Rect, Size } from "../../protocol/results.ts";
-import { clip, type Raster } from "./raster.ts";
+import { clip, type Raster } from "../../system/raster.ts";
 
 /** What it costs to put a label over one pixel. */
 const COST = { label: 60, ink: 12, otherBox: 1 };

@@ -1,5 +1,5 @@
 import { decode, decodeImage, toRGBA8 } from "utif2";
-import { imageOf } from "./raster.ts";
+import { imageOf } from "../../system/raster.ts";
 
 /** For each orientation, the clockwise turn and whether a mirroring follows it. */
 // biome-ignore format: a table

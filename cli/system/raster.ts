@@ -1,5 +1,5 @@
 import { PNG } from "pngjs";
-import type { Rect, Size } from "../../protocol/results.ts";
+import type { Rect, Size } from "../protocol/results.ts";
 
 export type Colour = readonly [red: number, green: number, blue: number];
 
