@@ -1,15 +1,16 @@
-import { PNG } from "pngjs";
 import { parseChord } from "../../protocol/chords.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { Element, Rect } from "../../protocol/results.ts";
+import { type Colour, fill, imageOf, rasterOf } from "../../system/raster.ts";
 import { quote } from "../../tree/spelling.ts";
-import type { Report, View } from "./report.ts";
+import { packPicture, type Report, type View } from "./report.ts";
 
 /** Keeps passwords out of a trace: out of the steps' own lines, the apps' text and the pictures. */
 
 export const HIDDEN = "•••";
 /** Hiding every "a" would give a password away, and leave nothing to read. */
 const SHORTEST = 3;
+const ERASED_COLOUR: Colour = [133, 140, 153];
 const PASSWORD_IN_URL = /(?<=:\/\/[^\s/:@]{0,256}:)[^\s/]{1,256}(?=@)/g;
 
 const typedText = (request: Request): string | undefined =>
@@ -101,7 +102,7 @@ export class Passwords {
   }
 
   /** Erases from the picture each password field, and each element whose text has a known password. */
-  eraseFrom(view: View): void {
+  async eraseFrom(view: View): Promise<void> {
     const { picture } = view;
     if (!picture) return;
     const holdsOne = (text = ""): boolean => this.hide(text) !== text;
@@ -115,24 +116,20 @@ export class Passwords {
       view.picture = undefined;
       view.whyNoPicture = "It may show a password.";
     } else if (areas.length > 0) {
-      picture.data = erase(picture.data, picture.bounds, areas);
+      picture.data = await erase(picture.data, picture.bounds, areas);
       picture.erased.push(...areas);
     }
   }
 }
 
-function erase(data: string, bounds: Rect, areas: Rect[]): string {
-  const png = PNG.sync.read(Buffer.from(data, "base64"));
-  const scale = png.width / bounds.width;
-  const span = (start: number, length: number, most: number): [number, number] => {
-    const inside = (at: number): number => Math.min(Math.max(at, 0), most);
-    return [inside(Math.floor(start * scale)), inside(Math.ceil((start + length) * scale))];
-  };
-  for (const { x, y, width, height } of areas) {
-    const [left, right] = span(x - bounds.x, width, png.width);
-    const [top, bottom] = span(y - bounds.y, height, png.height);
-    for (let row = top; row < bottom; row++)
-      png.data.fill(0, 4 * (row * png.width + left), 4 * (row * png.width + right));
+async function erase(data: string, bounds: Rect, areas: Rect[]): Promise<string> {
+  const raster = await rasterOf(new Bun.Image(Buffer.from(data, "base64")));
+  const scale = raster.width / bounds.width;
+  for (const area of areas) {
+    const x = Math.floor((area.x - bounds.x) * scale);
+    const y = Math.floor((area.y - bounds.y) * scale);
+    const [width, height] = [Math.ceil(area.width * scale) + 1, Math.ceil(area.height * scale) + 1];
+    fill(raster, { x, y, width, height }, ERASED_COLOUR);
   }
-  return PNG.sync.write(png, { filterType: 2, deflateLevel: 6, deflateStrategy: 0 }).toString("base64");
+  return packPicture(imageOf(raster));
 }

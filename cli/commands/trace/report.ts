@@ -12,10 +12,13 @@ export interface View {
   windowId?: number;
   elements: Element[];
   truncated: boolean;
-  /** A PNG in base64, the part of the screen that it shows, and the parts that were erased from it. */
+  /** From `packPicture`, the part of the screen that it shows, and the parts that were erased from it. */
   picture?: { data: string; bounds: Rect; erased: Rect[] };
   whyNoPicture?: string;
 }
+
+/** Lossless WebP in base64, which for a window is about a third of its PNG. */
+export const packPicture = (image: Bun.Image): Promise<string> => image.webp({ lossless: true }).toBase64();
 
 /** A word of a command line. */
 export interface Word {

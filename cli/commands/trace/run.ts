@@ -35,7 +35,7 @@ export async function runTraced(command: string[], file: string): Promise<number
     rmSync(folder, { recursive: true, force: true });
   }
 
-  const finished = trace.finish(exitCode);
+  const finished = await trace.finish(exitCode);
   try {
     const page = renderPage(finished);
     // A new file, since one that is there may be readable by others.
@@ -72,13 +72,7 @@ function titleOf([program = "", ...args]: string[]): string {
 
 async function collectReports(path: string, trace: Trace): Promise<Server> {
   const server = createServer((connection) => {
-    const take = async (line: string): Promise<void> => trace.add(JSON.parse(line));
-    const lines = new LineSplitter((line) => {
-      // A report that cannot be read leaves its step without an ending, and the rest of the trace whole.
-      take(line)
-        .catch(() => {})
-        .finally(() => connection.end());
-    });
+    const lines = new LineSplitter((line) => trace.add(line).then(() => connection.end()));
     connection.on("data", (chunk: Buffer) => lines.push(chunk)).on("error", () => {});
   });
   await new Promise<void>((resolve, reject) => server.once("error", reject).listen(path, resolve));

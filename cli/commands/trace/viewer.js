@@ -17,7 +17,7 @@ function show(block) {
   const step = contentOf(`step-${row.hash.slice(1)}`);
   for (const image of step.querySelectorAll("[data-picture]")) {
     const data = document.getElementById(image.dataset.picture).textContent;
-    image.setAttribute("href", `data:image/png;base64,${data}`);
+    image.setAttribute("href", `data:image/webp;base64,${data}`);
   }
   const outline = step.querySelector("[data-outline]");
   outline?.append(contentOf(outline.dataset.outline));

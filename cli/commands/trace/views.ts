@@ -1,7 +1,7 @@
 import { callUnwatched } from "../../client/call.ts";
 import { isActionOp, type Request } from "../../protocol/requests.ts";
 import type { Receipt } from "../../protocol/results.ts";
-import type { AnyReply, View } from "./report.ts";
+import { type AnyReply, packPicture, type View } from "./report.ts";
 
 /** Looks at the window of a request. It only reads, and the host keeps no snapshot of it. */
 
@@ -88,6 +88,8 @@ class Look {
     const shot = await callUnwatched({ op: "screenshot", ...where, max_side: PICTURE_SIDE }, this.options);
     if ("error" in shot) return { ...view, whyNoPicture: shot.error.message };
     const [[x, y], [width, height]] = shot.coordinate_context.logical_bounds;
-    return { ...view, picture: { data: shot.image.data, bounds: { x, y, width, height }, erased: [] } };
+    const data = await packPicture(new Bun.Image(Buffer.from(shot.image.data, "base64"))).catch(() => "");
+    if (!data) return view;
+    return { ...view, picture: { data, bounds: { x, y, width, height }, erased: [] } };
   }
 }

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "bun:test";
 import { existsSync, mkdtempSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { PNG } from "pngjs";
+import { rasterOf } from "../../../cli/system/raster.ts";
 import { chromiumFlags, launchChromium } from "../../support/apps.ts";
 import { ROOT, until, useDesktop } from "../../support/desktop.ts";
 
@@ -82,7 +82,7 @@ test("a browser opens it at the failed step, and an app's markup stays text", as
   const { stdout } = await desktop.exec(["chromium", "--headless", ...flags, "--dump-dom", "run.html"]);
   const main = /<main>(.*)<\/main>/s.exec(stdout)[1];
   expect(main).toContain("ELEMENT_NOT_FOUND");
-  expect(main).toContain('href="data:image/png;base64,iVBOR');
+  expect(main).toContain('href="data:image/webp;base64,UklGR');
   expect(textOf(main)).toContain("</template></script><img src=x.png>");
   expect(stdout).toContain('<a href="#3" aria-current="step">');
   expect(stdout).not.toMatch(/<img|https?:/);
@@ -117,14 +117,15 @@ test("no password is in the page, however it was entered or shown again", async 
   // Both revealed fields and the message are gone from the picture's own pixels.
   const revealed = steps[11].html;
   const id = /data-picture="(.*?)"/.exec(revealed)[1];
-  const png = PNG.sync.read(Buffer.from(RegExp(`id="${id}">([^<]*)`).exec(html)[1], "base64"));
+  const picture = await rasterOf(
+    new Bun.Image(Buffer.from(RegExp(`id="${id}">([^<]*)`).exec(html)[1], "base64")),
+  );
   const erased = rectsIn(revealed, "erased");
   expect(erased.length).toBeGreaterThanOrEqual(3);
   for (const { x, y, width, height } of erased) {
-    const start = 4 * ((y + (height >> 1)) * png.width + x);
-    expect(new Set(png.data.subarray(start, start + 4 * width))).toEqual(new Set([0]));
+    const start = 4 * ((y + (height >> 1)) * picture.width + x);
+    expect(new Set(picture.data.subarray(start, start + 4 * width))).toEqual(new Set([133, 140, 153, 255]));
   }
-  expect(png.data.some(Boolean)).toBe(true);
 });
 
 test("each request of a program is a step", async () => {
