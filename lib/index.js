@@ -2009,7 +2009,7 @@ class Assertions {
     const { locator, isNegated } = this;
     const timeout = options?.timeout ?? locator.desktop.timeout;
     const end = performance.now() + timeout;
-    const failure = new ExpectationError;
+    const frames = new Error().stack?.replace(/^.*/, "") ?? "";
     for (let pause = 20;; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
       const { holds, seen } = await look().catch((error) => {
         if (!(error instanceof ReadError) || !MAY_PASS.includes(error.code))
@@ -2023,10 +2023,9 @@ class Assertions {
         await sleep(Math.min(pause, end - performance.now()));
         continue;
       }
-      failure.message = `Expected ${locator} ${isNegated ? "not " : ""}to ${goal} within ${timeout} ms.
+      const message = `Expected ${locator} ${isNegated ? "not " : ""}to ${goal} within ${timeout} ms.
 Last seen: ${shortened(seen)}`;
-      failure.stack = failure.stack?.replace(/^.*/, () => `${failure.name}: ${failure.message}`);
-      throw failure;
+      throw Object.assign(new ExpectationError(message), { stack: `ExpectationError: ${message}${frames}` });
     }
   }
 }

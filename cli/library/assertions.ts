@@ -142,8 +142,8 @@ export class Assertions {
     const { locator, isNegated } = this;
     const timeout = options?.timeout ?? locator.desktop.timeout;
     const end = performance.now() + timeout;
-    // Made before the first await, so that its stack has the caller's line.
-    const failure = new ExpectationError();
+    // Taken before the first await, so that it has the caller's line.
+    const frames = new Error().stack?.replace(/^.*/, "") ?? "";
     for (let pause = 20; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
       const { holds, seen } = await look().catch((error: unknown) => {
         if (!(error instanceof ReadError) || !MAY_PASS.includes(error.code)) throw error;
@@ -155,9 +155,8 @@ export class Assertions {
         await sleep(Math.min(pause, end - performance.now()));
         continue;
       }
-      failure.message = `Expected ${locator} ${isNegated ? "not " : ""}to ${goal} within ${timeout} ms.\nLast seen: ${shortened(seen)}`;
-      failure.stack = failure.stack?.replace(/^.*/, () => `${failure.name}: ${failure.message}`);
-      throw failure;
+      const message = `Expected ${locator} ${isNegated ? "not " : ""}to ${goal} within ${timeout} ms.\nLast seen: ${shortened(seen)}`;
+      throw Object.assign(new ExpectationError(message), { stack: `ExpectationError: ${message}${frames}` });
     }
   }
 }

@@ -15,13 +15,8 @@ export function peersFile(): string {
   return join(home(), ".config", "desktop", "peers.json");
 }
 
-/** Holds the journal. */
-export function stateFolder(): string {
-  return join(home(), ".local", "state", "desktop");
-}
-
 export function journalFile(): string {
-  return join(stateFolder(), "journal.sqlite");
+  return join(home(), ".local", "state", "desktop", "journal.sqlite");
 }
 
 /** Holds computer-helper's policy and peers files. */
