@@ -213,9 +213,10 @@ export interface Driver {
   countControls?(request: OnNode & { label: string }): Promise<number | undefined>;
   /**
    * What the app's own hit test finds at a screen point: the innermost object, then its ancestors, with
-   * refs as `tree` gives them. Empty where the toolkit has no answer that can be trusted.
+   * refs as `tree` gives them. Empty where the toolkit has no answer that can be trusted. `target` is what the
+   * caller hopes to hit, and tells the driver which part of the window to ask.
    */
-  hitTest?(request: InWindow & { at: Point }): Promise<Node[]>;
+  hitTest?(request: InWindow & { at: Point; target?: Ref }): Promise<Node[]>;
   /** The modal dialog inside a page that keeps input from this node. */
   blockingDialog?(request: OnNode): Promise<Node | null>;
   /** Null where the window is no Open or Save dialog. */

@@ -141,7 +141,7 @@ export function reading({ it, lacks }) {
     const field = await probe.find("textField", "Password");
     expect([field.secure, field.value]).toEqual([true, undefined]);
     expect(JSON.stringify(await probe.tree({ reach: "hidden" }))).not.toContain("hunter2");
-    expect(await probe.text(field)).toBeNull();
+    expect([undefined, "•••••••"]).toContain((await probe.text(field))?.text);
   });
 
   it("reads a text whole, or says that it is cut", async (probe) => {

@@ -13,7 +13,7 @@ import { windowing } from "./windowing.ts";
  *
  * `traits` says how the app differs:
  * - `lacks`: what its toolkit has no sound way to do, which must then be refused as not sent. Any of
- *   "setText", "focusNode", "press checkbox", "choose option", "choose tab", "choose row",
+ *   "setText", "insertText", "focusNode", "press checkbox", "choose option", "choose tab", "choose row",
  *   "scroll table", "menu bar", "setText but for passwords", "all actions in a tree". With "replace newest", the toolkit gives the ref of its newest object, once that is
  *   destroyed, to the next.
  * - `dialog`: the kind of the window that `Open dialog` shows, or "inline" if it has none of its own.

@@ -18,6 +18,6 @@ for (const dialog of ["dialog", "sheet"]) {
   // A closed pop-up button has no options.
   conformance(`AppKit with a ${dialog}`, open, {
     dialog,
-    lacks: ["setText but for passwords", "choose option", "all actions in a tree"],
+    lacks: ["setText but for passwords", "insertText", "choose option", "all actions in a tree"],
   });
 }

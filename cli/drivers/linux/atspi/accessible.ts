@@ -13,7 +13,8 @@ type Address = [busName: string, path: string];
 
 // biome-ignore format: a table
 type Interface =
-  | "Accessible" | "Action" | "Collection" | "Component" | "EditableText" | "Selection" | "Table" | "Text" | "Value";
+  | "Accessible" | "Action" | "Collection" | "Component" | "Document" | "EditableText" | "Hyperlink" | "Hypertext"
+  | "Selection" | "Table" | "TableCell" | "Text" | "Value";
 
 interface Properties {
   Name: string;
@@ -49,6 +50,11 @@ export class Objects {
   async byRef(ref: Ref): Promise<Accessible> {
     const pathStart = ref.indexOf("/");
     return this.of(await this.bus.peer(ref.slice(0, pathStart)), ref.slice(pathStart));
+  }
+
+  /** Its process may go by a well-known name, while refs hold unique ones. */
+  async inOtherProcess(name: string, path: string): Promise<Accessible> {
+    return this.byRef((name.startsWith(":") ? name : await this.bus.ownerOf(name)) + path);
   }
 
   of(peer: Peer, path: string): Accessible {
@@ -154,7 +160,7 @@ export class Accessible {
   }
 
   async name(): Promise<string> {
-    return (await this.property("Name")) ?? "";
+    return this.clean((await this.property("Name")) ?? "");
   }
 
   async childCount(): Promise<number> {
@@ -171,9 +177,11 @@ export class Accessible {
 
   /** Check `childCount` first: a spreadsheet claims 2³¹ − 1 children and would try to list them. */
   children(): Promise<Accessible[]> {
-    this.knownChildren ??= this.ask<Address[]>("Accessible", "GetChildren").then((all) =>
-      this.resolveAll(all),
-    );
+    this.knownChildren ??= this.ask<Address[]>("Accessible", "GetChildren").then(async (all) => {
+      // A socket, which holds content from another process, gives its one child only by number.
+      const isSocket = all?.length === 0 && (await this.states())?.isEmpty;
+      return isSocket ? [await this.childAt(0)].filter((child) => child !== undefined) : this.resolveAll(all);
+    });
     return this.knownChildren;
   }
 
@@ -187,7 +195,8 @@ export class Accessible {
   async text(length = LIMITS.valueLength + 1): Promise<string | undefined> {
     const count = this.toolkit.clampsTextRange ? length : await this.get<number>("Text", "CharacterCount");
     if (count === undefined) return undefined;
-    return count > 0 ? this.ask<string>("Text", "GetText", "ii", 0, Math.min(count, length)) : "";
+    const text = count > 0 ? await this.ask<string>("Text", "GetText", "ii", 0, Math.min(count, length)) : "";
+    return text && this.clean(text);
   }
 
   /** The current value, the least and the greatest. */
@@ -259,6 +268,10 @@ export class Accessible {
     return known[key];
   }
 
+  private clean(text: string): string {
+    return this.toolkit.cleanText?.(text) ?? text;
+  }
+
   private get coordinates(): number {
     return this.toolkit.measuresFromWindow ? WINDOW_COORDINATES : SCREEN_COORDINATES;
   }
@@ -282,7 +295,7 @@ export class Accessible {
     this.toolkit.noteObject?.(path);
     if (name === this.peer.name) return this.objects.of(this.peer, path);
     // Content embedded from another process may die without taking the window with it.
-    return this.objects.byRef(name + path).catch(() => undefined);
+    return this.objects.inOtherProcess(name, path).catch(() => undefined);
   }
 
   private async resolveAll(addresses: Address[] = []): Promise<Accessible[]> {

@@ -95,6 +95,10 @@ export class Bus {
     return members.filter(({ pid }) => pid > 0);
   }
 
+  async ownerOf(name: string): Promise<string> {
+    return (await this.connection.askBus<[string]>("GetNameOwner", name))[0];
+  }
+
   peer(name: string): Promise<Peer> {
     const known = this.peers.get(name);
     if (known) return known;

@@ -1,10 +1,11 @@
 import { DesktopError } from "../../../protocol/errors.ts";
+import { LIMITS } from "../../../protocol/limits.ts";
 import type { TextRange } from "../../../protocol/results.ts";
 import { NotSent } from "../../driver.ts";
 import { isGrid, rowOf } from "./grid.ts";
 import { identify } from "./node.ts";
 import type { Placed } from "./place.ts";
-import { offsetsOf } from "./text.ts";
+import { locateRange, offsetAt, readText } from "./text.ts";
 
 /** Sends what has been prepared. Up to here, nothing has reached the app but questions. */
 export type Send = () => Promise<unknown>;
@@ -38,19 +39,37 @@ export async function perform(placed: Placed, name: string): Promise<Send> {
   };
 }
 
-export async function setText({ object, states }: Placed, text: string): Promise<Send> {
-  const isWritable =
-    states.has("editable") && !states.has("readOnly") && (await object.implements("EditableText"));
-  if (!isWritable) throw unsupported("set that element's text");
+async function assertWritable({ object, states }: Placed, text: string): Promise<void> {
+  const isWritable = object.toolkit.editsText && states.has("editable") && !states.has("readOnly");
+  if (!isWritable || !(await object.implements("EditableText"))) throw unsupported("set that element's text");
   // Either would make the bus drop the connection, or reach the app as something else.
-  if (text.includes("\0") || !text.isWellFormed()) {
+  if (text.includes("\0") || !text.isWellFormed())
     throw new NotSent(
       "INVALID_REQUEST",
       "The text holds a NUL or half a surrogate pair.",
       "Take it out of the text.",
     );
-  }
-  return () => insist(object.change("EditableText", "SetTextContents", "s", text), "set the text");
+}
+
+export async function setText(field: Placed, text: string): Promise<Send> {
+  await assertWritable(field, text);
+  return () => insist(field.object.change("EditableText", "SetTextContents", "s", text), "set the text");
+}
+
+export async function insertText(field: Placed, text: string): Promise<Send> {
+  await assertWritable(field, text);
+  const selection = (await readText(field.object, LIMITS.readLength))?.selection;
+  const range =
+    selection && field.toolkit.insertsWell(field, text) && (await locateRange(field.object, selection));
+  if (!range) throw unsupported("insert text into that element");
+  const { object, start, end } = range;
+  const length = object.toolkit.countsUtf16 ? text.length : Buffer.byteLength(text);
+  return async () => {
+    if (end > start)
+      await insist(object.change("EditableText", "DeleteText", "ii", start, end), "delete the selection");
+    await insist(object.change("EditableText", "InsertText", "isi", start, text, length), "insert the text");
+    await object.change("Text", "SetCaretOffset", "i", start + offsetAt(object, text, text.length));
+  };
 }
 
 export async function setNumber({ object }: Placed, value: number): Promise<Send> {
@@ -58,17 +77,15 @@ export async function setNumber({ object }: Placed, value: number): Promise<Send
   return () => object.setNumber(value);
 }
 
-export async function setSelection({ object }: Placed, range: TextRange): Promise<Send> {
-  if (!(await object.implements("Text"))) throw unsupported("select text in that element");
-  const [[start = 0, end = 0], selections] = await Promise.all([
-    offsetsOf(object, range),
-    object.ask<number>("Text", "GetNSelections"),
-  ]);
+export async function setSelection(field: Placed, range: TextRange): Promise<Send> {
+  const located = await locateRange(field.object, range);
+  if (!located) throw unsupported("select that text");
+  const { object, start, end } = located;
   if (range.length === 0)
     return () => insist(object.change("Text", "SetCaretOffset", "i", start), "move the caret");
   object.toolkit.noteSelection?.(object, start, end);
   // GTK only changes a selection that exists, and only adds one where there is none.
-  if (selections)
+  if (object.toolkit.alwaysHasSelection || (await object.ask<number>("Text", "GetNSelections")))
     return () => insist(object.change("Text", "SetSelection", "iii", 0, start, end), "select the text");
   return () => insist(object.change("Text", "AddSelection", "ii", start, end), "select the text");
 }

@@ -4,10 +4,11 @@ import type { Accessible } from "./accessible.ts";
 import { Grid, HEADER_MARK, isGrid, ROW_MARK, rowOf } from "./grid.ts";
 import { identify, nodeOf } from "./node.ts";
 import { offScreen, type Placed, place } from "./place.ts";
+import { RUN_MARK, type Run, runElement, runNumbered, withRuns } from "./prose.ts";
 import { isSheet, SHEET_MARK, Sheet } from "./sheet.ts";
 import type { Identity } from "./toolkits/toolkit.ts";
 import { range, viewPositionOf, visibleRun } from "./visible-run.ts";
-import { commonRoleOf } from "./vocabulary.ts";
+import { commonRoleOf, roleSet } from "./vocabulary.ts";
 import { type Children, type Detail, type Element, isWithin, NO_CHILDREN, type Scope } from "./walk.ts";
 import type { WindowTree } from "./window-tree.ts";
 
@@ -17,6 +18,8 @@ const LONG_LIST = 64;
 const ALWAYS_LOOKED_AT = 3;
 /** How many forks below a web container that is out of view are searched for something that shows. */
 const OVERFLOW_DEPTH = 2;
+/** Their text is their name or value. */
+const SELF_CONTAINED = roleSet("button", "textField", "comboBox", "tab", "menuItem");
 
 export class ObjectElement implements Element {
   readonly ref: string;
@@ -44,7 +47,11 @@ export class ObjectElement implements Element {
     if (own) return this.listOf(own, scope);
     if (isSheet(placed)) return new Sheet(placed).rows(scope);
     if (await isGrid(placed)) return (await gridOf(placed)).rows(scope);
-    const count = await object.childCount();
+    const [count, parts] = await Promise.all([
+      object.childCount(),
+      SELF_CONTAINED.has(role) ? undefined : withRuns(placed),
+    ]);
+    if (parts) return this.listOf(parts, scope);
     if (count <= 0) return NO_CHILDREN;
     if (count >= LONG_LIST) return this.longList(count, scope);
     const children = await object.children();
@@ -56,10 +63,18 @@ export class ObjectElement implements Element {
     return this.identity;
   }
 
-  private listOf(children: Accessible[], scope: Scope): Children {
+  private listOf(children: (Accessible | Run)[], scope: Scope): Children {
     const count = children.length;
     const unordered = this.placed.toolkit.isUnordered(this.placed);
-    return { count, at: (index) => this.admit(children[index], scope, count), unordered };
+    const at = (index: number) => {
+      const child = children[index];
+      return child && "number" in child ? this.admitRun(child, scope) : this.admit(child, scope, count);
+    };
+    return { count, at, unordered };
+  }
+
+  private async admitRun(run: Run, { reach }: Scope) {
+    return isWithin(reach, this.visibility) ? runElement(this.placed, run) : "scrolled";
   }
 
   private async longList(count: number, scope: Scope): Promise<Children> {
@@ -121,6 +136,10 @@ export async function elementAt(tree: WindowTree, ref: Ref): Promise<Element | u
   const { base, mark } = parse(ref);
   const placed = await tree.locate(base);
   if (!placed || !mark) return placed && new ObjectElement(placed);
+  if (RUN_MARK.test(mark)) {
+    const run = await runAt(tree, ref);
+    return run && runElement(placed, run);
+  }
   if (mark === HEADER_MARK) return (await gridOf(placed)).header();
   if (mark === ROW_MARK) {
     const table = placed.parent;
@@ -146,3 +165,10 @@ export async function objectAt(tree: WindowTree, ref: Ref): Promise<Placed | und
 }
 
 export const isMadeUpRow = (ref: Ref): boolean => /#(row|header|R\d+)$/.test(ref);
+
+export async function runAt(tree: WindowTree, ref: Ref): Promise<Run | undefined> {
+  const { base, mark } = parse(ref);
+  const [, number] = RUN_MARK.exec(mark) ?? [];
+  const holder = number && (await tree.locate(base));
+  return holder ? runNumbered(holder, Number(number)) : undefined;
+}

@@ -5,8 +5,9 @@ import { startTimeOf } from "../../../system/xdg/process.ts";
 import { type Driver, type InWindow, type MayBlock, NotSent, type OnNode, type Tree } from "../../driver.ts";
 import * as changes from "./changes.ts";
 import { Declined, Unanswered } from "./dbus/connection.ts";
-import { elementAt, isMadeUpRow, objectAt } from "./elements.ts";
+import { elementAt, isMadeUpRow, ObjectElement, objectAt, runAt } from "./elements.ts";
 import { FocusFinder } from "./focus.ts";
+import { addSpans, ancestry, blockingDialog, hitInPage } from "./pages.ts";
 import { findShowing, hasArea, type Placed } from "./place.ts";
 import { Prefetcher } from "./prefetch.ts";
 import { scrollIntoView } from "./scrolling.ts";
@@ -16,9 +17,10 @@ import { walk } from "./walk.ts";
 import { type ReadCache, WindowTree } from "./window-tree.ts";
 import { listWindows } from "./windows.ts";
 
-type Reads = "windows" | "tree" | "describe" | "focusedNode" | "countControls" | "menuBar" | "text";
-type Changes =
-  "perform" | "setText" | "setNumber" | "setSelection" | "choose" | "focusNode" | "scrollIntoView";
+// biome-ignore format: a table
+type Primitives =
+  | "windows" | "tree" | "describe" | "focusedNode" | "countControls" | "hitTest" | "blockingDialog" | "menuBar" | "text"
+  | "perform" | "setText" | "insertText" | "setNumber" | "setSelection" | "choose" | "focusNode" | "scrollIntoView";
 
 export const isRunning = ({ pid, started }: Process): boolean => startTimeOf(pid) === started;
 
@@ -30,7 +32,7 @@ export class Hints {
 }
 
 /** The primitives that go through AT-SPI. `cacheNow` gives each read its cache. */
-export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Driver, Reads | Changes> {
+export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Driver, Primitives> {
   const treeOf = (request: InWindow) => WindowTree.of(cacheNow(), request);
 
   /** `usual` names a kind of read that is often repeated. */
@@ -86,7 +88,9 @@ export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Dri
     tree(query) {
       const read = async (tree: WindowTree): Promise<Tree> => {
         const root = await elementAt(tree, query.root);
-        return root ? walk(root, query) : { nodes: [] };
+        const found = root ? await walk(root, query) : { nodes: [] };
+        if (query.detail === "full" && query.reach !== "showing") await addSpans(found.nodes, tree.objects);
+        return found;
       };
       const usual = { among: hints.ofWindows, kind: `${query.root} ${query.reach} ${query.detail}` };
       return inWindow(query, { nodes: [] }, read, query.root === query.window.ref ? usual : undefined);
@@ -113,6 +117,20 @@ export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Dri
         return area?.toolkit.countControls?.(area.object, request.label);
       }),
 
+    hitTest: (request) =>
+      inWindow(request, [], async (tree) => {
+        const target = request.target ? await objectAt(tree, request.target) : undefined;
+        const hit = target && (await hitInPage(tree, target, request.at));
+        return Promise.all([...ancestry(hit)].map((each) => new ObjectElement(each).node("names")));
+      }),
+
+    blockingDialog: (request) =>
+      inWindow(request, null, async (tree) => {
+        const target = await objectAt(tree, request.ref);
+        const dialog = target && (await blockingDialog(tree, target));
+        return dialog ? new ObjectElement(dialog).node("names") : null;
+      }),
+
     menuBar: (request) =>
       inWindow(request, null, async ({ root }) => {
         // LibreOffice keeps a second menu bar, of no height, whose items leave the keyboard grabbed.
@@ -125,12 +143,16 @@ export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Dri
 
     text: (request) =>
       inWindow(request, null, async (tree) => {
+        const run = await runAt(tree, request.ref);
+        if (run)
+          return { text: run.text.slice(0, request.maxLength), cut: run.text.length > request.maxLength };
         const target = isMadeUpRow(request.ref) ? undefined : await objectAt(tree, request.ref);
         return target ? readText(target.object, request.maxLength) : null;
       }),
 
     perform: (request) => change(request, (target) => changes.perform(target, request.action)),
     setText: (request) => change(request, (target) => changes.setText(target, request.text)),
+    insertText: (request) => change(request, (target) => changes.insertText(target, request.text)),
     setNumber: (request) => change(request, (target) => changes.setNumber(target, request.value)),
     setSelection: (request) => change(request, (target) => changes.setSelection(target, request.range)),
     focusNode: (request) => change(request, changes.focus),
@@ -142,7 +164,11 @@ export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Dri
       }),
     scrollIntoView: (request) =>
       change(request, (target) =>
-        scrollIntoView(target, () => treeOf(request).then((tree) => tree && objectAt(tree, request.ref))),
+        scrollIntoView(
+          target,
+          () => treeOf(request).then((tree) => tree && objectAt(tree, request.ref)),
+          request.align,
+        ),
       ),
   };
 }

@@ -1,7 +1,9 @@
+import { LIMITS } from "../../../protocol/limits.ts";
 import type { Node } from "../../../protocol/model.ts";
 import { CONTROL_ROLES, ITEM_ROLES } from "../../../protocol/vocabulary.ts";
 import { hasArea, type Placed } from "./place.ts";
 import { isSheet } from "./sheet.ts";
+import { wholeText } from "./text.ts";
 import type { Identity } from "./toolkits/toolkit.ts";
 import { commonRoleOf, roleSet } from "./vocabulary.ts";
 import type { Detail } from "./walk.ts";
@@ -37,6 +39,8 @@ export async function nodeOf(placed: Placed, identity: Identity, detail: Detail)
     node.selected = states.has("selected");
   const isCheckable = CHECKABLE.has(role) || TOGGLES.includes(placed.role) || states.has("checkable");
   if (isCheckable || states.has("checked")) node.checked = states.has("checked") || states.has("pressed");
+  if (node.checked !== undefined && states.has("indeterminate"))
+    Object.assign(node, { checked: false, mixed: true });
   if (placed.loading) node.loading = true;
   if (states.has("expandable")) node.expanded = states.has("expanded");
   const isEditable = states.has("editable") && !states.has("readOnly") && EDITABLE.has(role);
@@ -50,7 +54,7 @@ export async function nodeOf(placed: Placed, identity: Identity, detail: Detail)
     isFull && addActions(node, placed),
     role === "menuItem" && addShortcut(node, placed),
   ]);
-  await placed.toolkit.refine?.(node, placed);
+  await placed.toolkit.refine?.(node, placed, isFull);
   return node;
 }
 
@@ -67,11 +71,18 @@ async function addContent(node: Node, placed: Placed, isFull: boolean): Promise<
   } else if (role === "textField" && (await object.toolkit.isPassword(object))) {
     node.secure = true;
   } else if (isFull && (TYPED.has(role) || RANGED.has(role))) {
-    const hasText = TYPED.has(role) && (role !== "spinButton" || (await object.implements("Text")));
-    const [text] = await Promise.all([
-      hasText ? object.text() : undefined,
+    const [whole] = await Promise.all([
+      TYPED.has(role) ? wholeText(object, LIMITS.valueLength + 1) : undefined,
       RANGED.has(role) && addNumber(node, placed),
     ]);
+    const text = whole?.pieces.length ? whole.text : undefined;
+    // Single precision holds only seven digits of what a field shows.
+    if (
+      node.range &&
+      object.toolkit.hasFloats &&
+      Math.fround(Number(text)) === Math.fround(node.range.current ?? 0)
+    )
+      node.range.current = Number(text);
     if (text !== undefined && (text !== "" || node.value === undefined)) node.value = text;
   }
 }
@@ -79,9 +90,10 @@ async function addContent(node: Node, placed: Placed, isFull: boolean): Promise<
 async function addNumber(node: Node, { object }: Placed): Promise<void> {
   const [value, min, max] = await object.numbers();
   if (value === undefined || min === undefined || max === undefined) return;
-  const tidy = (number: number): number => Number(number.toPrecision(object.toolkit.digits));
+  const tidy = (number: number): number => Number(number.toPrecision(object.toolkit.hasFloats ? 7 : 15));
   node.value = String(tidy(value));
-  if (max > min) node.range = { min: tidy(min), max: tidy(max) };
+  // A control with no limits gives equal ends, or the greatest numbers that there are.
+  if (max > min && max - min < 1e38) node.range = { min: tidy(min), max: tidy(max), current: tidy(value) };
 }
 
 /** Only what has no name needs the other things that could label it. */

@@ -8,7 +8,8 @@ import { hasArea, onScreen, type Placed } from "./place.ts";
 import { isSheet } from "./sheet.ts";
 import { viewPositionOf, visibleRun } from "./visible-run.ts";
 
-const SCROLL_ANYWHERE = 6;
+/** AtspiScrollType. */
+const SCROLL_TO = { top: 2, bottom: 3, anywhere: 6 };
 const MAX_STEPS = 24;
 
 const AXES = [
@@ -22,10 +23,14 @@ type Axis = (typeof AXES)[number];
 type Miss = { points: number } | { share: number } | undefined;
 
 /** `look` finds the target afresh. Only browsers scroll on request; elsewhere the scroll bars are moved. */
-export async function scrollIntoView(target: Placed, look: () => Promise<Placed | undefined>): Promise<Send> {
+export async function scrollIntoView(
+  target: Placed,
+  look: () => Promise<Placed | undefined>,
+  align?: "top" | "bottom",
+): Promise<Send> {
   const { object } = target;
   if (target.toolkit.scrollsOnRequest)
-    return () => object.change("Component", "ScrollTo", "u", SCROLL_ANYWHERE);
+    return () => object.change("Component", "ScrollTo", "u", SCROLL_TO[align ?? "anywhere"]);
   // A sheet's scroll bars reach no further than its data.
   if (target.parent && isSheet(target.parent)) throw unsupported("scroll that cell into view");
   const bars: { area: Accessible; bar: Accessible; axis: Axis }[] = [];

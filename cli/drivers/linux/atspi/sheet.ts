@@ -5,7 +5,7 @@ import type { Accessible } from "./accessible.ts";
 import { span } from "./grid.ts";
 import { hasArea, offScreen, onScreen, type Placed } from "./place.ts";
 import { range } from "./visible-run.ts";
-import { type Children, type Element, NO_CHILDREN, type Scope } from "./walk.ts";
+import { type Children, type Element, leaf, NO_CHILDREN, type Scope } from "./walk.ts";
 
 /** A sheet's cell objects last only seconds, so a ref names the sheet and a position in it. */
 export const SHEET_MARK = /^#R(\d+)(?:C(\d+))?$/;
@@ -141,13 +141,4 @@ export class Sheet {
     const [rows, columns] = await Promise.all([lines("row", view.height), lines("column", view.width)]);
     return { rows, columns };
   }
-}
-
-function leaf(node: Node): Element {
-  return {
-    ref: node.ref,
-    visibility: node.visibility,
-    node: async () => node,
-    children: async () => NO_CHILDREN,
-  };
 }

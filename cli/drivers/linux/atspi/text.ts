@@ -1,29 +1,114 @@
 import type { TextRange } from "../../../protocol/results.ts";
 import type { TextContent } from "../../driver.ts";
 import type { Accessible } from "./accessible.ts";
+import { nativeRoleSet } from "./vocabulary.ts";
 
-export async function readText(object: Accessible, maxLength: number): Promise<TextContent | null> {
-  const [secret, hasText] = await Promise.all([object.toolkit.isPassword(object), object.implements("Text")]);
-  if (secret || !hasText) return null;
-  const [whole, marks] = await Promise.all([object.text(maxLength + 1), marksOf(object)]);
-  if (whole === undefined) return null;
-  const cut = whole.length > maxLength;
-  const text = cut ? whole.slice(0, maxLength).replace(/[\ud800-\udbff]$/, "") : whole;
-  const [start, end] = object.toolkit
-    .selectionOf(object, text, marks.caret, marks.ends)
-    .map((offset) => unitsAt(object, text, offset));
-  const selection =
-    start === undefined || end === undefined ? undefined : { location: start, length: end - start };
-  return { text, ...(selection && { selection }), ...(cut && { cut }) };
+/** Stands in a text for a child, such as a link or a paragraph. */
+export const EMBEDDED = "\ufffc";
+
+const BLOCKS = nativeRoleSet(
+  "paragraph",
+  "section",
+  "heading",
+  "list",
+  "list item",
+  "block quote",
+  "table row",
+);
+const MAX_NESTING = 16;
+
+/** A stretch of one object's own text, from `start` to `end`, that lies at `at` in the whole. */
+interface Piece {
+  object: Accessible;
+  own: string;
+  start: number;
+  end: number;
+  at: number;
 }
 
-async function marksOf(object: Accessible): Promise<{ caret: number; ends?: number[] }> {
-  const [count, caret = -1] = await Promise.all([
-    object.ask<number>("Text", "GetNSelections"),
-    object.get<number>("Text", "CaretOffset"),
+/** A field's text with that of its paragraphs and links in place, and a line break between blocks. */
+export async function wholeText(
+  field: Accessible,
+  length: number,
+): Promise<{ text: string; pieces: Piece[] }> {
+  const pieces: Piece[] = [];
+  let text = "";
+  let isBreakDue = false;
+  for (const part of await partsOf(field, length, MAX_NESTING)) {
+    if (part === "break") isBreakDue = pieces.length > 0;
+    else if (text.length < length) {
+      if (isBreakDue) text += "\n";
+      isBreakDue = false;
+      pieces.push({ ...part, at: text.length });
+      text += part.own.slice(part.start, part.end);
+    }
+  }
+  return { text, pieces };
+}
+
+async function partsOf(
+  object: Accessible,
+  length: number,
+  depth: number,
+): Promise<(Omit<Piece, "at"> | "break")[]> {
+  const own = await object.toolkit.ownText(object, length);
+  if (own === undefined) return [];
+  const runs = own.split(EMBEDDED);
+  const inner = runs.slice(1).map(async (_, index) => {
+    const child = depth > 0 ? await object.toolkit.embeddedAt(object, index) : undefined;
+    const parts = child ? await partsOf(child, length, depth - 1) : [];
+    if (!child || !BLOCKS.has(await child.role()))
+      return parts.filter((part) => part === "break" || part.end > part.start);
+    // A line break at the end of a block only keeps that block open.
+    const last = parts.at(-1);
+    if (typeof last === "object" && last.own[last.end - 1] === "\n") last.end--;
+    return ["break" as const, ...parts, "break" as const];
+  });
+  const embedded = await Promise.all(inner);
+  let start = 0;
+  return runs.flatMap((run, index) => {
+    const piece = { object, own, start, end: start + run.length };
+    start = piece.end + 1;
+    return [...(run || runs.length === 1 ? [piece] : []), ...(embedded[index] ?? [])];
+  });
+}
+
+export async function readText(object: Accessible, maxLength: number): Promise<TextContent | null> {
+  const [isSecret, whole] = await Promise.all([
+    object.toolkit.isPassword(object),
+    wholeText(object, maxLength + 1),
   ]);
-  const ends = count ? await object.askAll<[number, number]>("Text", "GetSelection", "i", 0) : undefined;
-  return { caret, ends };
+  if (whole.pieces.length === 0) return null;
+  const cut = whole.text.length > maxLength;
+  const text = cut ? whole.text.slice(0, maxLength).replace(/[\ud800-\udbff]$/, "") : whole.text;
+  const selection = await selectionIn(whole.pieces, text.length);
+  return {
+    text: isSecret ? "•".repeat(text.length) : text,
+    ...(selection && { selection }),
+    ...(cut && { cut }),
+  };
+}
+
+async function selectionIn(pieces: Piece[], length: number): Promise<TextRange | undefined> {
+  const marked = pieces.map(async ({ object, own, start, end, at }) => {
+    const [count, caret = -1] = await Promise.all([
+      object.ask<number>("Text", "GetNSelections"),
+      object.get<number>("Text", "CaretOffset"),
+    ]);
+    const ends = count ? await object.askAll<[number, number]>("Text", "GetSelection", "i", 0) : undefined;
+    const [from, to] = object.toolkit
+      .selectionOf(object, own, caret, ends)
+      .map((offset) => unitsAt(object, own, offset));
+    if (from === undefined || to === undefined || (pieces.length > 1 && (to < start || from > end)))
+      return [];
+    const inWhole = (offset: number): number =>
+      Math.min(at + Math.min(Math.max(offset, start), end) - start, length);
+    return [{ from: inWhole(from), to: inWhole(to) }];
+  });
+  const marks = (await Promise.all(marked)).flat();
+  const selected = marks.filter(({ from, to }) => to > from);
+  const [first, last] = selected.length > 0 ? [selected[0], selected.at(-1)] : [marks.at(-1), marks.at(-1)];
+  return first && last && { location: first.from, length: last.to - first.from };
 }
 
 /** Turns one of the toolkit's offsets into UTF-16 units. */
@@ -36,9 +121,17 @@ export function unitsAt(object: Accessible, text: string, offset: number): numbe
   return units;
 }
 
-export async function offsetsOf(object: Accessible, { location, length }: TextRange): Promise<number[]> {
-  const ends = [location, location + length];
-  if (object.toolkit.countsUtf16) return ends;
-  const text = (await object.text(location + length)) ?? "";
-  return ends.map((end) => end - (text.slice(0, end).match(/[\ud800-\udbff]/g)?.length ?? 0));
+/** Turns UTF-16 units into one of the toolkit's offsets. */
+export function offsetAt(object: Accessible, text: string, units: number): number {
+  return object.toolkit.countsUtf16 ? units : [...text.slice(0, units)].length;
+}
+
+/** The object that holds a range of a field's whole text, and the range in its offsets. Undefined if no one object does. */
+export async function locateRange(field: Accessible, { location, length }: TextRange) {
+  const { pieces } = await wholeText(field, location + length + 1);
+  const piece = pieces.find(({ at, start, end }) => at <= location && location + length <= at + end - start);
+  if (!piece) return undefined;
+  const { object, own, start, at } = piece;
+  const offsetOf = (units: number): number => offsetAt(object, own, start + units - at);
+  return { object, start: offsetOf(location), end: offsetOf(location + length) };
 }

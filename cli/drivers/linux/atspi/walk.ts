@@ -25,6 +25,15 @@ export interface Children {
 
 export const NO_CHILDREN: Children = { count: 0, at: async () => undefined };
 
+export function leaf(node: Node): Element {
+  return {
+    ref: node.ref,
+    visibility: node.visibility,
+    node: async () => node,
+    children: async () => NO_CHILDREN,
+  };
+}
+
 const RANKS: Record<Visibility, number> = { showing: 0, scrolled: 1, hidden: 2 };
 
 export function isWithin(reach: Visibility, visibility: Visibility): boolean {

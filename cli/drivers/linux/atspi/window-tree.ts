@@ -35,7 +35,7 @@ export class WindowTree {
   private readonly placed = new Map<Accessible, Promise<Placed | undefined>>();
 
   private constructor(
-    private readonly objects: Objects,
+    readonly objects: Objects,
     readonly root: Placed,
   ) {}
 

@@ -1,44 +1,90 @@
 import type { Node, Visibility } from "../../../../protocol/model.ts";
-import type { Role } from "../../../../protocol/vocabulary.ts";
+import { CONTROL_ROLES, type Role } from "../../../../protocol/vocabulary.ts";
+import type { Accessible } from "../accessible.ts";
 import type { Placed } from "../place.ts";
+import { withoutBullet } from "../prose.ts";
+import { EMBEDDED } from "../text.ts";
 import { nativeRoleSet, roleSet } from "../vocabulary.ts";
-import { type Identity, LEAVES, Toolkit, withOwnText } from "./toolkit.ts";
+import { type Identity, LEAVES, Toolkit } from "./toolkit.ts";
 
-export const BULLET = /^[•◦▪■] /;
+/** Elements that often hold nothing but text. */
 // biome-ignore format: a table
 export const TEXT_HOLDERS = nativeRoleSet(
   "table cell", "column header", "row header", "paragraph", "heading", "section", "link", "label", "list item",
   "caption",
 );
 /** Asking a table or its parts for attributes costs as much as reading them. */
-const WITHOUT_ID = roleSet("table", "row", "cell", "columnHeader", "rowHeader");
+const TABLE_PARTS = roleSet("table", "row", "cell", "columnHeader", "rowHeader");
+const MAY_BE_INLINE = roleSet("link", "staticText", "group");
+const CONTROLS = roleSet(...CONTROL_ROLES);
+/** A page's tree follows its layout in batches. */
+const LAG_MS = 150;
 
 /** What holds for web pages in every engine. */
 export class Browser extends Toolkit {
   override readonly scrollsOnRequest = true;
+  override readonly keepsTextInElements: boolean = true;
+  override readonly commitsOnBlur = true;
 
-  override visibilityOf({ states, web }: Placed): Visibility {
+  override visibilityOf({ states, web }: Placed, _parent: Placed): Visibility {
     if (states.has("showing")) return "showing";
     return states.has("visible") && web ? "scrolled" : "hidden";
   }
 
+  /** One call tells whether an element holds nothing but text, which saves several for each of its children. */
   override async identify(placed: Placed, role: Role): Promise<Identity> {
     const { object, role: native, parent, web } = placed;
     if (!web) return super.identify(placed, role);
-    if (native === "label") return { role: "group", name: "" };
-    const name = await object.name();
-    if (native === "static")
-      return { role, name: parent?.role === "list item" ? name.replace(BULLET, "") : name, isLeaf: true };
-    if (this.keepsTextInElements && TEXT_HOLDERS.has(native) && !name) return withOwnText(object, role);
-    return { role, name, isLeaf: LEAVES.has(role) };
+    const isNamedByText = native === "paragraph" || native === "label";
+    const [name, text] = await Promise.all([
+      isNamedByText ? "" : object.name(),
+      this.plainText(placed, role),
+    ]);
+    const tidy = (words: string) =>
+      native === "list item" || parent?.role === "list item" ? withoutBullet(words) : words;
+    if (text && !text.includes(EMBEDDED)) {
+      const own = name && name !== text.trim() && role === "group" ? text : undefined;
+      return {
+        role: role === "group" ? "staticText" : role,
+        name: tidy(name || text),
+        text: own,
+        isLeaf: true,
+      };
+    }
+    if (isNamedByText || (native === "static" && !name)) return { role: "group", name: "" };
+    return { role, name: tidy(name), isLeaf: native === "static" || LEAVES.has(role) };
   }
 
-  /** A run of text has no object of its own. */
-  protected readonly keepsTextInElements: boolean = true;
+  /** The text of an element that may hold nothing else. */
+  protected async plainText({ object, role: native }: Placed, role: Role): Promise<string | undefined> {
+    const mayHold = TEXT_HOLDERS.has(native) || role === "group" || role === "staticText";
+    return mayHold ? this.ownText(object) : undefined;
+  }
 
-  override async refine(node: Node, { object, role, web }: Placed): Promise<void> {
-    const id = web && role !== "static" && !WITHOUT_ID.has(node.role) && (await object.attributes()).id;
-    if (id) node.identifier = id;
+  override async refine(node: Node, placed: Placed, isFull: boolean): Promise<void> {
+    const { object, role: native, states, web } = placed;
+    if (!web) return;
+    node.lagMs = LAG_MS;
+    if (states.has("modal")) node.modal = true;
+    if (native === "static") node.inline = true;
+    if (native === "static" || TABLE_PARTS.has(node.role)) return;
+    const [attributes, url, description] = await Promise.all([
+      object.attributes(),
+      isFull ? urlOf(object, node.role) : undefined,
+      isFull && CONTROLS.has(node.role) ? object.property("Description") : undefined,
+    ]);
+    if (attributes.id) node.identifier = attributes.id;
+    if (url) node.url = url;
+    if (description) node.description = description;
+    if (node.role === "treeItem" && Number(attributes.level) > 0) node.level = Number(attributes.level);
+    if (MAY_BE_INLINE.has(node.role) && (await this.isInline(placed))) node.inline = true;
+    // Editors that scripts make close brackets and turn "- " into a list.
+    if (node.editable && !["input", "textarea"].includes(attributes.tag ?? "input"))
+      node.rewritesTyping = true;
+  }
+
+  protected async isInline({ object }: Placed): Promise<boolean> {
+    return (await object.attributes()).display === "inline";
   }
 
   override async choosesBy(_chooser: Placed, _item: Placed): Promise<"press" | "selection" | undefined> {
@@ -50,4 +96,11 @@ export class Browser extends Toolkit {
     if (name === "activate" || (name === "open" && role === "comboBox")) return "";
     return name === "open" || name === "select" ? "press" : undefined;
   }
+}
+
+async function urlOf(object: Accessible, role: Role): Promise<string | undefined> {
+  if (role === "link") return object.ask<string>("Hyperlink", "GetURI", "i", 0);
+  const about =
+    role === "document" ? await object.ask<Record<string, string>>("Document", "GetAttributes") : undefined;
+  return about?.URI ?? about?.DocURL;
 }

@@ -1,10 +1,10 @@
-import { LIMITS } from "../../../../protocol/limits.ts";
+import type { Point } from "../../../../protocol/results.ts";
 import { CONTROL_ROLES, type Role } from "../../../../protocol/vocabulary.ts";
 import type { Accessible } from "../accessible.ts";
 import { findShowing, type Placed, type Transform, UNCHANGED } from "../place.ts";
 import { unitsAt } from "../text.ts";
 import { type NativeRole, roleBits, roleSet } from "../vocabulary.ts";
-import { Browser, BULLET, TEXT_HOLDERS } from "./browser.ts";
+import { Browser, TEXT_HOLDERS } from "./browser.ts";
 import { type Identity, MAY_ACT, RANGES } from "./toolkit.ts";
 
 /** Chromium adds this to the name of a tab, and keeps changing it. */
@@ -15,13 +15,13 @@ const CONTROL_BITS = roleBits(CONTROL_ROLES);
 /** How long a page may take to follow its window's own controls. */
 const PAGE_MS = 2_000;
 const POLL_MS = 25;
+const HIT_MS = 20;
 
 /** Chromium and Electron. */
 export class Chromium extends Browser {
   override readonly clampsTextRange = true;
-  /** In single precision, 0.1 would read as 0.10000000149. */
-  override readonly digits = 7;
-  protected override readonly keepsTextInElements = false;
+  override readonly hasFloats = true;
+  override readonly keepsTextInElements = false;
   private lastSelected?: { path: string; start: number; end: number };
 
   /** Chromium measures its own controls in scaled units, and pages and menus in pixels. */
@@ -57,21 +57,30 @@ export class Chromium extends Browser {
     return object.afresh().children();
   }
 
-  /** One call tells whether an element holds nothing but text, which saves several for each of its children. */
   override async identify(placed: Placed, role: Role): Promise<Identity> {
-    const { object, role: native, web } = placed;
-    if (!web && role === "tab") return { role, name: (await object.name()).replace(MEMORY_NOTE, "") };
-    if (!web || !TEXT_HOLDERS.has(native)) return super.identify(placed, role);
-    const isNamedByText = native === "paragraph" || native === "label";
-    const [name, text] = await Promise.all([isNamedByText ? "" : object.name(), object.text()]);
-    if (!text || text.includes("\ufffc") || text.length > LIMITS.valueLength)
-      return isNamedByText ? { role: "group", name } : super.identify(placed, role);
-    return {
-      role: role === "group" ? "staticText" : role,
-      name: name || (native === "list item" ? text.replace(BULLET, "") : text),
-      text: name && name !== text.trim() && role === "group" ? text : undefined,
-      isLeaf: true,
-    };
+    const identity = await super.identify(placed, role);
+    return !placed.web && role === "tab" ? { role, name: identity.name.replace(MEMORY_NOTE, "") } : identity;
+  }
+
+  /** Any other element has children for its text. */
+  protected override async plainText({ object, role }: Placed): Promise<string | undefined> {
+    return TEXT_HOLDERS.has(role) ? object.text() : undefined;
+  }
+
+  /** A part of a date has its text only in its attributes. */
+  override async ownText(object: Accessible, length?: number): Promise<string | undefined> {
+    const text = await super.ownText(object, length);
+    if (text !== "" || (await object.role()) !== "spin button") return text;
+    const { tag, valuetext = "", placeholder = "" } = await object.attributes();
+    if (tag === "input") return text;
+    return valuetext === "0" ? placeholder : valuetext;
+  }
+
+  /** The first answer is a guess from the boxes. It makes the page work out the true one, for the next call. */
+  override async hitTest(page: Accessible, point: Point): Promise<Accessible | undefined> {
+    await page.at(point);
+    await Bun.sleep(HIT_MS);
+    return page.at(point);
   }
 
   override noteSelection({ path }: Accessible, start: number, end: number): void {

@@ -11,7 +11,7 @@ const ENTRY_DEPTH = 5;
 
 /** What GTK 3 and GTK 4 share. */
 export class Gtk extends Toolkit {
-  override readonly pages = new Browser();
+  override readonly pages: Toolkit = new Browser();
   override readonly answersGetAll: boolean = true;
 
   /** GTK scales by whole numbers. */

@@ -4,9 +4,10 @@ import type { Role } from "../../../../protocol/vocabulary.ts";
 import { intersection } from "../../../../tree/geometry.ts";
 import type { Accessible } from "../accessible.ts";
 import { hasArea, OPENERS, onScreen, type Placed } from "../place.ts";
+import { EMBEDDED } from "../text.ts";
 import type { NativeRole } from "../vocabulary.ts";
 import { Gtk } from "./gtk.ts";
-import { type Action, chordOf, type Identity, MAY_ACT, PRESSABLE, withOwnText } from "./toolkit.ts";
+import { type Action, chordOf, type Identity, MAY_ACT, PRESSABLE } from "./toolkit.ts";
 
 /** GTK 3, and whatever else speaks through ATK and has no file of its own, such as LibreOffice. */
 export class Gtk3 extends Gtk {
@@ -28,17 +29,21 @@ export class Gtk3 extends Gtk {
   override async isShowing(object: Accessible): Promise<boolean> {
     const states = await object.states();
     return Boolean(
-      states?.has("showing") || (states?.has("visible") && (await object.role()) === "viewport"),
+      states?.isEmpty ||
+        states?.has("showing") ||
+        (states?.has("visible") && (await object.role()) === "viewport"),
     );
   }
 
   override async mayBeSeen(child: Accessible, parent: Placed): Promise<boolean> {
     const states = await child.states();
-    return Boolean(states?.has("showing") || (states?.has("visible") && parent.scrolls));
+    return Boolean(states?.isEmpty || states?.has("showing") || (states?.has("visible") && parent.scrolls));
   }
 
   override visibilityOf(placed: Placed, parent: Placed): Visibility {
     const { states, bounds, role } = placed;
+    // A socket, which holds a page from another process, has no states.
+    if (states.isEmpty && role === "filler") return hasArea(bounds) ? parent.visibility : "hidden";
     // A notebook that hides its tabs gives them no place, though the chosen one holds the page.
     if (role === "page tab" && !bounds && states.has("selected")) return parent.visibility;
     if (role === "viewport" && states.has("visible")) return parent.visibility;
@@ -75,7 +80,10 @@ export class Gtk3 extends Gtk {
     if (role === "cell" && !name && (await object.childCount()) > 0) return withRenderers(object);
     if (native === "paragraph" && states.has("editable")) return { role: "textField", name };
     const isText = role === "staticText" || role === "heading" || native === "paragraph" || role === "cell";
-    if (isText && !name) return withOwnText(object, role);
+    if (isText && !name) {
+      const text = (await this.ownText(object))?.replaceAll(EMBEDDED, "") ?? "";
+      return { role: role === "group" && text.trim() ? "staticText" : role, name: text };
+    }
     if (role === "tab" && !name && !bounds && states.has("showing")) return { role: "group", name };
     if (native === "toggle button" && (await object.actionName(0)) === "toggle")
       return { role: "switch", name, isLeaf: true };

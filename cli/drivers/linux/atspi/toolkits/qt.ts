@@ -97,6 +97,11 @@ export class Qt extends Toolkit {
       node.actions = node.actions.filter((name) => name !== "press");
   }
 
+  /** A line edit would put the text in as its program does, which its own `textEdited` handlers never hear. */
+  override insertsWell({ states }: Placed): boolean {
+    return states.has("multiLine");
+  }
+
   override chosenOption({ object }: Placed): Promise<string> {
     return object.name();
   }

@@ -1,6 +1,6 @@
 import { parseChord } from "../../../../protocol/chords.ts";
 import type { Node, Visibility } from "../../../../protocol/model.ts";
-import type { Rect } from "../../../../protocol/results.ts";
+import type { Point, Rect } from "../../../../protocol/results.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
 import { contains, intersection, pointIn } from "../../../../tree/geometry.ts";
 import type { XWindow } from "../../x11/index.ts";
@@ -70,8 +70,16 @@ export class Toolkit {
   readonly countsUtf16: boolean = false;
   /** `GetText` takes an end beyond the text. */
   readonly clampsTextRange: boolean = false;
-  /** The significant digits that its numbers keep. */
-  readonly digits: number = 15;
+  /** It keeps numbers in single precision, so that 0.1 comes back as 0.10000000149. */
+  readonly hasFloats: boolean = false;
+  /** `EditableText` does what it says. */
+  readonly editsText: boolean = true;
+  /** `SetSelection` works even while nothing is selected. */
+  readonly alwaysHasSelection: boolean = false;
+  /** The text around an element's children has no objects of its own. */
+  readonly keepsTextInElements: boolean = false;
+  /** Any field may keep its text from the app until it loses the focus. */
+  readonly commitsOnBlur: boolean = false;
   readonly canGrabFocus: boolean = true;
   /** `ScrollTo` works, so no scroll bar has to be moved. */
   readonly scrollsOnRequest: boolean = false;
@@ -87,7 +95,10 @@ export class Toolkit {
   /** Hears of each selection that we ask for, in the toolkit's offsets. */
   noteSelection?(object: Accessible, start: number, end: number): void;
   /** Corrects and completes a node that was read by the common rules. */
-  refine?(node: Node, placed: Placed): unknown;
+  refine?(node: Node, placed: Placed, isFull: boolean): unknown;
+  cleanText?(text: string): string;
+  /** What a parent's text holds in place of this child, where that is not the usual mark. */
+  copyInParent?(child: Accessible): Promise<string | undefined>;
   /** Whether an object that still answers is no longer in its window. `chain` is it and its ancestors. */
   isDetached?(chain: Accessible[], reachesTop: boolean): Promise<boolean>;
   /** Children that are not found by the common rules. */
@@ -185,6 +196,28 @@ export class Toolkit {
     return (await chooser?.askFor("Selection", "GetSelectedChild", "i", 0))?.name();
   }
 
+  /** Undefined where it has none. */
+  async ownText(object: Accessible, length?: number): Promise<string | undefined> {
+    return (await object.implements("Text")) ? object.text(length) : undefined;
+  }
+
+  /** The child that a text's nth mark stands for. */
+  async embeddedAt(object: Accessible, index: number): Promise<Accessible | undefined> {
+    const link =
+      (await object.implements("Hypertext")) && (await object.askFor("Hypertext", "GetLink", "i", index));
+    return link ? link.askFor("Hyperlink", "GetObject", "i", 0) : undefined;
+  }
+
+  /** Whether `InsertText` does to this field what entering the text would. */
+  insertsWell({ states, role }: Placed, text: string): boolean {
+    // In a document, a line break would not start a paragraph.
+    return !/[\r\n]/.test(text) || (states.has("multiLine") && role !== "paragraph");
+  }
+
+  hitTest(page: Accessible, point: Point): Promise<Accessible | undefined> {
+    return page.at(point);
+  }
+
   async isPassword(object: Accessible): Promise<boolean> {
     return (await object.role()) === "password text";
   }
@@ -256,13 +289,6 @@ export async function liesIn(
 ): Promise<boolean> {
   const extents = await object.extents();
   return hasArea(extents) && contains(bounds, pointIn(onScreen(extents, transform)));
-}
-
-/** Names an object after the text in it. */
-export async function withOwnText(object: Accessible, role: Role): Promise<Identity> {
-  const text = (await object.implements("Text")) ? await object.text() : "";
-  const name = text?.replaceAll("\ufffc", "") ?? "";
-  return { role: role === "group" && name.trim() ? "staticText" : role, name };
 }
 
 /** From GTK's `<Primary><Shift>s` or Qt's `Ctrl+Shift+S`. Undefined if it is no chord that we can send. */

@@ -1,0 +1,85 @@
+import type { TreeNode } from "../../../protocol/model.ts";
+import type { Point } from "../../../protocol/results.ts";
+import type { Accessible, Objects } from "./accessible.ts";
+import { offScreen, type Placed } from "./place.ts";
+import { roleBits } from "./vocabulary.ts";
+import type { WindowTree } from "./window-tree.ts";
+
+/** Questions about a web page as a whole: what lies on top, what blocks it, and how its tables are laid out. */
+
+const DIALOG_BITS = roleBits(["dialog", "alert"]);
+const MAX_HOPS = 32;
+
+export function* ancestry(placed: Placed | undefined): Generator<Placed> {
+  for (let link = placed; link; link = link.parent) yield link;
+}
+
+/** The pages that hold it, innermost first. A frame is a page of its own. */
+const pagesAround = (placed: Placed): Placed[] =>
+  [...ancestry(placed)].filter(({ role }) => role === "document web");
+
+/**
+ * What the page that holds `target` has at a point. Outside pages there is no answer: GTK and Qt give the
+ * first child whose box holds the point, whichever is on top.
+ */
+export async function hitInPage(tree: WindowTree, target: Placed, at: Point): Promise<Placed | undefined> {
+  const page = pagesAround(target).at(-1);
+  if (!page) return undefined;
+  const point = offScreen(at, page.transform);
+  let hit = await page.toolkit.hitTest(page.object, point);
+  // An answer may stop at a frame, or at the element that holds the innermost.
+  for (let hops = 0; hit && hops < MAX_HOPS; hops++) {
+    const inner = await hit.at(point);
+    if (!inner || inner === hit || (await inner.parent()) !== hit) break;
+    hit = inner;
+  }
+  return hit && tree.place(hit);
+}
+
+/** The last modal dialog that shows in a page around `target`, unless that holds `target`. */
+export async function blockingDialog(tree: WindowTree, target: Placed): Promise<Placed | undefined> {
+  const around = [...ancestry(target)];
+  const page = pagesAround(target).at(-1);
+  if (!page || target === page || around.some(({ states, web }) => web && states.has("modal")))
+    return undefined;
+  const placeIfModal = async (dialog: Accessible) =>
+    (await dialog.states())?.has("modal") ? tree.place(dialog) : undefined;
+  const dialogs = await Promise.all(
+    ((await page.object.descendantsWith(DIALOG_BITS)) ?? []).map(placeIfModal),
+  );
+  return dialogs.findLast((dialog) => {
+    if (dialog?.visibility !== "showing") return false;
+    // One in a frame blocks only that frame.
+    return around.includes(pagesAround(dialog)[0] as Placed) && ![...ancestry(dialog)].includes(target);
+  });
+}
+
+/** Asks for merged cells only in a table whose cells do not line up, which spares a call for each cell of the others. */
+export async function addSpans(nodes: TreeNode[], objects: Objects): Promise<void> {
+  const rows = Map.groupBy(
+    nodes.filter(
+      ({ parent, ref }) =>
+        nodes[parent]?.role === "row" && !nodes[parent].ref.includes("#") && !ref.includes("#"),
+    ),
+    ({ parent }) => parent,
+  );
+  const tableOf = (index: number): number => {
+    const node = nodes[index];
+    return !node || node.role === "table" ? index : tableOf(node.parent);
+  };
+  const tables = Map.groupBy(rows, ([row]) => tableOf(row));
+  const uneven = [...tables.values()].filter((table) => {
+    return new Set(table.map(([, cells]) => cells.map(({ bounds }) => bounds?.x).join())).size > 1;
+  });
+  const cells = uneven.flat().flatMap(([, cells]) => cells);
+  await Promise.all(
+    cells.map(async (cell) => {
+      const object = await objects.byRef(cell.ref);
+      if (!(await object.implements("TableCell"))) return;
+      const [rows = 1, columns = 1] = await Promise.all(
+        ["RowSpan", "ColumnSpan"].map((key) => object.get<number>("TableCell", key)),
+      );
+      if (rows > 1 || columns > 1) cell.span = { rows: Math.max(rows, 1), columns: Math.max(columns, 1) };
+    }),
+  );
+}

@@ -1,0 +1,85 @@
+import type { Node, Visibility } from "../../../../protocol/model.ts";
+import type { Rect } from "../../../../protocol/results.ts";
+import type { Role } from "../../../../protocol/vocabulary.ts";
+import type { Accessible } from "../accessible.ts";
+import type { Placed } from "../place.ts";
+import { EMBEDDED } from "../text.ts";
+import { nativeRoleSet } from "../vocabulary.ts";
+import { Browser } from "./browser.ts";
+import type { Identity } from "./toolkit.ts";
+
+/** The text of these is repeated in their parent's, where a link has only a mark. */
+const COPIED = nativeRoleSet("label", "section", "static");
+
+/** WebKitGTK's pages, which live in a process of their own. */
+export class WebKit extends Browser {
+  /** The wrappers around a page have no states. */
+  override async isShowing(object: Accessible): Promise<boolean> {
+    return ["filler", "scroll pane"].includes(await object.role()) || super.isShowing(object);
+  }
+
+  /** The scroll pane of a frame counts the frame's offset twice. */
+  override async extentsIn(object: Accessible, parent: Placed): Promise<Rect | undefined> {
+    return (parent.web && (await object.role()) === "scroll pane" ? parent.object : object).extents();
+  }
+
+  override visibilityOf(placed: Placed, parent: Placed): Visibility {
+    const isWrapper = placed.role === "scroll pane" || (placed.role === "filler" && !placed.web);
+    return isWrapper ? parent.visibility : super.visibilityOf(placed, parent);
+  }
+
+  override async identify(placed: Placed, role: Role): Promise<Identity> {
+    const { object, role: native, parent, states } = placed;
+    // A list's bullet.
+    if (native === "text" && !states.has("focusable")) return { role: "group", name: "", isLeaf: true };
+    // An item is named after its first run of text alone.
+    if (native === "list item" && (await object.childCount()) > 1) return { role, name: "" };
+    if (native === "unknown" && (await object.attributes()).tag === "summary")
+      return { role: "button", name: await object.name(), isLeaf: true };
+    const identity = await super.identify(placed, role);
+    if (parent?.role !== "label" || !states.has("focusable")) return identity;
+    // A control inside its label is named after that label and its own value.
+    const label = ((await parent.object.text()) ?? "").replaceAll(EMBEDDED, "").trim();
+    return label && identity.name.startsWith(label) ? { ...identity, name: label } : identity;
+  }
+
+  /** A child may be a control though its text is only copied. */
+  protected override async plainText(placed: Placed, role: Role): Promise<string | undefined> {
+    return (await placed.object.childCount()) > 0 ? undefined : super.plainText(placed, role);
+  }
+
+  override refine(node: Node, placed: Placed, isFull: boolean): Promise<void> {
+    // All parts of a table say that they can be selected.
+    if (!placed.states.has("selected") && (node.role === "row" || node.role === "cell")) delete node.selected;
+    return super.refine(node, placed, isFull);
+  }
+
+  /** The text of a rich text field ends with the breaks after its last paragraph. */
+  override async ownText(object: Accessible, length?: number): Promise<string | undefined> {
+    const text = await super.ownText(object, length);
+    const isRich = text?.endsWith("\n") && (await object.attributes()).tag !== "textarea";
+    return isRich ? text?.replace(/\n+$/, "") : text;
+  }
+
+  override async copyInParent(child: Accessible): Promise<string | undefined> {
+    return COPIED.has(await child.role()) ? this.ownText(child) : undefined;
+  }
+
+  /** WebKit does not say how an element is displayed, but only a line of text holds words of its own. */
+  protected override async isInline({ parent, role }: Placed): Promise<boolean> {
+    const around = parent && (role === "link" || COPIED.has(role)) ? await this.ownText(parent.object) : "";
+    return Boolean(around?.replaceAll(EMBEDDED, "").trim());
+  }
+
+  /** `SelectChild` changes a select without telling the page. */
+  override async choosesBy(chooser: Placed, item: Placed) {
+    return (await item.object.attributes()).tag === "option" ? undefined : super.choosesBy(chooser, item);
+  }
+
+  /** Every item of a plain list offers "select". */
+  protected override async actionCount(placed: Placed, role: Role): Promise<number> {
+    return role === "listItem" && !placed.states.has("selectable")
+      ? 0
+      : Math.min(1, await super.actionCount(placed, role));
+  }
+}
