@@ -62,7 +62,9 @@ function cellsOf({ children }: Branch): Branch[][] {
 export function withoutBlankEdges(rows: string[][]): string[][] {
   const widths = rows.map((row) => row.findLastIndex(Boolean) + 1);
   const width = widths.reduce((widest, each) => Math.max(widest, each), 0);
-  return rows.slice(0, widths.findLastIndex(Boolean) + 1).map((row) => row.slice(0, width));
+  return rows
+    .slice(0, widths.findLastIndex(Boolean) + 1)
+    .map((row) => Array.from({ length: width }, (_, column) => row[column] ?? ""));
 }
 
 /** All that a subtree says: a line for each row, paragraph and other node that has text. */

@@ -53,18 +53,18 @@ export function changing({ it, lacks }) {
     }
   });
 
-  if (!lacks("insertText"))
-    it("inserts text in place of the selection", async (probe) => {
-      await probe.fixture.command("setText", { control: "Notes", text: "😀 old end" });
-      const notes = await probe.find("textField", "Notes");
-      await probe.comesTo(notes, { value: "😀 old end" });
-      const field = await probe.on(notes);
-      if (lacks("setText")) return expectUnsupported(probe.driver.insertText({ ...field, text: "new" }));
-      await probe.driver.setSelection({ ...field, range: { location: 3, length: 3 } });
-      await probe.driver.insertText({ ...field, text: `${TEXT}\n` });
-      await probe.driver.insertText({ ...field, text: "next" });
-      expect((await probe.fixture.state()).Notes).toBe(`😀 ${TEXT}\nnext end`);
-    });
+  it("inserts text in place of the selection", async (probe) => {
+    await probe.fixture.command("setText", { control: "Notes", text: "😀 old end" });
+    const notes = await probe.find("textField", "Notes");
+    await probe.comesTo(notes, { value: "😀 old end" });
+    const field = await probe.on(notes);
+    if (lacks("insertText"))
+      return probe.driver.insertText && expectUnsupported(probe.driver.insertText({ ...field, text: "new" }));
+    await probe.driver.setSelection({ ...field, range: { location: 3, length: 3 } });
+    await probe.driver.insertText({ ...field, text: `${TEXT}\n` });
+    await probe.driver.insertText({ ...field, text: "next" });
+    expect((await probe.fixture.state()).Notes).toBe(`😀 ${TEXT}\nnext end`);
+  });
 
   it("sets a number", async (probe) => {
     const slider = await probe.find("slider", "Volume");

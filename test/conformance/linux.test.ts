@@ -5,9 +5,9 @@ import { conformance } from "./suite.ts";
 
 const TRAITS = {
   gtk3: {},
-  gtk4: { lacks: ["focusNode", "press checkbox", "choose option", "choose row"] },
+  gtk4: { lacks: ["insertText", "focusNode", "press checkbox", "choose option", "choose row"] },
   qt: { lacks: ["press checkbox", "choose option", "scroll table", "replace newest"] },
-  chromium: { lacks: ["setText", "choose row", "menu bar"], dialog: "inline" },
+  chromium: { lacks: ["setText", "insertText", "choose row", "menu bar"], dialog: "inline" },
 };
 
 const desktop = useDesktop({ host: false });

@@ -101,7 +101,8 @@ async function contentOf(window: AppWindow, node: Node): Promise<Content> {
   if (!root) return { text: node.value ?? fullLabelOf(node), truncation_hint };
   if (!["table", "list", "tree"].includes(node.role))
     return { text: linesOf(root).join("\n"), truncation_hint };
-  const rows = isClipped ? withoutBlankEdges(rowsOf(root)) : rowsOf(root);
+  const isSheet = nodes.some(({ role, editable, value }) => role === "cell" && editable && value === "");
+  const rows = isClipped || isSheet ? withoutBlankEdges(rowsOf(root)) : rowsOf(root);
   return { text: rows.map(tsvLine).join("\n"), rows, truncation_hint };
 }
 

@@ -82,7 +82,7 @@ export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Dri
           const own = members.filter(({ pid }) => pid === app.pid);
           return Promise.all(own.map(({ name }) => cache.objects.byRef(name + ROOT_PATH)));
         });
-        return listWindows(applications, cache.display.windowsOf(app.pid), cache.wayland);
+        return listWindows(app.pid, applications, cache.display.windowsOf(app.pid), cache.wayland);
       }),
 
     tree(query) {

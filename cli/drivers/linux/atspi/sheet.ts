@@ -4,6 +4,7 @@ import { intersection } from "../../../tree/geometry.ts";
 import type { Accessible } from "./accessible.ts";
 import { span } from "./grid.ts";
 import { hasArea, offScreen, onScreen, type Placed } from "./place.ts";
+import { withRole } from "./toolkits/toolkit.ts";
 import { range } from "./visible-run.ts";
 import { type Children, type Element, leaf, NO_CHILDREN, type Scope } from "./walk.ts";
 
@@ -40,16 +41,53 @@ export function positionOf(name: string): Position | undefined {
   return { row: Number(digits) - 1, column: column - 1 };
 }
 
-/** A spreadsheet of billions of cells, of which only those in view are listed. */
+/** A spreadsheet of billions of cells, of which only those in view or in use are listed. */
 export class Sheet {
   private inView?: Promise<{ rows: number[]; columns: number[] }>;
 
   constructor(private readonly table: Placed) {}
 
-  async rows({ seeking }: Scope): Promise<Children> {
+  async rows({ seeking, reach }: Scope): Promise<Children> {
     if (seeking !== undefined) return this.cellNamed(seeking.trim().toUpperCase());
     const { rows } = await this.linesInView();
+    const used = reach === "showing" ? undefined : await this.usedRange();
+    if (used) return { count: used.rows, at: (row) => this.wholeRow(row, used.columns) };
     return { count: rows.length, at: (index) => this.row(rows[index] ?? 0, true), clipped: true };
+  }
+
+  /** At least as many rows and columns as hold data: each scroll bar reaches one screenful beyond that. */
+  private async usedRange(): Promise<{ rows: number; columns: number } | undefined> {
+    const around = this.table.parent?.parent;
+    const bars = await withRole((await around?.object.fewChildren()) ?? [], "scroll bar");
+    const inView = await this.linesInView();
+    const counts: { rows?: number; columns?: number } = {};
+    for (const bar of bars) {
+      const [[position, , end], box] = await Promise.all([bar.numbers(), bar.extents()]);
+      if (position === undefined || !end || !hasArea(box)) continue;
+      const axis = box.height > box.width ? "rows" : "columns";
+      const [first = 0] = inView[axis];
+      // A bar does not count the frozen lines before those that it moves.
+      const frozen = Math.max(0, first - position);
+      counts[axis] = Math.max(
+        counts[axis] ?? 0,
+        frozen + end - inView[axis].length + 2,
+        (inView[axis].at(-1) ?? 0) + 1,
+      );
+    }
+    const { rows, columns } = counts;
+    return rows && columns ? { rows, columns } : undefined;
+  }
+
+  /** A row up to its last cell that has text or is in view. */
+  private async wholeRow(row: number, width: number): Promise<Element> {
+    const { rows, columns } = await this.linesInView();
+    const isInView = (column: number): boolean => rows.includes(row) && columns.includes(column);
+    const read = await Promise.all(
+      range(0, width).map((column) => this.cell({ row, column }, isInView(column))),
+    );
+    const cells = read.filter((cell) => cell !== undefined);
+    const last = cells.findLastIndex(({ value, visibility }) => value || visibility === "showing");
+    return this.rowOf(row, cells.slice(0, Math.max(last, 0) + 1));
   }
 
   private async cellNamed(name: string): Promise<Children> {
@@ -63,7 +101,12 @@ export class Sheet {
     const cells = read.filter((cell) => cell !== undefined);
     const showing = cells.filter((cell) => cell.visibility === "showing");
     if (onlyIfShowing && showing.length === 0) return undefined;
-    const kept = (showing.length > 0 ? showing : cells).map(leaf);
+    return this.rowOf(row, showing.length > 0 ? showing : cells);
+  }
+
+  private rowOf(row: number, cells: Node[]): Element {
+    const showing = cells.filter((cell) => cell.visibility === "showing");
+    const kept = cells.map(leaf);
     const node: Node = {
       ref: `${this.table.object.ref}#R${row}`,
       role: "row",
@@ -88,16 +131,17 @@ export class Sheet {
     return this.table.object.askFor("Table", "GetAccessibleAt", "ii", row, column);
   }
 
-  private async cell(position: Position): Promise<Node | undefined> {
+  /** Of a cell that is known to be out of view, only the text is asked. */
+  private async cell(position: Position, mayShow = true): Promise<Node | undefined> {
     const object = await this.object(position);
     if (!object) return undefined;
     const [states, extents, text = ""] = await Promise.all([
-      object.states(),
-      object.extents(),
+      mayShow ? object.states() : undefined,
+      mayShow ? object.extents() : undefined,
       object.ask<string>("Text", "GetText", "ii", 0, -1),
     ]);
-    if (!states) return undefined;
-    const isShowing = states.has("showing") && hasArea(extents);
+    if (mayShow && !states) return undefined;
+    const isShowing = states?.has("showing") && hasArea(extents);
     return {
       ref: `${this.table.object.ref}#R${position.row}C${position.column}`,
       role: "cell",
@@ -107,9 +151,10 @@ export class Sheet {
       bounds: isShowing ? onScreen(extents, this.table.transform) : undefined,
       visibility: isShowing ? "showing" : "scrolled",
       enabled: this.table.enabled,
-      editable: states.has("editable"),
-      focused: states.has("focused") || undefined,
-      selected: states.has("selected") || undefined,
+      editable: states?.has("editable") ?? true,
+      rewritesTyping: true,
+      focused: states?.has("focused") || undefined,
+      selected: states?.has("selected") || undefined,
     };
   }
 

@@ -1,3 +1,4 @@
+import { LIMITS } from "../../../protocol/limits.ts";
 import type { TextRange } from "../../../protocol/results.ts";
 import type { TextContent } from "../../driver.ts";
 import type { Accessible } from "./accessible.ts";
@@ -74,18 +75,27 @@ async function partsOf(
 }
 
 export async function readText(object: Accessible, maxLength: number): Promise<TextContent | null> {
-  const [isSecret, whole] = await Promise.all([
-    object.toolkit.isPassword(object),
-    wholeText(object, maxLength + 1),
-  ]);
+  const whole = await ((await object.toolkit.isPassword(object))
+    ? bulletsOf(object)
+    : wholeText(object, maxLength + 1));
   if (whole.pieces.length === 0) return null;
   const cut = whole.text.length > maxLength;
   const text = cut ? whole.text.slice(0, maxLength).replace(/[\ud800-\udbff]$/, "") : whole.text;
   const selection = await selectionIn(whole.pieces, text.length);
   return {
-    text: isSecret ? "•".repeat(text.length) : text,
+    text,
     ...(selection && { selection }),
     ...(cut && { cut }),
+  };
+}
+
+/** A password is never asked for, only its length. */
+async function bulletsOf(object: Accessible): Promise<{ text: string; pieces: Piece[] }> {
+  const count = await object.get<number>("Text", "CharacterCount");
+  const text = "•".repeat(Math.min(Math.max(count ?? 0, 0), LIMITS.readLength));
+  return {
+    text,
+    pieces: count === undefined ? [] : [{ object, own: text, start: 0, end: text.length, at: 0 }],
   };
 }
 

@@ -3,15 +3,15 @@ import type { Rect } from "../../../protocol/results.ts";
 import type { Listing } from "../../driver.ts";
 import { FIRST_FOREIGN_WINDOW_ID, type XWindow } from "../x11/index.ts";
 import type { Accessible } from "./accessible.ts";
+import { whyNoTree } from "./missing-tree.ts";
 import { findShowing, onScreen, type Transform, UNCHANGED } from "./place.ts";
 import { type NativeRole, ROOT_PATH, type States } from "./vocabulary.ts";
 
-const NOT_ON_BUS =
-  "its app offers no accessibility tree; Chromium, Electron and Qt apps must be restarted after `desktop setup`";
 const NO_TREE = "its app has no accessibility tree for it yet";
 
 /** `applications` are the roots that the process has on the bus: none, one, or one for each toolkit in it. */
 export async function listWindows(
+  pid: number,
   applications: Promise<Accessible[]>,
   listing: Promise<XWindow[]>,
   wayland: boolean,
@@ -42,7 +42,7 @@ export async function listWindows(
         onScreen: window.onScreen,
         maximized: window.maximized,
         floating: window.floating,
-        ...(!root && { unreadable: trees.length > 0 ? NO_TREE : NOT_ON_BUS }),
+        ...(!root && (trees.length > 0 ? { unreadable: NO_TREE } : whyNoTree(pid))),
       },
     ];
   });

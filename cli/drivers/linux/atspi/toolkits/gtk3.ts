@@ -45,7 +45,7 @@ export class Gtk3 extends Gtk {
     // A socket, which holds a page from another process, has no states.
     if (states.isEmpty && role === "filler") return hasArea(bounds) ? parent.visibility : "hidden";
     // A notebook that hides its tabs gives them no place, though the chosen one holds the page.
-    if (role === "page tab" && !bounds && states.has("selected")) return parent.visibility;
+    if (role === "page tab" && !hasArea(bounds) && states.has("selected")) return parent.visibility;
     if (role === "viewport" && states.has("visible")) return parent.visibility;
     if (!states.has("showing") || !bounds) return isScrolled(placed, parent) ? "scrolled" : "hidden";
     // LibreOffice keeps a second menu bar, of no height.
@@ -84,9 +84,10 @@ export class Gtk3 extends Gtk {
       const text = (await this.ownText(object))?.replaceAll(EMBEDDED, "") ?? "";
       return { role: role === "group" && text.trim() ? "staticText" : role, name: text };
     }
-    if (role === "tab" && !name && !bounds && states.has("showing")) return { role: "group", name };
+    if (role === "tab" && !name && !hasArea(bounds) && states.has("showing")) return { role: "group", name };
     if (native === "toggle button" && (await object.actionName(0)) === "toggle")
       return { role: "switch", name, isLeaf: true };
+    if (role === "comboBox" && name && (await isNamedByOption(object, name))) return { role, name: "" };
     if (role === "listItem" && !name) return this.asEntry(object, role);
     if (native === "icon" && states.has("selectable")) return { role: "listItem", name, isLeaf: true };
     return super.identify(placed, role);
@@ -94,6 +95,8 @@ export class Gtk3 extends Gtk {
 
   override async refine(node: Node, placed: Placed): Promise<void> {
     await super.refine(node, placed);
+    if (await drawsItself(placed))
+      node.unread = "the app draws its entries itself, and may offer a list view that can be read";
     if (node.role === "cell" && (await isToggleCell(placed.object)))
       node.checked = placed.states.has("checked");
   }
@@ -157,4 +160,19 @@ async function isToggleCell(cell: Accessible): Promise<boolean> {
   return (
     (await cell.name()) === "" && (await cell.implements("Action")) && (await cell.actionName(0)) === "toggle"
   );
+}
+
+/** A combo box takes its name from its option, or from the option's icon, even where a label names it. */
+async function isNamedByOption(box: Accessible, name: string): Promise<boolean> {
+  const [labels, chosen] = await Promise.all([
+    box.related("labelledBy"),
+    box.askFor("Selection", "GetSelectedChild", "i", 0),
+  ]);
+  return labels.length > 0 || (await chosen?.name()) === name;
+}
+
+/** A widget that scrolls and takes the focus, but has no role, text or children. */
+async function drawsItself({ object, role, states, parent }: Placed): Promise<boolean> {
+  const scrolls = parent?.role === "scroll pane" || parent?.role === "directory pane";
+  return scrolls && role === "panel" && states.has("focusable") && (await object.childCount()) === 0;
 }

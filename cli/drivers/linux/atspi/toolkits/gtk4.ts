@@ -9,8 +9,11 @@ import { commonRoleOf, type NativeRole, roleSet } from "../vocabulary.ts";
 import { Gtk } from "./gtk.ts";
 import { type Action, chordOf, type Identity, LEAVES, MAY_ACT, RANGES, withRole } from "./toolkit.ts";
 
-/** A widget with no label is named after its class. */
-const CLASS_NAME = /^(Gtk|Adw)[A-Z]\w+$/;
+/** A widget with no label is named after its class. A control's own name may have two capitals, as "GitHub" has. */
+const CLASS_NAME = /^((Gtk|Adw)[A-Z]\w+|([A-Z][a-z]+){3,})$/;
+const CONTAINER_CLASS_NAME = /^([A-Z][a-z]+){2,}$/;
+/** These older widgets draw what they hold, and GTK 4 does not describe it. */
+const UNDESCRIBED = /^Gtk(TreeView|IconView)$/;
 const POPOVER_NAME = /Popover(Menu)?$|EmojiChooser$/;
 /** Roles that only `GetRoleName` tells. */
 const ROLES: Record<string, Role> = {
@@ -94,7 +97,8 @@ export class Gtk4 extends Gtk {
       isVague ? object.ask<string>("Accessible", "GetRoleName") : undefined,
     ]);
     let role = ROLES[roleName ?? ""] ?? common;
-    let name = CLASS_NAME.test(given) && role !== "staticText" ? "" : given;
+    const isClass = CLASS_NAME.test(given) || (role === "group" && CONTAINER_CLASS_NAME.test(given));
+    let name = isClass && parent && role !== "staticText" ? "" : given;
     // A drop-down or menu button stands for the button inside it.
     const isInnerButton =
       parent?.role === "push button" || [parent?.role, parent?.parent?.role].includes("combo box");
@@ -110,10 +114,12 @@ export class Gtk4 extends Gtk {
     return { role, name, isLeaf: LEAVES.has(role) || role === "staticText" || isCaptioned };
   }
 
-  override refine(node: Node, placed: Placed): Promise<void> {
+  override async refine(node: Node, placed: Placed): Promise<void> {
     // A toggle button passes for a plain one until it is on.
     if (node.role === "button" && placed.states.has("pressed")) node.checked = true;
-    return super.refine(node, placed);
+    if (UNDESCRIBED.test(await placed.object.name()))
+      node.unread = "GTK 4 does not describe the entries of its older views";
+    await super.refine(node, placed);
   }
 
   override async labelsOf(object: Accessible): Promise<Accessible[]> {
@@ -132,6 +138,11 @@ export class Gtk4 extends Gtk {
     if ((await object.states())?.has("multiLine")) return false;
     const shown = await object.ask<string>("Text", "GetStringAtOffset", "iu", 0, 3);
     return MASKS.some((mask) => shown && shown.replaceAll(mask, "") === "");
+  }
+
+  /** Editing part of a text ends the app in GTK 4.8. */
+  override insertsWell(): boolean {
+    return false;
   }
 
   /** It is only shown, in a second label. */

@@ -86,7 +86,10 @@ export class Qt extends Toolkit {
     return { role, name, isLeaf };
   }
 
-  override refine(node: Node, { states }: Placed): void {
+  override refine(node: Node, { states, parent }: Placed): void {
+    // A view's current entry is called focused wherever the focus is, and so is a widget that passes the focus on.
+    const isEntry = parent?.states.has("managesDescendants") || parent?.role === "list";
+    if (node.role === "scrollArea" || (isEntry && !parent?.states.has("focused"))) delete node.focused;
     // The current tab is called focused, wherever the focus is.
     if (node.role === "tab") {
       node.selected = states.has("focused") || states.has("selected");
@@ -102,8 +105,10 @@ export class Qt extends Toolkit {
     return states.has("multiLine");
   }
 
-  override chosenOption({ object }: Placed): Promise<string> {
-    return object.name();
+  /** It is named after its option. One that takes text falls back on its own name while it is empty. */
+  override async chosenOption({ object }: Placed): Promise<string | undefined> {
+    const [field] = await withRole(await object.fewChildren(), "text");
+    return field ? field.text() : object.name();
   }
 
   /** For an item with no shortcut, Qt gives its underlined letter, which works only while its menu is open. */
