@@ -61,8 +61,14 @@ export async function runAction(
     facts: { verified: _, ...facts },
   } = progress;
   const { element } = facts;
+  const planned = plan?.apps[0] ?? snapshot?.facts.app;
+  // An app that was launched had no process when the action was planned.
+  const launched = facts.application?.target;
   record.finish(report, {
-    app: plan?.apps[0] ?? snapshot?.facts.app,
+    app:
+      planned && launched
+        ? { ...planned, pid: launched.pid, started: launched.process_start_identity_decimal }
+        : planned,
     target: plan?.target ?? (element && nameOf(element)),
     // Nothing tells a password prompt in a terminal, or in a window that names no control.
     intoPassword: element
