@@ -23,7 +23,10 @@ export async function commandWindow(x: Connection, window: XWindow, command: Win
     throw unsupported(`A popup cannot ${command.verb}.`, "Close it with the key escape.");
   }
   if (command.verb === "close") return askToClose(x, [window]);
-  if ((await managerFeatures(x)).length > 0) {
+  const features = await managerFeatures(x);
+  if (features.length > 0) {
+    if (command.verb === "maximize" && !features.includes(x.atoms._NET_WM_STATE_MAXIMIZED_VERT))
+      throw unsupported("This window manager does not maximize windows.", "Use: desktop window resize");
     await tellManager(x, window, command);
     await managerCaughtUp(x);
   } else {
