@@ -1,4 +1,4 @@
-import type { InputEvent, MouseButton } from "../../drivers/driver.ts";
+import type { InputEvent, MouseButton, Owner } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import { type Place, placeOf, type Request } from "../../protocol/requests.ts";
 import type { Point } from "../../protocol/results.ts";
@@ -89,16 +89,27 @@ async function* dragAlong(start: Aim, end: Aim, button: MouseButton, durationMs:
         return driver.post([{ type: "button", at: start.at, button, down: true }]);
       },
     };
+    let at = start.at;
+    const visited = [at];
+    const underPointer = async (): Promise<Owner | undefined> => {
+      const { under, pointer = at } = await end.window.driver.inputState({ at });
+      // The window system may be a few moves behind.
+      if (!visited.some(({ x, y }) => Math.hypot(pointer.x - x, pointer.y - y) < 2))
+        throw new TargetChanged("the pointer was moved during the drag");
+      return under;
+    };
     const startedAt = performance.now();
     for (let step = 1; step <= steps; step++) {
       await Bun.sleep(Math.max(startedAt + (durationMs * step) / steps - performance.now(), 0));
       const along = (axis: "x" | "y"): number =>
         Math.round(start.at[axis] + ((end.at[axis] - start.at[axis]) * step) / steps);
-      yield posting({ type: "move", at: { x: along("x"), y: along("y") } });
+      await underPointer();
+      at = { x: along("x"), y: along("y") };
+      visited.push(at);
+      yield posting({ type: "move", at });
     }
     await Bun.sleep(REST_MS);
-    const { under } = await end.window.driver.inputState({ at: end.at });
-    if (under?.pid !== end.window.app.pid)
+    if ((await underPointer())?.pid !== end.window.app.pid)
       throw new TargetChanged("another window covered the end of the drag");
     releaseAt = end.at;
   } finally {

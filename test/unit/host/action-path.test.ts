@@ -154,6 +154,15 @@ test("keys stop once the user has moved to another field", async () => {
   expect(other.value).toBe("");
 });
 
+test("a drag during which the user moves the pointer drops nothing", async () => {
+  const { driver, ask } = start(button("Delete"), control("list", "Bin"));
+  const drag = ask("drag", { from: { selector: "Delete" }, to: { selector: "Bin" } });
+  await calls(driver, "post", 1);
+  driver.state = { pointer: { x: 700, y: 500 } };
+  expect(await drag).toMatchObject(ended("unknown", "TARGET_CHANGED"));
+  expect(driver.received.at(-1)).toBe("release Ledger");
+});
+
 test("a drag that is cancelled lets go, and not on the button where it began", async () => {
   const { driver, ask } = start(button("Delete"), control("list", "Bin"));
   const drag = ask("drag", { from: { selector: "Delete" }, to: { selector: "Bin" } });
