@@ -20,7 +20,7 @@ import { focusWindow } from "./windows.ts";
 const FOCUS_MARGIN_MS = 2_000;
 /** How long a second copy gets to show a window, before the running one is taken to have got its arguments. */
 const SECOND_COPY_MS = 3_000;
-/** How long a window that has no tree yet gets to grow one. A splash screen can stand that long. */
+/** How long to wait for a window to get its tree, or for a splash screen to make way for a real one. */
 const TREE_MS = 10_000;
 /** How long a window manager takes to give a new window the focus, if it means to. */
 const FOCUS_SETTLES_MS = 300;
@@ -114,9 +114,10 @@ async function newWindow(
   look: () => Promise<AppWindow | undefined>,
 ): Promise<AppWindow | undefined> {
   const first = await job.poll(withinMs, look);
-  if (!first?.info.unreadable) return first;
+  const isReady = (window?: AppWindow): boolean => !window?.info.unreadable && !window?.info.floating;
+  if (isReady(first)) return first;
   const readable = async (): Promise<AppWindow | undefined | false> =>
-    look().then((now) => !now?.info.unreadable && now);
+    look().then((now) => isReady(now) && now);
   return (await job.poll(Math.min(TREE_MS, job.timeLeftMs - FOCUS_MARGIN_MS), readable)) ?? look();
 }
 
