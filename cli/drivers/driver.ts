@@ -246,8 +246,11 @@ export interface Driver {
 
   /** Rejects, naming the cause, where synthetic input cannot reach this app at all. */
   inputState(request: { app?: Process; at?: Point }): Promise<InputState>;
-  /** Posts to the desktop, as a keyboard and mouse would. Settles once the window system has them. */
-  post(events: InputEvent[]): Promise<void>;
+  /**
+   * Posts to the desktop, as a keyboard and mouse would. Settles once the window system has them.
+   * Where a driver can check the focus in one step with posting, it gives no key to an app but `keysFor`.
+   */
+  post(events: InputEvent[], keysFor?: Process): Promise<void>;
 
   /** Changes with each new clipboard content. */
   clipboardChangeCount(): Promise<number>;

@@ -56,7 +56,7 @@ export async function* sendKeys({ window, node }: KeyTarget, events: InputEvent[
     yield {
       delivery: "keyboard",
       check: index === 0 ? () => checkKeys({ window, node }) : checkLater,
-      send: (driver) => driver.post([event]),
+      send: (driver) => driver.post([event], window.app),
     };
     if (event.type !== "text" || /[\n\t]/.test(event.text)) field = undefined;
   }

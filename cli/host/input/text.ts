@@ -140,7 +140,7 @@ async function* paste(
       check: () => checkKeys(field),
       send(driver) {
         mayBePending = true;
-        return driver.post(chordEvents(window, "mod+v"));
+        return driver.post(chordEvents(window, "mod+v"), window.app);
       },
       verify: () => assertKeptKeys(window).then(() => confirm(field, test)),
     };

@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "bun:test";
 import { existsSync, writeFileSync } from "node:fs";
+import { NotSent } from "../../../cli/drivers/driver.ts";
 import { openLinuxDriver } from "../../../cli/drivers/linux/index.ts";
 import { appEnvironment } from "../../../cli/system/environment.ts";
 import { startFixture } from "../../fixtures/fixture.ts";
@@ -99,6 +100,13 @@ test("a held button and another app's grab are reported", async () => {
   await other.stop();
   other = await cover(desktop, { x: 0, y: 0, width: 30, height: 30 }, "--grab");
   expect(await state()).toMatchObject({ pointerHeld: true, keyboardHeld: true });
+});
+
+test("keys for one app are not sent while another has the focus", async () => {
+  other = await cover(desktop, { x: 1200, y: 700, width: 80, height: 100 });
+  await until(async () => (await driver.inputState({})).focus?.pid === other.pid);
+  const sending = driver.post([{ type: "text", text: "x" }], app);
+  await expect(sending).rejects.toBeInstanceOf(NotSent);
 });
 
 test("maximize, restore and hide change the window's state", async () => {

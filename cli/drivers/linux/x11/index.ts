@@ -100,9 +100,9 @@ export async function openX11(): Promise<X11> {
       if (at) requirePointer();
       return inputState(x, { app, at }, input.dragging);
     },
-    async post(events) {
+    async post(events, keysFor) {
       if (events.some((event) => "at" in event)) requirePointer();
-      await input.post(events);
+      await input.post(events, keysFor);
     },
 
     clipboardChangeCount: () => clipboard.changeCount(),

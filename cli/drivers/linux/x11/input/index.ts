@@ -1,5 +1,6 @@
 import type { Chord } from "../../../../protocol/chords.ts";
 import { errorBody } from "../../../../protocol/errors.ts";
+import type { Process } from "../../../../protocol/model.ts";
 import { type InputEvent, NotSent } from "../../../driver.ts";
 import { createQueue } from "../server/barriers.ts";
 import type { Connection } from "../server/connection.ts";
@@ -30,7 +31,7 @@ export class Input {
     return this.#devices;
   }
 
-  post(events: InputEvent[]): Promise<void> {
+  post(events: InputEvent[], keysFor?: Process): Promise<void> {
     return this.#oneAtATime(async () => {
       let sent = false;
       const onSend = () => {
@@ -41,7 +42,7 @@ export class Input {
         const devices = await this.prepare();
         this.#watchdog.start();
         for (const step of steps) {
-          if (Array.isArray(step)) await pressKeys(devices, this.#undo, step, onSend);
+          if (Array.isArray(step)) await pressKeys(devices, this.#undo, step, keysFor, onSend);
           else await usePointer(devices, this.#undo, step, onSend);
         }
       } catch (error) {

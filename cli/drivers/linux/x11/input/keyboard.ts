@@ -1,8 +1,10 @@
 import type { Chord } from "../../../../protocol/chords.ts";
 import { DesktopError } from "../../../../protocol/errors.ts";
+import type { Process } from "../../../../protocol/model.ts";
+import { inputState } from "../input-state.ts";
 import { appCaughtUp, managerCaughtUp } from "../server/barriers.ts";
 import type { Connection } from "../server/connection.ts";
-import { focusedWindow, readStack } from "../server/stack.ts";
+import { focusedWindow, readOwners, readStack } from "../server/stack.ts";
 import type { Devices } from "./devices.ts";
 import type { Key } from "./keymap.ts";
 import { LEVEL_THREE, MODIFIER_KEYS } from "./keysyms.ts";
@@ -18,18 +20,14 @@ export async function pressKeys(
   devices: Devices,
   undo: UndoRecord,
   chords: Chord[],
+  app: Process | undefined,
   onSend: () => void,
 ): Promise<void> {
   const { x } = devices;
-  let firstReceiver: number | undefined;
+  const receiver = await receiverOfKeys(x, app);
   try {
     for (let done = 0; done < chords.length; ) {
-      const [keymap, { lockedGroup }, receiver] = await Promise.all([
-        devices.keymap(),
-        devices.keyboardState(),
-        focusedClient(x),
-      ]);
-      firstReceiver ??= receiver;
+      const [keymap, { lockedGroup }] = await Promise.all([devices.keymap(), devices.keyboardState()]);
       const keys = new Map([...keymap.keys, ...(undo.current.remapped ?? [])]);
       const layout = new Layout({ ...keymap, keys }, lockedGroup);
       const { presses, remapped } = planBurst(layout, chords.slice(done, done + KEYS_PER_BURST));
@@ -37,7 +35,13 @@ export async function pressKeys(
       if (remapped.size > 0) remapKeys(devices, undo, layout, remapped);
       // Without this wait, Chromium reads the first key by the old keymap.
       await waitForApp(x, reader);
-      await sendBurst(devices, undo, layout, presses, firstReceiver, onSend);
+      // The grab keeps the focus from changing after we have read it, and other clients' keys from mixing with ours.
+      x.client.GrabServer();
+      try {
+        await sendBurst(devices, undo, layout, presses, receiver, onSend);
+      } finally {
+        x.client.UngrabServer();
+      }
       // An app looks a keycode up when it reads the event, so the remapping must last until then.
       await waitForApp(x, reader);
       done += presses.length;
@@ -52,9 +56,21 @@ export async function pressKeys(
   await x.sync();
 }
 
-async function focusedClient(x: Connection): Promise<number> {
-  const { focus } = await x.query("GetInputFocus");
+/** The X client that has the focus. Throws if keys would not reach `app`. */
+async function receiverOfKeys(x: Connection, app?: Process): Promise<number> {
+  const [{ focus }, pidOf] = await Promise.all([x.query("GetInputFocus"), readOwners(x)]);
+  // An open menu gets the keys wherever the focus is.
+  if (app && (await pidOf(focus)) !== app.pid && (await inputState(x, { app }, false)).focus?.pid !== app.pid)
+    throw lostFocus();
   return x.clientOf(focus);
+}
+
+function lostFocus(): DesktopError {
+  return new DesktopError(
+    "TARGET_CHANGED",
+    "The window lost the focus.",
+    "Observe the app to see what it shows now.",
+  );
 }
 
 function remapKeys(devices: Devices, undo: UndoRecord, layout: Layout, remapped: Map<number, Key>): void {
@@ -84,27 +100,18 @@ async function sendBurst(
   receiver: number,
   onSend: () => void,
 ): Promise<void> {
-  const { client } = devices.x;
-  const [{ lockedMods, lockedGroup, latchedMods }, held, focused] = await Promise.all([
+  const { x } = devices;
+  const [{ lockedMods, lockedGroup, latchedMods }, held, { focus }] = await Promise.all([
     devices.keyboardState(),
     devices.keysDown(),
-    focusedClient(devices.x),
+    x.query("GetInputFocus"),
   ]);
-  // Remapping keycodes and waiting for the app take long enough for another app to come forward.
-  if (focused !== receiver) {
-    throw new DesktopError(
-      "TARGET_CHANGED",
-      "The window lost the focus.",
-      "Observe the app to see what it shows now.",
-    );
-  }
+  if (x.clientOf(focus) !== receiver) throw lostFocus();
   const togglesLock = presses.some(({ key }) => LOCK_KEYS.includes(key));
   const unlocked = togglesLock ? 0 : lockedMods & ~layout.numLockMask;
 
   onSend();
   undo.set({ keys: { lockedMods, lockedGroup } });
-  // The grab keeps other clients' keys from coming between ours. It ends in this tick, or if the host dies.
-  client.GrabServer();
   // Held keys are never pressed again: their owner may let go meanwhile, and they would stay down.
   for (const keycode of held) devices.key(keycode, false);
   if (latchedMods) devices.unlatchModifiers(latchedMods);
@@ -117,7 +124,6 @@ async function sendBurst(
   }
   if (group !== lockedGroup) devices.lockGroup(lockedGroup);
   if (unlocked) devices.lockModifiers(unlocked, unlocked);
-  client.UngrabServer();
   undo.set({ keys: undefined });
 }
 
