@@ -15,7 +15,10 @@ export class SweptApp {
   async launch(id, exec?) {
     await this.desktop.open({ size: "1600x1000" });
     // GTK 4 draws in software here, and one spinner would take a whole core.
-    await Bun.write(join(this.desktop.env.XDG_CONFIG_HOME, "gtk-4.0/settings.ini"), "[Settings]\ngtk-enable-animations=0\n");
+    await Bun.write(
+      join(this.desktop.env.XDG_CONFIG_HOME, "gtk-4.0/settings.ini"),
+      "[Settings]\ngtk-enable-animations=0\n",
+    );
     if (exec) {
       const folder = join(this.desktop.env.XDG_DATA_HOME, "applications");
       const line = exec.map((word) => JSON.stringify(word.replaceAll("%", "%%"))).join(" ");
