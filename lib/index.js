@@ -48,6 +48,7 @@ var init_limits = __esm(() => {
     patternSize: 2000,
     patternWork: 25000000,
     chords: 256,
+    formFields: 256,
     imageBytes: 10 * MiB,
     snapshots: 256,
     snapshotMs: 600000,
@@ -544,6 +545,9 @@ var init_operations = __esm(() => {
     insert: input("Insert text at the caret", { text: string(1, LIMITS.textLength) }, { secure, method: choice(["paste", "keys"]), char_delay_ms: integer(0, 250) }),
     select: input("Select text in a field", { text: string(1, 4096) }, { ...control2, prefix: string(0, 2048), suffix: string(0, 2048), selection: choice(DESKTOP_SELECTIONS) }),
     set: input("Set a checkbox to on or off, a slider to a number, a list to an option, or a row to expanded or collapsed", { value: string(0, LIMITS.textLength) }, control2),
+    fill: input("Set several controls, read them all back, then press submit", {
+      fields: list(object({ selector, value: string(0, LIMITS.textLength) }), 1, LIMITS.formFields)
+    }, { submit: described("A selector", selector), within, secure }),
     perform: input("Run an action that the element lists, or focus", { action: nonblank(256) }, control2),
     choose: input("Choose a file in the app's Open or Save dialog", { path: filePath }, {}),
     key: input("Press key chords", {}, {
@@ -700,12 +704,14 @@ function faultInOperation(request) {
     if (request.format !== format)
       return `clipboard-write.format must be ${format ?? "left out for text"}`;
   }
-  if ("text" in request && request.text !== undefined) {
-    if (!request.text.isWellFormed() || request.text.includes("\x00")) {
-      return `${request.op}.text must be valid Unicode without NUL`;
-    }
+  if (request.op === "fill") {
+    const faults = request.fields.map(({ value }, index) => faultInText(value, `fill.fields[${index}].value`));
+    return faults.find(Boolean);
   }
-  return;
+  return "text" in request ? faultInText(request.text ?? "", `${request.op}.text`) : undefined;
+}
+function faultInText(text, name) {
+  return text.isWellFormed() && !text.includes("\x00") ? undefined : `${name} must be valid Unicode without NUL`;
 }
 function placeOf(end) {
   return "x" in end ? { point: end } : end;
@@ -1812,6 +1818,14 @@ class App extends Scope {
   }
   insert(text, options) {
     return this.desktop.act({ op: "insert", text, secure: options?.secure, ...this.fields(options) });
+  }
+  fill(record, options) {
+    const fields = Object.entries(record).map(([selector, value]) => ({
+      selector,
+      value: typeof value === "number" || typeof value === "boolean" ? String(value) : value
+    }));
+    const { submit, secure } = options ?? {};
+    return this.desktop.act({ op: "fill", fields, submit, secure, ...this.fields(options) });
   }
   async screenshot() {
     const { image } = await this.desktop.client({ op: "screenshot", ...this.target });

@@ -100,6 +100,7 @@ var LIMITS = {
   patternSize: 2000,
   patternWork: 25000000,
   chords: 256,
+  formFields: 256,
   imageBytes: 10 * MiB,
   snapshots: 256,
   snapshotMs: 600000,
@@ -454,6 +455,9 @@ var OPERATIONS = {
   insert: input("Insert text at the caret", { text: string(1, LIMITS.textLength) }, { secure, method: choice(["paste", "keys"]), char_delay_ms: integer(0, 250) }),
   select: input("Select text in a field", { text: string(1, 4096) }, { ...control2, prefix: string(0, 2048), suffix: string(0, 2048), selection: choice(DESKTOP_SELECTIONS) }),
   set: input("Set a checkbox to on or off, a slider to a number, a list to an option, or a row to expanded or collapsed", { value: string(0, LIMITS.textLength) }, control2),
+  fill: input("Set several controls, read them all back, then press submit", {
+    fields: list(object({ selector, value: string(0, LIMITS.textLength) }), 1, LIMITS.formFields)
+  }, { submit: described("A selector", selector), within, secure }),
   perform: input("Run an action that the element lists, or focus", { action: nonblank(256) }, control2),
   choose: input("Choose a file in the app's Open or Save dialog", { path: filePath }, {}),
   key: input("Press key chords", {}, {

@@ -18,6 +18,7 @@ const groups: Record<string, SubCommands> = {
     insert: async () => (await import("./keyboard.ts")).insert,
     select: async () => (await import("./keyboard.ts")).select,
     set: async () => (await import("./controls.ts")).set,
+    fill: async () => (await import("./fill.ts")).fill,
     perform: async () => (await import("./controls.ts")).perform,
     key: async () => (await import("./keyboard.ts")).key,
     scroll: async () => (await import("./pointer.ts")).scroll,
@@ -67,7 +68,7 @@ export const desktop: Program = {
   // biome-ignore format: a table
   synonyms: new Map([
     ["list", "apps"], ["ls", "apps"], ["snapshot", "observe"], ["inspect", "observe"], ["describe", "observe"],
-    ["press", "key"], ["fill", "type"], ["focus", "window focus"], ["close", "window close"],
+    ["press", "key"], ["focus", "window focus"], ["close", "window close"],
     ["maximize", "window maximize"], ["hide", "window hide"], ["move", "window move"],
     ["resize", "window resize"], ["status", "host status"],
   ]),

@@ -6,6 +6,7 @@ import { isRecord } from "../protocol/schema.ts";
 import { choose } from "./actions/choose.ts";
 import { readClipboard, writeClipboard } from "./actions/clipboard.ts";
 import { drag } from "./actions/drag.ts";
+import { fill } from "./actions/fill.ts";
 import { insert, key } from "./actions/keys.ts";
 import { launch, open } from "./actions/launch.ts";
 import { menu, menus } from "./actions/menus.ts";
@@ -62,6 +63,7 @@ const ACTIONS: { [O in ActionOp]: (context: Context, request: Request<O>) => Pro
   insert,
   select,
   set,
+  fill,
   perform,
   key,
   choose,

@@ -131,6 +131,20 @@ export class App extends Scope {
     return this.desktop.act({ op: "insert", text, secure: options?.secure, ...this.fields(options) });
   }
 
+  /** Sets the control that each selector names, reads all of them back, and then presses `submit`. */
+  fill(
+    record: Record<string, string | number | boolean>,
+    options?: ActionOptions & Pick<Request<"fill">, "submit" | "secure">,
+  ): Promise<Report> {
+    const fields = Object.entries(record).map(([selector, value]) => ({
+      selector,
+      // Null stays, to be refused, so that it is not typed as a word.
+      value: typeof value === "number" || typeof value === "boolean" ? String(value) : value,
+    }));
+    const { submit, secure } = options ?? {};
+    return this.desktop.act({ op: "fill", fields, submit, secure, ...this.fields(options) });
+  }
+
   /** The window as a PNG. */
   async screenshot(): Promise<Uint8Array> {
     const { image } = await this.desktop.client({ op: "screenshot", ...this.target });

@@ -33,6 +33,7 @@ export const LIMITS = {
   patternSize: 2_000,
   patternWork: 25_000_000,
   chords: 256,
+  formFields: 256,
   imageBytes: 10 * MiB,
   snapshots: 256,
   snapshotMs: 600_000,

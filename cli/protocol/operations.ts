@@ -1,6 +1,6 @@
 import * as field from "./fields.ts";
 import { LIMITS } from "./limits.ts";
-import { boolean, choice, described, type Fields, integer, list, string } from "./schema.ts";
+import { boolean, choice, described, type Fields, integer, list, object, string } from "./schema.ts";
 import {
   CLIPBOARD_FORMATS,
   DESKTOP_BUTTONS,
@@ -193,6 +193,17 @@ export const OPERATIONS = {
     "Set a checkbox to on or off, a slider to a number, a list to an option, or a row to expanded or collapsed",
     { value: string(0, LIMITS.textLength) },
     control,
+  ),
+  fill: input(
+    "Set several controls, read them all back, then press submit",
+    {
+      fields: list(
+        object({ selector: field.selector, value: string(0, LIMITS.textLength) }),
+        1,
+        LIMITS.formFields,
+      ),
+    },
+    { submit: described("A selector", field.selector), within: field.within, secure },
   ),
   perform: input("Run an action that the element lists, or focus", { action: field.nonblank(256) }, control),
   choose: input("Choose a file in the app's Open or Save dialog", { path: field.filePath }, {}),

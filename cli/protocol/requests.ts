@@ -89,12 +89,19 @@ function faultInOperation(request: Request): string | undefined {
     const format = request.paths ? "files" : request.text === undefined ? "image" : undefined;
     if (request.format !== format) return `clipboard-write.format must be ${format ?? "left out for text"}`;
   }
-  if ("text" in request && request.text !== undefined) {
-    if (!request.text.isWellFormed() || request.text.includes("\0")) {
-      return `${request.op}.text must be valid Unicode without NUL`;
-    }
+  if (request.op === "fill") {
+    const faults = request.fields.map(({ value }, index) =>
+      faultInText(value, `fill.fields[${index}].value`),
+    );
+    return faults.find(Boolean);
   }
-  return undefined;
+  return "text" in request ? faultInText(request.text ?? "", `${request.op}.text`) : undefined;
+}
+
+function faultInText(text: string, name: string): string | undefined {
+  return text.isWellFormed() && !text.includes("\0")
+    ? undefined
+    : `${name} must be valid Unicode without NUL`;
 }
 
 export function placeOf(end: DragEnd): Place {

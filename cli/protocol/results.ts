@@ -225,6 +225,10 @@ export interface ActionReport {
   consumption?: "observed" | "unverified";
   source?: ClipboardResult["source"];
   file_count?: number;
+  /** For `fill`: how many controls it names. */
+  field_count?: number;
+  /** For `fill` with `submit`: false where it is certain that the control was not pressed. */
+  submitted?: boolean;
   terminated?: boolean;
   application?: { name: string; bundle_id: string; target: AppTarget };
 }

@@ -28,7 +28,7 @@ export const TOOLS: Record<string, Tool> = {
   },
   click: { ops: ["click", "perform"], advice: "Common actions: confirm, showMenu, increment, decrement" },
   type: {
-    ops: ["type", "insert", "select", "set", "choose", "clipboard-write"],
+    ops: ["type", "insert", "select", "set", "fill", "choose", "clipboard-write"],
     advice: "Here the clipboard takes text only",
   },
   key: { ops: ["key"] },

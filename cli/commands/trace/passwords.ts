@@ -50,6 +50,8 @@ export function safeFields(report: Report): Record<string, unknown> {
   const text = typedText(report.request);
   const typed = text === undefined || wasShown(report, text) ? [] : ["text", "value", "prefix", "suffix"];
   for (const name of [...typed, "args", "image"]) if (fields[name] !== undefined) fields[name] = HIDDEN;
+  if (report.request.op === "fill")
+    fields.fields = report.request.fields.map(({ selector }) => ({ selector, value: HIDDEN }));
   if (report.request.op === "key") {
     const { chords, key, modifiers = [] } = report.request;
     if (chords) fields.chords = foldHidden(chords.map((chord) => (isShortcut(chord) ? chord : HIDDEN)));
@@ -90,6 +92,9 @@ export class Passwords {
 
   learnFrom(report: Report): void {
     const found = [report.request && isForPassword(report) ? typedText(report.request) : undefined];
+    // A record does not say which of its values is the password.
+    if (report.request?.op === "fill" && isForPassword(report))
+      found.push(...report.request.fields.map(({ value }) => value));
     for (const view of [report.before, report.after]) {
       for (const { id, is_secure, value } of view?.elements ?? []) {
         if (is_secure) this.fields.add(`${view?.pid} ${id}`);

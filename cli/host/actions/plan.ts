@@ -37,6 +37,8 @@ export interface Plan {
   target?: string;
   /** What its result says whatever the outcome. */
   facts?: Facts;
+  /** Until its steps say `submits`, it could run again without harm. If it fails by then, its key stays free. */
+  isRepeatableUntilSubmit?: boolean;
   /** Throws if what was found cannot take input yet. */
   assertReady?(): void;
   steps(preparer: Preparer): Steps;

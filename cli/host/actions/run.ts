@@ -17,12 +17,17 @@ import { CLIPBOARD_LANE, type Plan, targetWaitMs } from "./plan.ts";
 /** After a cancel, an action that is already on its way gets this long to say how it ended. */
 const LAST_WORD_MS = 250;
 
+const NOT_SUBMITTED = "Some fields may have changed, but nothing was submitted. It is safe to run again.";
+
 /** What an action has found out so far. Only this file writes to it. */
 interface Progress {
   plan?: Plan;
   before?: Before;
   delivery?: Delivery;
-  facts: Omit<Facts, "after">;
+  facts: Omit<Facts, "after" | "chosen">;
+  /** How many inputs may have reached the app, in all and before the submit. */
+  sent: number;
+  sentBeforeSubmit?: number;
 }
 
 /** Takes an action from its request to its recorded outcome. Never rejects. */
@@ -39,15 +44,18 @@ export async function runAction(
     deadline: job.endsAt,
     snapshot: snapshot && forJournal(snapshot),
   });
-  const progress: Progress = { facts: {} };
+  const progress: Progress = { facts: {}, sent: 0 };
   let report: ActionReport;
+  let work: Promise<void> | undefined;
+  const completion = (): ActionReport =>
+    completed(request.op, progress.delivery ?? "none", Boolean(progress.facts.verified));
   try {
     const replay = await record.replayOrReserve(job);
     if (replay) return { ...replay, ...(await observeAfter(context, request, {})) };
     // It starts again only while nothing has been sent: the target was not there yet, or not ready.
-    const work = job.retry(targetWaitMs(request), () => attempt(context, request, resolve, record, progress));
+    work = job.retry(targetWaitMs(request), () => attempt(context, request, resolve, record, progress));
     await untilAnswered(job, work);
-    report = completed(request.op, progress.delivery ?? "none", Boolean(progress.facts.verified));
+    report = completion();
   } catch (error) {
     report = job.hasSent
       ? unknown(request.op, errorBody(error))
@@ -61,6 +69,13 @@ export async function runAction(
     facts: { verified: _, ...facts },
   } = progress;
   const { element } = facts;
+  const hasSubmitted = progress.sent > (progress.sentBeforeSubmit ?? Infinity);
+  if (hasSubmitted) facts.submitted = true;
+  const isRepeatable = plan?.isRepeatableUntilSubmit && !hasSubmitted && report.outcome !== "completed";
+  if (isRepeatable && report.outcome === "unknown" && report.error) report.error.hint = NOT_SUBMITTED;
+  // A caller that was killed during the submit should not leave its record in doubt if the app took it.
+  if (hasSubmitted && report.outcome === "unknown")
+    work?.then(() => record.finish(completion())).catch(() => {});
   const planned = plan?.apps[0] ?? snapshot?.facts.app;
   // An app that was launched had no process when the action was planned.
   const launched = facts.application?.target;
@@ -69,6 +84,7 @@ export async function runAction(
       planned && launched
         ? { ...planned, pid: launched.pid, started: launched.process_start_identity_decimal }
         : planned,
+    isRepeatable,
     target: plan?.target ?? (element && nameOf(element)),
     // Nothing tells a password prompt in a terminal, or in a window that names no control.
     intoPassword: element
@@ -100,7 +116,7 @@ async function attempt(
     plan.snapshot?.assertUnspent();
 
     // Journal: before any check, so that no disk stands between a check and its input.
-    record.intend({ app: plan.apps[0], target: plan.target });
+    record.intend({ app: plan.apps[0], target: plan.target, isRepeatable: plan.isRepeatableUntilSubmit });
     progress.before = await observeBefore(context, request, plan);
 
     /** Gives the driver, unless the caller has cancelled or the user has revoked an app. */
@@ -119,12 +135,19 @@ async function attempt(
           next = steps.next({});
           continue;
         }
+        if ("submits" in step.value) {
+          job.checkpoint();
+          record.intend({ isRepeatable: false });
+          progress.sentBeforeSubmit = progress.sent;
+          next = steps.next({});
+          continue;
+        }
         const input = step.value;
         try {
           // Check: the target is still what it was, and takes input now.
           await input.check?.();
           // Send: once. A held button is let go whatever has happened since it went down.
-          await send(context, plan, input, input.releases ? access.driverFor([]) : gate());
+          await send(context, progress, input, input.releases ? access.driverFor([]) : gate());
           progress.delivery = input.delivery ?? progress.delivery;
           // Verify: read the effect back.
           next = steps.next((await input.verify?.()) ?? {});
@@ -143,27 +166,28 @@ async function attempt(
 /** The input counts as sent from before it leaves, unless the driver is certain that it did not. */
 async function send(
   { job, snapshots }: Context,
-  { snapshot, window }: Plan,
+  progress: Progress,
   input: Input,
   driver: Driver,
 ): Promise<void> {
-  const markSent = (isSent: boolean): void => {
-    job.hasSent = isSent;
-    if (snapshot) snapshot.spent = isSent;
+  const { snapshot, window } = progress.plan as Plan;
+  const countSent = (change: number): void => {
+    progress.sent += change;
+    job.hasSent = progress.sent > 0;
+    if (snapshot) snapshot.spent = job.hasSent;
   };
-  const hadSent = job.hasSent;
-  markSent(true);
+  countSent(1);
   try {
     await input.send(driver);
   } catch (error) {
-    if (error instanceof NotSent) markSent(hadSent);
+    if (error instanceof NotSent) countSent(-1);
     throw error;
   } finally {
     if (job.hasSent && window) snapshots.disturb(window.where);
   }
 }
 
-function note({ facts }: Progress, { after, ...found }: Facts): void {
+function note({ facts }: Progress, { after, chosen: _, ...found }: Facts): void {
   Object.assign(facts, found);
   if (!after || !facts.element) return;
   const { id, parent, role, label, bounds } = facts.element;

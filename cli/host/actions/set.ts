@@ -16,6 +16,7 @@ import type { Preparer } from "../input/preparer.ts";
 import { performOn, press } from "../input/press.ts";
 import { reveal } from "../input/reveal.ts";
 import { type Facts, ifSupported, type Steps } from "../input/steps.ts";
+import { assertMayEnter } from "../input/text.ts";
 import { recheck, spellItem, type Target } from "../targets/recheck.ts";
 import { type Plan, planOnElement } from "./plan.ts";
 import { fieldOf, replaceText } from "./text-fields.ts";
@@ -25,28 +26,64 @@ const ALREADY: Facts = { verified: true };
 const CHOOSERS: Role[] = ["comboBox", "list", "tabList", "table", "tree"];
 const SWITCH_WORDS = { on: ["on", "true", "yes", "1"], off: ["off", "false", "no", "0"] };
 
+/** How one control gets one value. */
+export interface Setting {
+  /** Throws if the control cannot take the value. It only reads. */
+  check(): unknown;
+  apply(preparer: Preparer): Steps;
+}
+
 export function set(context: Context, request: Request<"set">): Promise<Plan> {
   const { value } = request;
-  const word = value.trim().toLowerCase();
-  const folds = ({ expanded }: Node): boolean =>
-    expanded !== undefined && (word === "expanded" || word === "collapsed");
-  const hasValue: Intent = (node) =>
+  return planOnElement(context, request, takesValue(value), (preparer, target) =>
+    settingOf(target, value).apply(preparer),
+  );
+}
+
+const wordIn = (value: string): string => value.trim().toLowerCase();
+
+const folds = ({ expanded }: Node, word: string): boolean =>
+  expanded !== undefined && (word === "expanded" || word === "collapsed");
+
+export function takesValue(value: string): Intent {
+  const word = wordIn(value);
+  return (node) =>
     CHOOSERS.includes(node.role) ||
-    folds(node) ||
+    folds(node, word) ||
     (node.checked ?? node.range ?? (node.editable || undefined)) !== undefined;
-  return planOnElement(context, request, hasValue, (preparer, target) => {
-    const { node } = target;
-    if (CHOOSERS.includes(node.role)) return setOption(preparer, target, value);
-    if (folds(node)) return setExpanded(preparer, target, word === "expanded");
-    if (node.checked !== undefined) return setChecked(preparer, target, word);
-    if (node.range) return setNumber(preparer, target, node.range, value);
-    if (node.editable) return replaceText(preparer, target, { text: value });
-    throw new DesktopError(
-      "ACTION_UNSUPPORTED",
-      `The ${spellItem(target.item)} has no value to set.`,
-      "Use click or perform.",
-    );
-  });
+}
+
+export function settingOf(target: Target, value: string, secure?: boolean): Setting {
+  const { node } = target;
+  const word = wordIn(value);
+  if (CHOOSERS.includes(node.role))
+    return {
+      check: () => checkOption(target, value),
+      apply: (preparer) => setOption(preparer, target, value),
+    };
+  if (folds(node, word))
+    return { check() {}, apply: (preparer) => setExpanded(preparer, target, word === "expanded") };
+  if (node.checked !== undefined)
+    return {
+      check: () => switchWanted(target, word),
+      apply: (preparer) => setChecked(preparer, target, word),
+    };
+  if (node.range)
+    return {
+      check: () => numberWanted(target, value),
+      apply: (preparer) => setNumber(preparer, target, value),
+    };
+  const entry = { text: value, secure };
+  if (node.editable)
+    return {
+      check: () => assertMayEnter(node, entry),
+      apply: (preparer) => replaceText(preparer, target, entry),
+    };
+  throw new DesktopError(
+    "ACTION_UNSUPPORTED",
+    `The ${spellItem(target.item)} has no value to set.`,
+    "Use click or perform.",
+  );
 }
 
 function badValue({ item }: Target, expected: string): DesktopError {
@@ -70,9 +107,9 @@ async function confirmed(target: Target, shows: (now: Node) => boolean): Promise
   return { verified: true, after };
 }
 
-async function* setChecked(preparer: Preparer, target: Target, word: string): Steps {
+function switchWanted(target: Target, word: string): string {
   const wanted = Object.entries(SWITCH_WORDS).find(([, words]) => words.includes(word))?.[0] ?? word;
-  if (switchText(target.node) === wanted) return ALREADY;
+  if (switchText(target.node) === wanted) return wanted;
   if (!(wanted in SWITCH_WORDS)) throw badValue(target, "on or off");
   if (target.node.role === "radioButton" && wanted === "off")
     throw new DesktopError(
@@ -80,6 +117,12 @@ async function* setChecked(preparer: Preparer, target: Target, word: string): St
       "A radio button cannot be set to off.",
       "Set another of its group to on.",
     );
+  return wanted;
+}
+
+async function* setChecked(preparer: Preparer, target: Target, word: string): Steps {
+  const wanted = switchWanted(target, word);
+  if (switchText(target.node) === wanted) return ALREADY;
   // A box with three states may need two presses. The second follows only once the first has shown its effect.
   const passed = new Set<string>();
   for (let now = target; !passed.has(switchText(now.node)); now = await recheck(target)) {
@@ -102,17 +145,18 @@ async function* setExpanded(preparer: Preparer, target: Target, wanted: boolean)
   return await confirmed(target, (now) => now.expanded === wanted);
 }
 
-async function* setNumber(
-  preparer: Preparer,
-  target: Target,
-  { min, max }: NonNullable<Node["range"]>,
-  text: string,
-): Steps {
-  const { window, node } = target;
+function numberWanted(target: Target, text: string): number {
+  const { min = 0, max = 0 } = target.node.range ?? {};
   const value = numberIn(text);
   // A control that states no range gives the same number for both ends.
   if (!Number.isFinite(value) || (min < max && (value < min || value > max)))
     throw badValue(target, min < max ? `a number from ${min} to ${max}` : "a number");
+  return value;
+}
+
+async function* setNumber(preparer: Preparer, target: Target, text: string): Steps {
+  const { window, node } = target;
+  const value = numberWanted(target, text);
   const shows = (now: Node): boolean => {
     const current = now.range?.current ?? numberIn(now.value ?? "");
     // Some toolkits keep a fraction in single precision, and a step of 0.1 leaves a trace in the last digit.
@@ -163,6 +207,15 @@ function optionNamed(options: Item[], value: string, { item }: Target): Item {
   return option;
 }
 
+/** A list that is disabled or all but empty may get its options once another control has its value. */
+async function checkOption(target: Target, value: string): Promise<void> {
+  const { window, item, node } = target;
+  const isCombo = node.role === "comboBox";
+  if (!node.enabled || (isCombo && (node.value === value || (await fieldOf(target)).node.editable))) return;
+  const options = await optionsIn(window, item, isCombo ? "hidden" : "scrolled");
+  if (options.length > 1) optionNamed(options, value, target);
+}
+
 async function* setOption(preparer: Preparer, target: Target, value: string): Steps {
   const { window, item, node } = target;
   const isCombo = node.role === "comboBox";
@@ -178,7 +231,7 @@ async function* setOption(preparer: Preparer, target: Target, value: string): St
   const isChosen = (now: Node): boolean =>
     isCombo ? now.value === option.label : Boolean(now.selected || now.checked);
   const watched = isCombo ? target : { ...target, node: option.node };
-  if (isChosen(watched.node)) return ALREADY;
+  if (isChosen(watched.node)) return { ...ALREADY, chosen: watched.node };
   const windows = new NewWindows(window, window.all);
   const wasChosen = yield* ifSupported({
     delivery: "accessibility",
@@ -190,7 +243,7 @@ async function* setOption(preparer: Preparer, target: Target, value: string): St
   if (!wasChosen) yield* pressOption(preparer, window, option);
   if (windows.hasOpened) yield { facts: { opened: await windows.opened() } };
   const facts = await confirmed(watched, isChosen);
-  return isCombo ? facts : { verified: true };
+  return isCombo ? facts : { verified: true, chosen: facts.after };
 }
 
 async function* pressOption(preparer: Preparer, window: AppWindow, item: Item): Steps {

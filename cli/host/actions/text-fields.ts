@@ -101,7 +101,7 @@ function isMasked(shown: string, text: string): boolean {
 }
 
 /** `42` and `42.0` are one number. `00123` is a code, which `123` is not. */
-function isSameNumber(shown: string, text: string): boolean {
+export function isSameNumber(shown: string, text: string): boolean {
   const isPercent = shown.endsWith("%") && text.endsWith("%");
   const [a, b] = [shown, text].map((each) => numberIn(isPercent ? each.slice(0, -1) : each));
   return a === b && !/^\s*0\d/.test(text);

@@ -7,6 +7,8 @@ import { hasCode } from "../core/job.ts";
 export interface Facts extends Partial<Omit<ActionReport, "outcome" | "action" | "error" | "delivery">> {
   /** The target as it was read after the input. It gives `element` its value and states. */
   after?: Node;
+  /** The entry of a list that has been chosen, as it was read then. It is no part of the result. */
+  chosen?: Node;
 }
 
 /** One thing to send. `runAction` takes it through these three functions, in this order. */
@@ -25,8 +27,13 @@ export interface Input {
 /**
  * An action's work. It prepares, and yields each input for `runAction` to send. The `yield` gives what
  * `verify` found, or throws what went wrong. Facts that are yielded hold even if the action then fails.
+ * `submits` says that the input which follows must never be sent twice.
  */
-export type Steps<Result = Facts> = AsyncGenerator<Input | { facts: Facts }, Result, Facts>;
+export type Steps<Result = Facts> = AsyncGenerator<
+  Input | { facts: Facts } | { submits: true },
+  Result,
+  Facts
+>;
 
 export const isUnsupported = (error: unknown): boolean =>
   error instanceof NotSent && hasCode(error, "ACTION_UNSUPPORTED");

@@ -48,6 +48,7 @@ const MIGRATIONS = [
    ALTER TABLE entries ADD COLUMN started TEXT;
    ALTER TABLE entries ADD COLUMN sent INTEGER;`,
   ERASE_FREE_SPACE,
+  "ALTER TABLE entries ADD COLUMN repeatable INTEGER NOT NULL DEFAULT 0",
 ];
 
 export interface Row {
@@ -68,6 +69,8 @@ export interface Row {
   deadline: number;
   /** 1 from just before input may be sent. Until then the entry only reserves its key. */
   intended: 0 | 1;
+  /** 1 while its input could be sent again without harm. It then holds its key only while it is under way. */
+  repeatable?: 0 | 1;
   /** When it became intended. */
   sent?: number | null;
   outcome: Outcome | null;

@@ -2,7 +2,7 @@ import { DesktopError, errorBody } from "../../protocol/errors.ts";
 import type { Check, JournalEntry } from "../../protocol/results.ts";
 import { journalFile } from "../../system/paths.ts";
 import { JournalFile, type Row } from "./file.ts";
-import { isUnderWay, JournalRecord, type PlannedAction } from "./record.ts";
+import { hasSpentKey, isUnderWay, JournalRecord, type PlannedAction } from "./record.ts";
 
 export type { JournalRecord };
 
@@ -39,19 +39,24 @@ export class Journal {
     const rows = (once === undefined ? this.log : this.keys).read((database) =>
       database.query<Required<Row>, (string | number | null)[]>(sql).all(since, app, limit, once ?? null),
     );
-    return rows.reverse().map((row) => ({
-      id: row.id,
-      time: new Date(row.time).toISOString(),
-      op: row.op,
-      outcome: row.outcome ?? "unknown",
-      app: row.app ?? undefined,
-      bundle_id: row.bundle_id ?? undefined,
-      pid: row.pid ?? undefined,
-      target: row.target ?? undefined,
-      once: row.once ?? undefined,
-      delivery: row.delivery ?? undefined,
-      error_code: row.error_code ?? undefined,
-    }));
+    // An action that was cut short before its submit has left its key free.
+    const hasKey = ({ repeatable, outcome }: Row): boolean => !repeatable || outcome === "refused";
+    return rows
+      .filter((row) => once === undefined || hasKey(row))
+      .reverse()
+      .map((row) => ({
+        id: row.id,
+        time: new Date(row.time).toISOString(),
+        op: row.op,
+        outcome: row.outcome ?? "unknown",
+        app: row.app ?? undefined,
+        bundle_id: row.bundle_id ?? undefined,
+        pid: row.pid ?? undefined,
+        target: row.target ?? undefined,
+        once: (hasKey(row) && row.once) || undefined,
+        delivery: row.delivery ?? undefined,
+        error_code: row.error_code ?? undefined,
+      }));
   }
 
   /** Takes the key off its entries, which stay. Gives whether it kept an action from being sent again. */
@@ -71,7 +76,7 @@ export class Journal {
     this.keys.use((database) => {
       for (const { id = null } of rows) database.run(sql, [id]);
     });
-    return rows.some(({ intended, outcome }) => (outcome ? outcome !== "refused" : intended));
+    return rows.some(hasSpentKey);
   }
 
   check(): Check {

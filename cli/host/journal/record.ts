@@ -22,6 +22,7 @@ export interface Facts {
   app?: { name: string; bundleId: string; pid?: number; started?: string };
   target?: string;
   intoPassword?: boolean;
+  isRepeatable?: boolean;
 }
 
 /** Fields that say how to run a request, not what it does. */
@@ -51,7 +52,7 @@ export class JournalRecord {
     this.isSecret = mayHoldPassword(request);
     // biome-ignore format: a table
     this.row = {
-      time: Date.now(), op: request.op, once: request.once ?? null, intended: 0,
+      time: Date.now(), op: request.op, once: request.once ?? null, intended: 0, repeatable: 0,
       host_pid: process.pid, deadline, sent: null,
       app: "app" in request ? (request.app ?? null) : null, bundle_id: null, pid: null, started: null,
       target: null, exact_hash: null, described_hash: null, snapshot: null,
@@ -69,10 +70,7 @@ export class JournalRecord {
     this.hashesWithText = this.hashes({ withText: true });
 
     const verdict = await job.poll(Infinity, async () => {
-      const earlier = this.keys.reserve(
-        row,
-        (entry) => Boolean(entry.intended || entry.outcome) || isUnderWay(entry),
-      );
+      const earlier = this.keys.reserve(row, (entry) => hasSpentKey(entry) || isUnderWay(entry));
       if (!earlier) return {};
       if (!this.isSameRequest(earlier)) {
         throw new DesktopError(
@@ -90,8 +88,8 @@ export class JournalRecord {
   /** Puts on the disk that input may follow. Throws `JOURNAL_UNAVAILABLE` if it cannot. */
   intend(facts: Facts = {}): void {
     this.note(facts);
-    const { app, bundle_id, pid, started, target } = this.row;
-    const intent = JSON.stringify([app, bundle_id, pid, started, target]);
+    const { app, bundle_id, pid, started, target, repeatable } = this.row;
+    const intent = JSON.stringify([app, bundle_id, pid, started, target, repeatable]);
     this.row.sent = Date.now();
     if (intent === this.savedIntent) return;
     this.row.intended = 1;
@@ -119,12 +117,13 @@ export class JournalRecord {
     }
   }
 
-  private note({ app, target, intoPassword }: Facts): void {
+  private note({ app, target, intoPassword, isRepeatable }: Facts): void {
     const { row } = this;
     if (app) {
       const { name, bundleId, pid = null, started = null } = app;
       Object.assign(row, { app: name, bundle_id: bundleId, pid, started });
     }
+    if (isRepeatable !== undefined) row.repeatable = isRepeatable ? 1 : 0;
     this.target = target ?? this.target;
     this.isSecret ||= Boolean(intoPassword);
     // Until it is known where keys went, their list could give away the length of a password.
@@ -174,6 +173,11 @@ function mayHoldPassword(request: Request<ActionOp>): boolean {
   return request.op === "key" && /tab|enter|return/i.test(request.chords?.slice(0, -1).join(" ") ?? "");
 }
 
+/** Whether the entry keeps its key's action from being sent again. */
+export function hasSpentKey({ intended, outcome, repeatable }: Row): boolean {
+  return !repeatable && (outcome ? outcome !== "refused" : intended === 1);
+}
+
 export function isUnderWay({ outcome, deadline, host_pid }: Row): boolean {
   return !outcome && Date.now() <= deadline && isAlive(host_pid);
 }
@@ -191,8 +195,10 @@ function replayOf(row: Row): ActionReport {
       ? completed(row.op, row.delivery ?? "none", Boolean(row.verified))
       : unknown(row.op, {
           code: (row.error_code as ErrorCode | null) ?? "HOST_UNAVAILABLE",
-          message: "This key was dispatched before, and its outcome is unknown. Nothing was sent now.",
+          message: `The key ${quote(row.once ?? "")} was dispatched before, and its outcome is unknown. Nothing was sent now.`,
         });
+  if (report.error)
+    report.error.hint = "Look in the app. If it did not happen, free the key with: desktop log --forget KEY";
   const sent_at = new Date(row.sent ?? row.time).toISOString();
   return { ...report, replayed: true, sent_at, ...(hasAppEnded(row) && { app_restarted: true }) };
 }

@@ -81,6 +81,8 @@ export declare class App extends Scope {
     insert(text: string, options?: ActionOptions & {
         secure?: boolean;
     }): Promise<Report>;
+    /** Sets the control that each selector names, reads all of them back, and then presses `submit`. */
+    fill(record: Record<string, string | number | boolean>, options?: ActionOptions & Pick<Request<"fill">, "submit" | "secure">): Promise<Report>;
     /** The window as a PNG. */
     screenshot(): Promise<Uint8Array>;
     quit(options?: ActionOptions): Promise<Report>;

@@ -427,6 +427,30 @@ export declare const OPERATIONS: {
         };
         readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
     };
+    readonly fill: {
+        readonly kind: "action";
+        readonly summary: string;
+        readonly required: {
+            fields: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+                selector: import("./schema.ts").Schema<string>;
+                value: import("./schema.ts").Schema<string>;
+            }, Record<never, import("./schema.ts").Schema<unknown>>>[]>;
+        };
+        readonly optional: {
+            readonly snapshot: import("./schema.ts").Schema<string>;
+            readonly app: import("./schema.ts").Schema<string>;
+            readonly window: import("./schema.ts").Schema<string | number>;
+            readonly timeout_ms: import("./schema.ts").Schema<number>;
+        } & {
+            submit: import("./schema.ts").Schema<string>;
+            within: import("./schema.ts").Schema<string>;
+            secure: import("./schema.ts").Schema<boolean>;
+        } & {
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+        };
+        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+    };
     readonly perform: {
         readonly kind: "action";
         readonly summary: string;
