@@ -52,7 +52,7 @@ export const perform = defineAction({
 export const choose = defineAction({
   meta: { description: "Choose a file in an app's Open or Save dialog" },
   details: [
-    "The dialog must be open. If the app then asks whether to replace the file, that is left for you to answer.",
+    "The dialog must be open. If the app then asks whether to replace the file, the question stays open for you to answer, and the outcome is `unknown` (exit 4).",
   ],
   args: {
     path: positional(nonblank("PATH", "file"), "The file or folder to open, or the file to save as"),

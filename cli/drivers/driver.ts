@@ -36,11 +36,15 @@ export interface MayBlock {
 
 /** The parts of an Open or Save dialog. */
 export interface FileDialog {
-  mode: "open" | "save";
-  accept: Ref;
+  /** Undefined where the dialog does not tell. */
+  mode?: "open" | "save";
+  /** Undefined where Enter in the field for a path accepts the dialog. */
+  accept?: Ref;
   nameField?: Ref;
   /** Opens a field for a path, where `nameField` takes none. */
   pathChord?: string;
+  /** How long after its path has changed the dialog still ignores Enter. */
+  lagMs?: number;
 }
 
 export interface TreeQuery extends InWindow {

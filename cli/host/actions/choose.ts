@@ -10,7 +10,7 @@ import type { Context } from "../context.ts";
 import { AppWindow, TargetChanged } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
 import { NewWindows, nodeAfterInput, READ_BACK_MS, readBack, windowsIfRunning } from "../input/effects.ts";
-import { sendChords } from "../input/keyboard.ts";
+import { focusControl, sendChords } from "../input/keyboard.ts";
 import type { Preparer } from "../input/preparer.ts";
 import { press } from "../input/press.ts";
 import type { Steps } from "../input/steps.ts";
@@ -74,25 +74,22 @@ async function partOf(window: AppWindow, ref?: Ref): Promise<Target> {
 /** False where entering the path has accepted the dialog too. */
 async function* enterPath(
   preparer: Preparer,
-  start: AppWindow,
-  { mode, nameField, pathChord }: FileDialog,
+  window: AppWindow,
+  { mode, accept, nameField, pathChord, lagMs = 0 }: FileDialog,
   path: string,
 ): Steps<boolean> {
-  if (!pathChord) {
-    yield* replaceText(preparer, await partOf(start, nameField), { text: path });
+  if (accept && !pathChord) {
+    yield* replaceText(preparer, await partOf(window, nameField), { text: path });
     return true;
   }
-  const window = await preparer.bringForward(start);
-  yield* sendChords({ window }, pathChord);
-  const field = await poll(READ_BACK_MS, async () => {
-    const front = await AppWindow.of(window.allowed);
-    const node = await front.driver.focusedNode(front.where);
-    return node?.editable && node.ref !== nameField && { window: front, item: itemOf(node), node };
-  });
-  if (!field) throw new DesktopError("EFFECT_UNVERIFIED", `The ${window} opened no field for a path.`);
+  const field = pathChord
+    ? yield* openPathField(preparer, window, pathChord, nameField)
+    : yield* focusControl(preparer, await partOf(window, nameField));
   const hasName = mode === "save" && nameField !== undefined;
   yield* replaceText(preparer, field, { text: hasName ? dirname(path) : path });
+  await Bun.sleep(lagMs);
   yield* sendChords(field, "enter");
+  if (!accept) return false;
   const fieldHasGone = await poll(READ_BACK_MS, async () => {
     const now = await nodeAfterInput(field.window, field.node);
     return now === null || now?.visibility === "hidden";
@@ -100,4 +97,21 @@ async function* enterPath(
   if (!fieldHasGone || (await hasClosed(window))) return false;
   if (hasName) yield* replaceText(preparer, await partOf(window, nameField), { text: basename(path) });
   return true;
+}
+
+async function* openPathField(
+  preparer: Preparer,
+  start: AppWindow,
+  chord: string,
+  nameField?: Ref,
+): Steps<Target> {
+  const window = await preparer.bringForward(start);
+  yield* sendChords({ window }, chord);
+  const field = await poll(READ_BACK_MS, async () => {
+    const front = await AppWindow.of(window.allowed);
+    const node = await front.driver.focusedNode(front.where);
+    return node?.editable && node.ref !== nameField && { window: front, item: itemOf(node), node };
+  });
+  if (field) return field;
+  throw new DesktopError("EFFECT_UNVERIFIED", `The ${window} opened no field for a path.`);
 }

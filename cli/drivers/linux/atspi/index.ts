@@ -19,7 +19,7 @@ import { listWindows } from "./windows.ts";
 
 // biome-ignore format: a table
 type Primitives =
-  | "windows" | "tree" | "describe" | "focusedNode" | "countControls" | "hitTest" | "blockingDialog" | "menuBar" | "text"
+  | "windows" | "tree" | "describe" | "focusedNode" | "countControls" | "hitTest" | "blockingDialog" | "fileDialog" | "menuBar" | "text"
   | "perform" | "setText" | "insertText" | "setNumber" | "setSelection" | "choose" | "focusNode" | "scrollIntoView";
 
 export const isRunning = ({ pid, started }: Process): boolean => startTimeOf(pid) === started;
@@ -130,6 +130,9 @@ export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Dri
         const dialog = target && (await blockingDialog(tree, target));
         return dialog ? new ObjectElement(dialog).node("names") : null;
       }),
+
+    fileDialog: (request) =>
+      inWindow(request, null, async ({ root }) => (await root.toolkit.fileDialog?.(root.object)) ?? null),
 
     menuBar: (request) =>
       inWindow(request, null, async ({ root }) => {

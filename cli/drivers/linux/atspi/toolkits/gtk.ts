@@ -1,13 +1,16 @@
 import type { Node } from "../../../../protocol/model.ts";
 import type { Rect } from "../../../../protocol/results.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
+import type { FileDialog } from "../../../driver.ts";
 import type { XWindow } from "../../x11/index.ts";
 import type { Accessible } from "../accessible.ts";
-import { type Placed, type Transform, UNCHANGED } from "../place.ts";
+import { findShowing, type Placed, type Transform, UNCHANGED } from "../place.ts";
 import { Browser } from "./browser.ts";
 import { type Identity, Toolkit } from "./toolkit.ts";
 
 const ENTRY_DEPTH = 5;
+/** A file dialog looks at a changed path after 150 ms, and only then enables its button. */
+const PATH_LAG_MS = 300;
 
 /** What GTK 3 and GTK 4 share. */
 export class Gtk extends Toolkit {
@@ -31,6 +34,29 @@ export class Gtk extends Toolkit {
   override async refine(node: Node, { object }: Placed): Promise<void> {
     const id = await object.property("AccessibleId");
     if (id) node.identifier = id;
+  }
+
+  /**
+   * By keys, since the accepting button takes the selected row over the typed name while the list has the
+   * focus. Only a Save dialog starts with a text field, but an Open dialog can show one too.
+   */
+  override async fileDialog(window: Accessible): Promise<FileDialog | null> {
+    const chooser = await findShowing(
+      [window],
+      async (object) =>
+        (await object.role()) === "file chooser" || (await object.name()) === "GtkFileChooserWidget",
+    );
+    if (!chooser) return null;
+    const { y = 0, height = 0 } = (await chooser.extents()) ?? {};
+    // A search field holds an icon, and the app's own fields lie at the bottom.
+    const field = await findShowing([chooser], async (object) => {
+      if ((await object.role()) !== "text" || (await object.childCount()) > 0) return false;
+      return ((await object.extents())?.y ?? Infinity) < y + height / 2;
+    });
+    return {
+      ...(field ? { nameField: field.ref } : { mode: "open", pathChord: "ctrl+l" }),
+      lagMs: PATH_LAG_MS,
+    };
   }
 
   /** An entry that holds one label and nothing to act on is named after that label. */

@@ -1,5 +1,6 @@
 import type { Node, Visibility } from "../../../../protocol/model.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
+import type { FileDialog } from "../../../driver.ts";
 import type { XWindow } from "../../x11/index.ts";
 import type { Accessible } from "../accessible.ts";
 import { hasArea, type Placed, type Transform } from "../place.ts";
@@ -13,6 +14,8 @@ const NEARBY = 128;
 const REMEMBERED_MENUS = 16;
 const PRESS_POLL_MS = 15;
 const PRESS_POLLS = 40;
+/** Back, Forward, Up, New Folder and the two views. */
+const FILE_DIALOG_TOOLS = 6;
 
 /** Qt 5 and 6. `GetAll` crashes a Qt 5 app. */
 export class Qt extends Toolkit {
@@ -130,6 +133,22 @@ export class Qt extends Toolkit {
 
   override async choosesBy(_chooser: Placed, item: Placed) {
     return item.role === "page tab" ? "press" : undefined;
+  }
+
+  /** Qt 5 gives it no role and no id, so it is known by its parts. The accepting button is the first in its box. */
+  override async fileDialog(window: Accessible): Promise<FileDialog | null> {
+    const parts = await window.fewChildren();
+    const [[nameField, another], [lists], tools, choosers, boxes] = await Promise.all([
+      withRole(parts, "text"),
+      withRole(parts, "split pane"),
+      withRole(parts, "push button"),
+      withRole(parts, "combo box"),
+      withRole(parts, "panel"),
+    ]);
+    if (!nameField || another || !lists || tools.length < FILE_DIALOG_TOOLS || choosers.length < 2)
+      return null;
+    const [accept] = await withRole((await boxes[0]?.fewChildren()) ?? [], "push button");
+    return accept ? { accept: accept.ref, nameField: nameField.ref } : null;
   }
 
   /** Qt answers first and clicks later, and drops a second press that comes in between. */

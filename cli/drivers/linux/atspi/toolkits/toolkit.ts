@@ -3,6 +3,7 @@ import type { Node, Visibility } from "../../../../protocol/model.ts";
 import type { Point, Rect } from "../../../../protocol/results.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
 import { contains, intersection, pointIn } from "../../../../tree/geometry.ts";
+import type { FileDialog } from "../../../driver.ts";
 import type { XWindow } from "../../x11/index.ts";
 import type { Accessible } from "../accessible.ts";
 import { hasArea, onScreen, type Placed, type Transform, UNCHANGED } from "../place.ts";
@@ -118,6 +119,8 @@ export class Toolkit {
   /** Waits until a press that was answered has also happened. */
   pressLanded?(button: Accessible): Promise<void>;
   countControls?(area: Accessible, label: string): Promise<number | undefined>;
+  /** The parts of this window, if it is the toolkit's own Open or Save dialog. */
+  fileDialog?(window: Accessible): Promise<FileDialog | null>;
 
   /** For a toplevel that gives these extents and fills this X window. */
   transformOf(extents: Rect, { bounds }: XWindow): Transform {
