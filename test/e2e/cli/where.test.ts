@@ -164,3 +164,13 @@ test("with no target and no terminal, the hint is a command that works", async (
   expect((await desktop.shell(/^hint: .*?: (desktop click .*)$/m.exec(stderr)[1])).code).toBe(0);
   expect(await presses()).toEqual(["Press me"]);
 });
+
+test("--within picks among equal controls, and --pixel needs no snapshot with --app", async () => {
+  await desktop.json(["click", "Open", "--within", "listItem [nth=2]", "--app", APP]);
+  const [{ bounds: window }] = (await desktop.json(["windows", APP])).windows;
+  const [{ bounds }] = (await desktop.json(["find", "Other", "--app", APP])).ui_elements;
+  const pixel = `${bounds.x - window.x + 9},${bounds.y - window.y + 9}`;
+  await desktop.json(["click", "--pixel", pixel, "--app", APP]);
+  await app.saw({ event: "press", control: "Other" });
+  expect(await presses()).toEqual(["Open Row 2", "Other"]);
+});
