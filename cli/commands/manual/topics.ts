@@ -1,9 +1,9 @@
 import type { Command } from "../../framework/command.ts";
 import type { Manual, Section } from "../../framework/manual/page.ts";
+import { ERROR_MEANINGS } from "../../protocol/error-codes.ts";
 import { EXIT } from "../../terminal/exit.ts";
 import { ACTION_FLAGS, LABEL_FLAGS, POINT_FLAGS, WHERE_FLAGS } from "../shared/flags.ts";
 import { AGENT_GUIDE } from "./agents.ts";
-import { ERROR_MEANINGS } from "./error-codes.ts";
 
 const firstSteps = {
   "On macOS, pick a control in Safari and click it; the first run leads you through the permissions":

@@ -1,11 +1,12 @@
-import type { ErrorCode } from "../../protocol/errors.ts";
-
-export const ERROR_MEANINGS: Record<ErrorCode, string> = {
+/** Every error code, and its cause as the manual gives it. */
+export const ERROR_MEANINGS = {
+  // The request is wrong.
   USAGE: "The command line, or a file that it names, is wrong.",
   INVALID_REQUEST: "A field of the request is missing, unknown or out of range.",
   INVALID_SELECTOR: "The selector or its pattern is malformed or too costly.",
   LIMIT_EXCEEDED: "Something is larger than its limit.",
   ONCE_KEY_CONFLICT: "That `--once` key was used for another request.",
+  // The target is not there, or not as it was.
   APP_NOT_FOUND: "No such app is running, or installed.",
   WINDOW_NOT_FOUND: "The app has no such window.",
   ELEMENT_NOT_FOUND: "Nothing matches.",
@@ -21,6 +22,7 @@ export const ERROR_MEANINGS: Record<ErrorCode, string> = {
   ACTION_UNSUPPORTED: "The target does not offer that.",
   WAIT_TIMEOUT: "`wait` ran out.",
   RESULT_INCOMPLETE: "Only a part could be read or searched, so there is no whole answer.",
+  // It is not permitted.
   APP_NOT_ALLOWED: "No rule allows the app, or one denies it.",
   TARGET_EXCLUDED: "No rule can allow it.",
   POLICY_UNREADABLE: "A group file is broken, so everything is denied.",
@@ -33,6 +35,7 @@ export const ERROR_MEANINGS: Record<ErrorCode, string> = {
   PERMISSION_DENIED_CLIPBOARD: "On macOS, reading the clipboard is not granted.",
   SECURE_INPUT: "On macOS an app has turned on secure keyboard entry.",
   SCREEN_LOCKED: "The screen is locked.",
+  // The machine or the host cannot do it.
   NO_DISPLAY: "On Linux, there is no desktop to work on, or no way to choose one.",
   NO_ACCESSIBILITY_BUS: "On Linux, the accessibility bus is missing or does not answer.",
   NEEDS_X11: "On Linux, it needs X11, or an extension that the server lacks.",
@@ -45,6 +48,7 @@ export const ERROR_MEANINGS: Record<ErrorCode, string> = {
   INPUT_BUSY: "Another action holds the keyboard, pointer or clipboard.",
   CLIPBOARD_RESERVED: "An earlier paste has not been seen to arrive.",
   CAPTURE_FAILED: "The window could not be captured.",
+  // It began and did not end well.
   CANCELLED: "The caller cancelled or left.",
   TARGET_CHANGED: "The target changed while the request was under way.",
   EFFECT_UNVERIFIED: "The action was sent, and its effect was not seen.",
