@@ -88,7 +88,7 @@ export const wait = defineCommand({
 export const read = defineCommand({
   meta: { description: "Print the whole text of an element, or a table's rows" },
   details: [
-    "Text is printed as it is, with no newline added. The selector `window` reads the whole window. Reading does not spend a snapshot.",
+    "Text is printed as it is, with no newline added. The selector `window` reads the whole window. The snapshot can still be used for an action afterwards.",
     "A table is TSV, in which a backslash, tab or line break inside a cell is written `\\\\`, `\\t`, `\\n` or `\\r`, and any other control character like `\\u001b`. A cell that a spreadsheet would take for a formula, such as `=A1`, gets an apostrophe in front; `-5` stays a number. `--json` gives the exact cells as `rows`.",
     "If only a part could be read, it prints that part and exits 3.",
   ],

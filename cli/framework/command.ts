@@ -9,7 +9,7 @@ export interface Value<T = unknown> {
   name: string;
   /** Finishes "… must be". */
   expected: string;
-  /** Returns undefined for text that is no such value. */
+  /** Returns undefined for text that is not valid. */
   parse(text: string): T | undefined;
   /** Any text is valid, even a word that looks like the next flag. */
   literal?: true;

@@ -45,7 +45,7 @@ export async function runStrictly(
   return typeof result === "number" ? result : 0;
 }
 
-function misuse({ name }: CommandLine, message: string, hint = `See: desktop ${name} --help`): Error {
+function usageErrorIn({ name }: CommandLine, message: string, hint = `See: desktop ${name} --help`): Error {
   return usageError(message, hint);
 }
 
@@ -54,19 +54,19 @@ function checkFlags(line: CommandLine): void {
   for (const { spelling, known, value } of line.words.flags) {
     if (!known) {
       const message = takesText(line.command)
-        ? `A word starts with a dash, and is no flag of ${line.name}.`
-        : `${line.name} has no flag ${shown(spelling)}.`;
-      throw misuse(line, message, insteadOf(spelling, line));
+        ? `A word starts with a dash, but is not a flag of ${line.name}.`
+        : `${line.name} has no flag ${quoteWord(spelling)}.`;
+      throw usageErrorIn(line, message, hintForUnknownFlag(spelling, line));
     }
     const { value: kind, many } = known.flag;
-    if (!kind && value !== undefined) throw misuse(line, `${spelling} takes no value.`);
-    if (kind && value === undefined) throw misuse(line, `${spelling} needs a value: ${kind.name}.`);
-    if (kind && !many && seen.has(known.name)) throw misuse(line, `${spelling} is given twice.`);
+    if (!kind && value !== undefined) throw usageErrorIn(line, `${spelling} takes no value.`);
+    if (kind && value === undefined) throw usageErrorIn(line, `${spelling} needs a value: ${kind.name}.`);
+    if (kind && !many && seen.has(known.name)) throw usageErrorIn(line, `${spelling} is given twice.`);
     seen.add(known.name);
   }
 }
 
-function insteadOf(spelling: string, { command }: CommandLine): string | undefined {
+function hintForUnknownFlag(spelling: string, { command }: CommandLine): string | undefined {
   const bare = spelling.replace(/^-+/, "");
   const names = flagsOf(command).map(([name]) => name);
   const flag = closest(bare, names);
@@ -84,11 +84,11 @@ function takesText(command: Command): boolean {
 function checkCombination(line: CommandLine): void {
   const given = (flag: string): boolean => hasFlag(line.words, flag);
   for (const [flag, { required, value, needs, excludes }] of flagsOf(line.command)) {
-    if (required && !given(flag)) throw misuse(line, `${line.name} needs --${flag} ${value?.name}.`);
+    if (required && !given(flag)) throw usageErrorIn(line, `${line.name} needs --${flag} ${value?.name}.`);
     if (!given(flag)) continue;
-    if (needs && !given(needs)) throw misuse(line, `--${flag} needs --${needs}.`);
+    if (needs && !given(needs)) throw usageErrorIn(line, `--${flag} needs --${needs}.`);
     const rival = excludes?.find(given);
-    if (rival) throw misuse(line, `Give --${flag} or --${rival}, not both.`);
+    if (rival) throw usageErrorIn(line, `Give --${flag} or --${rival}, not both.`);
   }
 }
 
@@ -101,14 +101,14 @@ function givenPositionals(line: CommandLine): [string, Positional][] {
   const given = expected.filter(([, { required }]) => required !== false || spare-- > 0);
   const missing = given[count]?.[1].value;
   if (missing) {
-    throw misuse(
+    throw usageErrorIn(
       line,
       `${name} needs ${missing.name}${Array.isArray(missing.complete) ? `, ${missing.expected}` : ""}.`,
     );
   }
   if (count === given.length || given.at(-1)?.[1].many) return given;
 
-  // The extra words are not shown: they may be part of a password.
+  // The extra words are not quoteWord: they may be part of a password.
   const takes = expected.map(([, { value }]) => value.name).join(" and ");
   const replaced = expected.length < positionalsOf(command).length ? "With these flags, " : "";
   const quoting =
@@ -148,11 +148,11 @@ function parseValues(line: CommandLine, strings: Record<string, unknown>, lastPo
 function parseValue(line: CommandLine, subject: string, kind: Value, word: string): unknown {
   const parsed = kind.parse(word);
   if (parsed !== undefined) return parsed;
-  if (!word.trim()) throw misuse(line, `${subject} is empty.`, "Is a shell variable unset?");
+  if (!word.trim()) throw usageErrorIn(line, `${subject} is empty.`, "Is a shell variable unset?");
   // Only one typo is forgiven: two would turn maximize into minimize.
   const meant = Array.isArray(kind.complete) ? closest(word, kind.complete, 1) : undefined;
-  const given = takesText(line.command) ? "" : `, not ${shown(word)}`;
-  throw misuse(line, `${subject} must be ${kind.expected}${given}.`, meant && `Did you mean ${meant}?`);
+  const given = takesText(line.command) ? "" : `, not ${quoteWord(word)}`;
+  throw usageErrorIn(line, `${subject} must be ${kind.expected}${given}.`, meant && `Did you mean ${meant}?`);
 }
 
 export function unknownCommand(program: Program, name: string, topics: string[] = []): Error {
@@ -160,10 +160,10 @@ export function unknownCommand(program: Program, name: string, topics: string[] 
   if (looksLikeFlag(name)) return usageError("A command comes first, before any flag.", seeHelp);
   const meant = program.synonyms.get(name) ?? closest(name, [...Object.keys(program.subCommands), ...topics]);
   const kind = topics.length > 0 ? "command or topic" : "command";
-  return usageError(`There is no ${kind} ${shown(name)}.`, meant ? `Did you mean ${meant}?` : seeHelp);
+  return usageError(`There is no ${kind} ${quoteWord(name)}.`, meant ? `Did you mean ${meant}?` : seeHelp);
 }
 
-function shown(word: string): string {
+function quoteWord(word: string): string {
   const short = word.length > 60 ? `${word.slice(0, 60)}…` : word;
   return /^-[\w-]+$/.test(short) ? short : JSON.stringify(short);
 }

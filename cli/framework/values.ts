@@ -60,7 +60,7 @@ const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_00
 
 /** In milliseconds. A bare number other than 0 is refused: tools disagree on its unit. */
 export function duration(most = Infinity): Value<number> {
-  const limit = most < Infinity ? `, of at most ${spellDuration(most)}` : "";
+  const limit = most < Infinity ? `, of at most ${formatDuration(most)}` : "";
   return {
     name: "DURATION",
     expected: `a duration with a unit, such as 500ms, 5s or 2m${limit}`,
@@ -74,7 +74,7 @@ export function duration(most = Infinity): Value<number> {
 }
 
 /** In the largest unit that it is a whole number of. */
-export function spellDuration(ms: number): string {
+export function formatDuration(ms: number): string {
   const [unit = "ms", size = 1] = Object.entries(UNIT_MS).findLast(([, size]) => ms % size === 0) ?? [];
   return `${ms / size}${unit}`;
 }

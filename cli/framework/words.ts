@@ -11,7 +11,7 @@ export interface FlagWord {
 export interface SortedWords {
   flags: FlagWord[];
   positionals: string[];
-  /** Whatever comes next is no flag. */
+  /** Set after `--`: all later words are positionals. */
   flagsEnded: boolean;
 }
 

@@ -2,17 +2,17 @@ import { exitCodeOf, type FailureReport, failureOf } from "./exit.ts";
 import { coloursFor, columnsOf, isTerminal, note, printJson, STDERR, STDOUT } from "./streams.ts";
 import { escapeControls, sentBefore, wrap } from "./text.ts";
 
-interface Circumstances {
+interface FailureContext {
   json: boolean;
   askedForJson: boolean;
   acts?: boolean;
 }
 
 /** Prints what a command threw, and returns its exit code. */
-export function reportFailure(thrown: unknown, { json, askedForJson, acts }: Circumstances): number {
+export function reportFailure(thrown: unknown, { json, askedForJson, acts }: FailureContext): number {
   const report = failureOf(thrown, acts);
-  // JSON that goes to a file or to jq would leave a person without the reason.
-  // A part of an answer could even pass for the whole.
+  // When the JSON goes to a file or a pipe, the reason goes to stderr too, unless a program asked for
+  // --json alone. An incomplete result always says so there, since it looks like a whole one.
   const needsReason = !askedForJson || isTerminal(STDERR) || report.error.code === "RESULT_INCOMPLETE";
   const inWords = !json || (!isTerminal(STDOUT) && needsReason);
   if (inWords) note(failureLines(report).join("\n"));

@@ -33,7 +33,7 @@ const where: Section = {
         "--app APP":
           "Observe and act in one step. It waits up to `--timeout` for the target to exist, be enabled and not be behind a modal dialog, and scrolls it into view. Input is never repeated.",
         "--snap SNAP":
-          "A snapshot id, a file of what `observe` or `find` printed (JSON or outline), or `-` for stdin. An action spends its snapshot, and is refused if its target has changed since.",
+          "A snapshot id, a file of what `observe` or `find` printed (JSON or outline), or `-` for stdin. A snapshot is good for one action, which is refused if its target has changed since.",
         "... | desktop":
           "With neither flag, stdin is the snapshot. If it holds an earlier failure, nothing is sent and that failure's exit code is passed on. With either flag stdin is left alone, so `while read` loops work.",
       },

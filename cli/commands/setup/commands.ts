@@ -30,7 +30,7 @@ export const setup = defineCommand({
 export const doctor = defineCommand({
   meta: { description: "Check everything, and give the fix for each failure" },
   details: [
-    "It checks the host, the allow list, the journal, and whether each allowed app that is running can be read. On macOS it checks the signature and the permissions. On Linux it checks the display and the accessibility bus. If no host can start, it says why. It exits 1 for a `FAIL`. A `note` limits what works, and is no failure.",
+    "It checks the host, the allow list, the journal, and whether each allowed app that is running can be read. On macOS it checks the signature and the permissions. On Linux it checks the display and the accessibility bus. If no host can start, it says why. It exits 1 for a `FAIL`. A `note` names something that is limited, and does not change the exit code.",
     "`--json` gives `ok` and `checks`, each with `name`, `ok`, `detail`, and where they apply `fix`, `optional` and `permission`.",
   ],
   args: {

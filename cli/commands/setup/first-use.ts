@@ -11,11 +11,11 @@ const PERMISSIONS: Partial<Record<ErrorCode, Permission>> = {
   PERMISSION_DENIED_SCREEN_RECORDING: "screenRecording",
 };
 
-/** A refusal that comes back after it was lifted has another cause, so it is not offered twice. */
+/** A refusal that comes back after the rule or permission was added has another cause, so it is not offered twice. */
 const offered = new Set<string>();
 
 /** Leads the person at the terminal through the rule or permission that is lacking. Returns whether they got it. */
-export async function lift({ code, message, missing_rule }: ErrorBody): Promise<boolean> {
+export async function offerWhatIsMissing({ code, message, missing_rule }: ErrorBody): Promise<boolean> {
   const permission = PERMISSIONS[code];
   const lacking = permission ?? missing_rule;
   if (!lacking || offered.has(lacking)) return false;

@@ -11,7 +11,7 @@ import { hostChecks, isProblem, localChecks, observeOne } from "./checks.ts";
 import { GRANTS, whereToGrant } from "./grants.ts";
 import { obtainPermissions } from "./setup-macos.ts";
 
-/** Whether it ran to its end. Each step looks at how things are, so it can be run again at any time. */
+/** Whether it ran to its end. Each step checks the current state first, so it can be run again at any time. */
 export async function guideSetup(): Promise<boolean> {
   intro("desktop setup", ON_STDERR);
   try {
@@ -112,7 +112,7 @@ export function manualSteps(): string[] {
       ? [
           `${grant("accessibility")} The same switch lets it send keys and clicks.`,
           grant("screenRecording"),
-          "Have the app take them up: desktop host stop",
+          "Restart Desktop.app, so that it sees them: desktop host stop",
         ]
       : [
           "Switch accessibility on, then restart your apps: gsettings set org.gnome.desktop.interface toolkit-accessibility true",

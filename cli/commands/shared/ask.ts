@@ -8,12 +8,13 @@ import { isFancy, isTerminal, printJson, STDERR, STDIN, STDOUT } from "../../ter
 
 const INTERRUPTS = ["SIGINT", "SIGTERM"] as const;
 
-/** Refusals that a person can lift on the spot. */
-const LIFTABLE = /^(APP_NOT_ALLOWED|CLIPBOARD_NOT_ALLOWED|PERMISSION_DENIED_)/;
+/** Refusals for a missing rule or permission, which a person at a terminal can add at once. */
+const FIXABLE_BY_PROMPT = /^(APP_NOT_ALLOWED|CLIPBOARD_NOT_ALLOWED|PERMISSION_DENIED_)/;
 
 /**
  * Sends one request and throws `Failed` if its reply is a failure. An interrupt meanwhile asks the
- * host to cancel, and its answer says what became of the request.
+ * host to cancel, and its answer says whether input was sent. At a terminal, a missing rule or permission
+ * is offered, and the request is then made again.
  */
 export async function ask<O extends Op>(
   request: Request<O> & { op: O },
@@ -31,8 +32,8 @@ export async function ask<O extends Op>(
     if (!("error" in reply && reply.error)) return reply as Result<O>;
     const { error, outcome = "refused" } = reply as FailureReport;
     // Only a request that sent no input is ever made again.
-    const mayAsk = outcome === "refused" && LIFTABLE.test(error.code) && hasPerson();
-    if (!(mayAsk && (await (await import("../setup/first-use.ts")).lift(error))))
+    const mayAsk = outcome === "refused" && FIXABLE_BY_PROMPT.test(error.code) && canPrompt();
+    if (!(mayAsk && (await (await import("../setup/first-use.ts")).offerWhatIsMissing(error))))
       throw new Failed(reply as FailureReport);
   }
 }
@@ -47,7 +48,7 @@ function endBySigint(): void {
   process.kill(process.pid, "SIGINT");
 }
 
-function hasPerson(): boolean {
+function canPrompt(): boolean {
   return isTerminal(STDIN) && isFancy(STDERR) && !process.env.CI;
 }
 

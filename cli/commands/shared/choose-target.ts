@@ -15,7 +15,7 @@ export interface Purpose {
   verb: string;
   /** By default, whatever can be operated. */
   roles?: readonly Role[] | "all";
-  /** It only looks, and may take the whole window. */
+  /** The command sends no input, and the whole window is a valid target. */
   reads?: true;
 }
 

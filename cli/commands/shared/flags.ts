@@ -2,12 +2,12 @@ import { option, positional, type Term, toggle, type Value } from "../../framewo
 import {
   duration,
   FILE,
+  formatDuration,
   nonblank,
   oneOf,
   POINT,
   SELECTOR,
   SNAP,
-  spellDuration,
   WINDOW,
 } from "../../framework/values.ts";
 import { LIMITS } from "../../protocol/limits.ts";
@@ -30,7 +30,7 @@ export const WINDOW_FLAG = {
 export const TIMEOUT = duration(LIMITS.waitMs);
 
 export const TIMEOUT_FLAG = {
-  timeout: option(TIMEOUT, `How long to wait (default: ${spellDuration(LIMITS.defaultWaitMs)})`),
+  timeout: option(TIMEOUT, `How long to wait (default: ${formatDuration(LIMITS.defaultWaitMs)})`),
 };
 
 export const TEXT_FLAG = {

@@ -23,7 +23,7 @@ function parseSnapshotText(content: string, source: string, acts: boolean): Save
     throw usageError(`No snapshot in ${source}: ${fault}.`, hint);
   };
   const passOn = (earlier: FailureReport): never => {
-    throw new Failed(passedOn(earlier, source, acts));
+    throw new Failed(asPassedOnFailure(earlier, source, acts));
   };
   const text = content.trim();
   if (!text) return fail("it is empty", "Did the command that should have written it fail?");
@@ -40,7 +40,7 @@ function parseSnapshotText(content: string, source: string, acts: boolean): Save
   if (/^(snapshot )?s_[0-9a-f]*$/.test(text)) return fail("it is cut off");
   if (!/^[{["]/.test(text)) return fail("it is not the output of observe, find or an action with --observe");
 
-  // Without the space, a fault in the last bracket would pass for JSON that is not over yet.
+  // Without the added space, the parser takes a wrong last bracket for JSON that was cut off.
   const { values, done, error } = Bun.JSONL.parseChunk(/[\]}]$/.test(text) ? `${text} ` : text);
   const [value, second] = values.flat() as unknown[];
   if (error) return fail("it is not valid JSON");
@@ -65,7 +65,7 @@ function isErrorBody(value: unknown): value is ErrorBody {
   return isRecord(value) && typeof value.code === "string" && typeof value.message === "string";
 }
 
-function passedOn(earlier: FailureReport, source: string, acts: boolean): FailureReport {
+function asPassedOnFailure(earlier: FailureReport, source: string, acts: boolean): FailureReport {
   const { code, message, hint } = earlier.error;
   // Only a failure that was passed on before has an exit code.
   const isFirst = !Object.values<unknown>(EXIT).includes(earlier.exit_code || undefined);
