@@ -1,15 +1,19 @@
+import { join } from "node:path";
+import { succeed } from "../support/processes.ts";
 import { emptyProgram, ours, timeProcess } from "./contenders.ts";
 import { atMost } from "./report.ts";
 import { alternate, check, median, timing } from "./rounds.ts";
+import { IS_MAC } from "./scenes.ts";
 
 export async function timeStarts({ desktop, report, rounds }, scene) {
   const empty = await emptyProgram(desktop);
-  const apps = () => {
-    const run = ours(desktop, ["apps", "--json"]);
+  const listing = (start) => () => {
+    const run = start();
     const isListed = JSON.parse(run.text).apps.some(({ pid }) => pid === scene.pid);
     check(isListed, `apps missed ${scene.app}`);
     return run;
   };
+  const apps = listing(() => ours(desktop, ["apps", "--json"]));
   const add = (work, runs, target) =>
     report.add("Against an empty compiled Bun program", {
       work,
@@ -19,7 +23,21 @@ export async function timeStarts({ desktop, report, rounds }, scene) {
     });
   const stopHost = () => ours(desktop, ["host", "stop"]);
   add("the first command, which starts the host", await alternate(rounds, { apps, empty }, stopHost), 30);
-  add("`apps --json`", await alternate(5 * rounds, { apps, empty }), 3);
+  // On a Mac only a signed client may call the host.
+  const floor = IS_MAC ? {} : { least: listing(await leastCommand(desktop)) };
+  const runs = await alternate(5 * rounds, { apps, empty, ...floor });
+  add("`apps --json`", runs, 1.7);
+  if (runs.least) add("the floor: citty and one request, nothing else", { ...runs, apps: runs.least }, 1.7);
+}
+
+/** Compiles it with our flags for start-up time, and lets it call the host. */
+async function leastCommand(desktop) {
+  const program = join(desktop.folder, "least-command");
+  const flags = ["--compile", "--bytecode", "--format=esm", "--minify", "--trim", "--outfile", program];
+  await succeed([process.execPath, "build", join(import.meta.dir, "least-command.ts"), ...flags]);
+  const peers = join(desktop.env.DESKTOP_HOME, ".config/desktop/peers.json");
+  await Bun.write(peers, JSON.stringify({ allow: [program] }));
+  return () => timeProcess([program, "--json"], desktop);
 }
 
 const MEMORY_TARGET_MB = 120;
