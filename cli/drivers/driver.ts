@@ -11,7 +11,7 @@ import type {
   Window,
 } from "../protocol/model.ts";
 import type { Check, Point, Rect, Size, TextRange } from "../protocol/results.ts";
-import type { ClipboardFormat, Modifier, Permission, Platform } from "../protocol/vocabulary.ts";
+import type { ClipboardFormat, Modifier, Permission, Platform, Role } from "../protocol/vocabulary.ts";
 
 export interface Listing<T> {
   items: T[];
@@ -47,6 +47,12 @@ export interface FileDialog {
   lagMs?: number;
 }
 
+/** An element with one of these roles, whose name mentions the label. */
+export interface Sought {
+  roles: readonly Role[];
+  label?: string;
+}
+
 export interface TreeQuery extends InWindow {
   root: Ref;
   /** The least visible nodes to include. The root is always included. */
@@ -55,6 +61,10 @@ export interface TreeQuery extends InWindow {
   detail: "names" | "full";
   /** Only elements with this label are sought. A spreadsheet then lists just the cell of that name, wherever it lies. */
   seeking?: string;
+  /** A driver may leave out the rows of a long table that hold nothing of this kind. */
+  holding?: Sought;
+  /** Only these children of the root, and only for their text. A driver that honours it gives `childCount`. */
+  slice?: { from: number; count: number };
   maxNodes: number;
   maxDepth: number;
   budgetMs: number;
@@ -67,6 +77,8 @@ export interface Tree {
    */
   nodes: TreeNode[];
   cut?: "nodes" | "depth" | "time";
+  /** With `slice`: how many children the root has in all. */
+  childCount?: number;
 }
 
 export interface TextContent {

@@ -25,6 +25,7 @@ export const LIMITS = {
   /** Of one label or value in a snapshot; `read` gives the whole. */
   valueLength: 1_000,
   readLength: 16 * MiB,
+  readRows: 200_000,
   textLength: 8_192,
   selectorLength: 2_048,
   selectorSteps: 16,

@@ -21,6 +21,15 @@ function looseLabel(label: string): string {
   return folded.replace(/(\.\.\.|[:：])$/, "").trimEnd() || folded;
 }
 
+/** Whether `text` has this label, loosely, as some of its words. */
+export function mentions(text: string, label: string): boolean {
+  const words = (all: string): string =>
+    ` ${looseLabel(all)
+      .replace(/[^\p{L}\p{N}]+/gu, " ")
+      .trim()} `;
+  return words(text).includes(words(label)) || words(label) === "  ";
+}
+
 /** Those with exactly this label or, failing that, loosely this label. Never a substring. */
 export function withLabel<T>(things: T[], wanted: string, labelsOf: (thing: T) => string[]): T[] {
   const exact = things.filter((thing) => labelsOf(thing).includes(wanted));

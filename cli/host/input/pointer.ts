@@ -8,7 +8,7 @@ import { type AppWindow, TargetChanged } from "../core/app-window.ts";
 import { type Job, poll } from "../core/job.ts";
 import type { Located } from "../targets/locate.ts";
 import { pointOf, recheckPoint } from "../targets/points.ts";
-import { recheck, spellItem, type Target, visibleArea } from "../targets/recheck.ts";
+import { recheck, reread, spellItem, type Target, visibleArea } from "../targets/recheck.ts";
 import { differsInState, nodeAfterInput, windowsIfRunning } from "./effects.ts";
 import {
   assertNoMenuOpen,
@@ -95,7 +95,7 @@ async function standingStill(job: Job, start: Target): Promise<Target> {
   let [last, since] = [start, performance.now()];
   const still = await job.poll(stillMs + SETTLE_MS, async () => {
     const readAt = performance.now();
-    const now = await recheck(last);
+    const now = { ...last, node: await reread(last.window, last.item) };
     if (!sameRect(now.node.bounds, last.node.bounds)) since = performance.now();
     last = now;
     return readAt - since >= stillMs && now;

@@ -1,15 +1,16 @@
+import type { Tree, TreeQuery } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Node } from "../../protocol/model.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { Reply, Result } from "../../protocol/results.ts";
 import { elementOf } from "../../tree/element.ts";
-import { fullLabelOf, type Item, itemsOf, labelOf } from "../../tree/items.ts";
+import { fullLabelOf, type Item, isLong, itemOf, itemsOf, labelOf } from "../../tree/items.ts";
 import { assertWellSpelt } from "../../tree/misspelling.ts";
-import { branchesOf, linesOf, rowsOf, switchText, withoutBlankEdges } from "../../tree/text.ts";
+import { type Branch, branchesOf, linesOf, rowsOf, switchText, withoutBlankEdges } from "../../tree/text.ts";
 import type { Context } from "../context.ts";
 import { type AppWindow, TargetChanged } from "../core/app-window.ts";
-import { hasCode } from "../core/job.ts";
+import { hasCode, type Job } from "../core/job.ts";
 import { cutHint, unreadHint } from "../snapshots/draft.ts";
 import { asStale } from "../snapshots/store.ts";
 import { itemIn, type Located, locateInApp, locateSnapshot, noTarget } from "../targets/locate.ts";
@@ -19,6 +20,10 @@ import { incomplete, onceLoaded } from "./find.ts";
 
 const EMBEDDED_OBJECT = "\ufffc";
 const SWITCHES = ["checkbox", "radioButton", "switch"];
+const TABLES = ["table", "list", "tree"];
+const ROWS_PER_SLICE = 1_000;
+/** For a table so wide or slow that one walk does not hold the usual slice. */
+const FEWEST_ROWS_PER_SLICE = 100;
 /** On a page that is loading, these may hold only their start. */
 const GROWING = ["document", "group", "table", "list", "tree"];
 
@@ -59,13 +64,16 @@ async function readInSnapshot(
   }
 }
 
-async function readLocated({ ids }: Context, { window, item, snapshot }: Located): Promise<Result<"read">> {
+async function readLocated(
+  { ids, job }: Context,
+  { window, item, snapshot }: Located,
+): Promise<Result<"read">> {
   if (!item) throw noTarget(snapshot?.elements.items ?? itemsOf((await window.tree()).nodes));
   const node = await current(window, item);
   if (node.secure)
     throw new DesktopError("SECURE_FIELD", "A password field is never read.", "Read another element.");
   const label = labelOf(node) || item.label;
-  const content = await contentOf(window, node);
+  const content = await contentOf(job, window, node);
   const element = elementOf({ node, label }, ids.of(window.app)({ ...item, label }));
   return { ...content, truncated: content.truncation_hint !== undefined, element };
 }
@@ -79,7 +87,7 @@ async function current(window: AppWindow, item: Item): Promise<Node> {
   return node;
 }
 
-async function contentOf(window: AppWindow, node: Node): Promise<Content> {
+async function contentOf(job: Job, window: AppWindow, node: Node): Promise<Content> {
   const own =
     (node.editable || node.role === "textField" || node.role === "terminal") && (await window.text(node));
   if (own && !own.text.includes(EMBEDDED_OBJECT))
@@ -89,21 +97,59 @@ async function contentOf(window: AppWindow, node: Node): Promise<Content> {
     };
   if (SWITCHES.includes(node.role)) return { text: switchText(node) };
 
-  const { nodes, cut } = await window.tree({ root: node.ref, reach: "scrolled" });
-  const root = branchesOf(await Promise.all(nodes.map((each) => window.withWholeText(each))));
-  const isClipped = nodes.some(({ clipped }) => clipped);
-  const truncation_hint =
+  if (TABLES.includes(node.role)) return tableContent(job, window, node);
+  const { root, gap } = await readPart(window, node);
+  return { text: root ? linesOf(root).join("\n") : (node.value ?? fullLabelOf(node)), truncation_hint: gap };
+}
+
+/** A subtree, or some of its children, with whole texts and the reason for anything that is missing. */
+async function readPart(
+  window: AppWindow,
+  node: Node,
+  slice?: TreeQuery["slice"],
+): Promise<Tree & { root?: Branch; gap?: string }> {
+  const tree = await window.tree({ root: node.ref, reach: "scrolled", slice });
+  const { nodes, cut } = tree;
+  const whole = await Promise.all(
+    nodes.map((each) => (isLong(each.name) || isLong(each.value) ? window.withWholeText(each) : each)),
+  );
+  const gap =
     cutHint(cut) ??
     (nodes.some(({ loading, role }) => loading && GROWING.includes(role)) ? LOADING : undefined) ??
-    (isClipped
+    (nodes.some(({ clipped }) => clipped)
       ? CLIPPED
-      : unreadHint(itemsOf(nodes.filter(({ unread }) => unread).map((each) => ({ ...each, parent: -1 })))));
-  if (!root) return { text: node.value ?? fullLabelOf(node), truncation_hint };
-  if (!["table", "list", "tree"].includes(node.role))
-    return { text: linesOf(root).join("\n"), truncation_hint };
-  const isSheet = nodes.some(({ role, editable, value }) => role === "cell" && editable && value === "");
-  const rows = isClipped || isSheet ? withoutBlankEdges(rowsOf(root)) : rowsOf(root);
-  return { text: rows.map(tsvLine).join("\n"), rows, truncation_hint };
+      : unreadHint(nodes.filter(({ unread }) => unread).map(itemOf)));
+  return { ...tree, root: branchesOf(whole), gap };
+}
+
+/** Reads a slice of rows at a time, so that only their text is kept. */
+async function tableContent(job: Job, window: AppWindow, node: Node): Promise<Content> {
+  let rows: string[][] = [];
+  let [from, count, total] = [0, ROWS_PER_SLICE, Number.NaN];
+  let gap: string | undefined;
+  let hasBlankEdges = false;
+  do {
+    const part = await readPart(window, node, { from, count });
+    if (part.cut && part.cut !== "depth" && count > FEWEST_ROWS_PER_SLICE) {
+      count = FEWEST_ROWS_PER_SLICE;
+      continue;
+    }
+    rows = rows.concat(part.root ? rowsOf(part.root) : []);
+    hasBlankEdges ||= part.nodes.some(
+      ({ role, editable, value, clipped }) => clipped || (role === "cell" && editable && value === ""),
+    );
+    gap ??=
+      part.gap ??
+      (from > 0 && part.childCount !== total
+        ? "Rows came or went as it was read. Read it again."
+        : undefined);
+    [from, total] = [from + count, part.cut ? 0 : (part.childCount ?? 0)];
+    if (from < total && rows.length >= LIMITS.readRows)
+      [gap, total] = [`Only the first ${rows.length} rows are read.`, 0];
+    if (from < total && job.timeLeftMs < LIMITS.walkMs / 2) [gap, total] = [cutHint("time"), 0];
+  } while (!(from >= total));
+  if (hasBlankEdges) rows = withoutBlankEdges(rows);
+  return { text: rows.map(tsvLine).join("\n"), rows, truncation_hint: gap };
 }
 
 const TSV_ESCAPES: Record<string, string> = { "\t": "\\t", "\n": "\\n", "\r": "\\r", "\\": "\\\\" };

@@ -62,11 +62,10 @@ export function assertEnabled(item: Item, node = item.node): void {
  */
 export async function recheck({ window, item }: Omit<Target, "node">): Promise<Target> {
   if (item.forbidden) throw systemMenuRefusal();
-  const reads = [
-    window.readyForInput(),
-    reread(window, item),
-    item.parent && window.driver.blockingDialog?.(window.on(item.node)),
-  ] as const;
+  const blocking = item.parent && window.driver.blockingDialog?.(window.on(item.node));
+  // In a page that is the slowest of the reads, and the others would grow old beside it.
+  if (item.node.lagMs) await Promise.allSettled([blocking]);
+  const reads = [window.readyForInput(), reread(window, item), blocking] as const;
   // A closed or blocked window explains the failure of the other reads, so it is reported first.
   await Promise.allSettled(reads);
   const [now, node, dialog] = await Promise.all(reads);

@@ -1,11 +1,11 @@
-import type { Tree } from "../../drivers/driver.ts";
+import type { Sought, Tree } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Visibility } from "../../protocol/model.ts";
 import type { Query } from "../../protocol/requests.ts";
-import type { Role } from "../../protocol/vocabulary.ts";
+import { CONTROL_ROLES, type Role } from "../../protocol/vocabulary.ts";
 import { ancestorsOf, type Item, isControl, itemsOf, itemsUnder } from "../../tree/items.ts";
 import { type Intent, matchesFor, noMatch, pickOne, preferred } from "../../tree/pick.ts";
-import { labelStep, parseSelector, type Selector } from "../../tree/selector.ts";
+import { labelStep, parseSelector, type Selector, type Step } from "../../tree/selector.ts";
 import { nameOf } from "../../tree/spelling.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { cutHint, unreadHint } from "../snapshots/draft.ts";
@@ -37,6 +37,19 @@ export const CLIPPED =
 
 /** These are never inside a page or a list, so a part of one that is missing hides none of them. */
 const OUTER_ROLES: (Role | undefined)[] = ["window", "menuBar", "document"];
+
+/** An app gives these roles just as we do, so it can be asked for them. */
+const NAMED_ROLES: Role[] = [
+  "window",
+  "dialog",
+  "alert",
+  "document",
+  "table",
+  "list",
+  "tree",
+  "heading",
+  "progressBar",
+];
 
 export function selectorIn({ selector, label, role, within }: Query): Selector | undefined {
   const outer = within === undefined ? undefined : parseSelector(within);
@@ -92,6 +105,7 @@ async function searchWindow(
       reach,
       detail,
       seeking: soughtLabel(selector),
+      holding: soughtInRows(steps),
     });
     const nodes = needsValues
       ? await Promise.all(tree.nodes.map((node) => window.withWholeText(node)))
@@ -130,6 +144,21 @@ function gapIn(
 /** The label that every match has. A row is also matched by what it holds, and so has none. */
 function soughtLabel({ steps }: Selector): string | undefined {
   return steps.some(({ role }) => role === "row") ? undefined : steps.at(-1)?.label;
+}
+
+/** What a row must hold to have a part in a match. Undefined where every row counts, as it does for a position. */
+function soughtInRows(steps: Step[]): Sought | undefined {
+  const { role, label } = steps.at(-1) as Step;
+  const rowLabel = steps.find((step) => step.role === "row")?.label;
+  if (steps.some(({ nth }) => nth)) return undefined;
+  if (role && NAMED_ROLES.includes(role) && (label ?? rowLabel) === label) return { roles: [role], label };
+  const isControlRole = CONTROL_ROLES.some((each) => each === role);
+  if (isControlRole && (label ?? rowLabel) === label) return { roles: CONTROL_ROLES, label };
+  // A cell's name is all of its text.
+  const text = rowLabel ?? label;
+  return text === undefined
+    ? undefined
+    : { roles: [...CONTROL_ROLES, "cell", "columnHeader", "rowHeader"], label: text };
 }
 
 /**

@@ -219,10 +219,10 @@ export class Accessible {
     return (await this.ask<string>("Action", "GetKeyBinding", "i", 0)) ?? "";
   }
 
-  /** All below it with one of these roles, found by the app in one call. */
-  async descendantsWith(roleBits: number[]): Promise<Accessible[] | undefined> {
+  /** All below it with one of these roles, or the first `most`, found by the app in one call. */
+  async descendantsWith(roleBits: number[], most = 0): Promise<Accessible[] | undefined> {
     const rule = [[], MATCH_ALL, {}, MATCH_ALL, roleBits, MATCH_ANY, [], MATCH_ALL, false];
-    const body = [rule, IN_TREE_ORDER, 0, true];
+    const body = [rule, IN_TREE_ORDER, most, true];
     const found = await this.ask<Address[]>("Collection", "GetMatches", "(aiia{ss}iaiiasib)uib", ...body);
     return found && this.resolveAll(found);
   }

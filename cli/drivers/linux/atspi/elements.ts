@@ -2,6 +2,7 @@ import type { Node, Ref, Visibility } from "../../../protocol/model.ts";
 import { intersection, pointIn } from "../../../tree/geometry.ts";
 import type { Accessible } from "./accessible.ts";
 import { Grid, HEADER_MARK, isGrid, ROW_MARK, rowOf } from "./grid.ts";
+import { LongTable } from "./long-table.ts";
 import { identify, nodeOf } from "./node.ts";
 import { offScreen, type Placed, place } from "./place.ts";
 import { RUN_MARK, type Run, runElement, runNumbered, withRuns } from "./prose.ts";
@@ -79,6 +80,16 @@ export class ObjectElement implements Element {
 
   private async longList(count: number, scope: Scope): Promise<Children> {
     const { placed } = this;
+    const table = scope.reach === "showing" ? undefined : await LongTable.of(placed);
+    if (table && scope.slice)
+      return table.textRows((cell) => place(cell, placed).then((now) => now && new ObjectElement(now)));
+    // Before its rows it may have a caption.
+    const before = table ? count - table.rowCount : -1;
+    if (table && (before === 0 || before === 1)) {
+      const rowAt = (index: number) =>
+        index < ALWAYS_LOOKED_AT ? placed.object.childAt(index) : table.row(index - before, scope.holding);
+      return { count, at: async (index) => this.admit(await rowAt(index), scope, count) };
+    }
     const fetched = new Map<number, Promise<Accessible | undefined>>();
     const childAt = (index: number) => {
       if (!fetched.has(index)) fetched.set(index, placed.object.childAt(index));

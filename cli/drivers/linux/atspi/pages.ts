@@ -1,13 +1,21 @@
+import { LIMITS } from "../../../protocol/limits.ts";
 import type { TreeNode } from "../../../protocol/model.ts";
 import type { Point } from "../../../protocol/results.ts";
-import type { Accessible, Objects } from "./accessible.ts";
+import type { Objects } from "./accessible.ts";
+import { ObjectElement } from "./elements.ts";
 import { offScreen, type Placed } from "./place.ts";
-import { roleBits } from "./vocabulary.ts";
+import { walk } from "./walk.ts";
 import type { WindowTree } from "./window-tree.ts";
 
 /** Questions about a web page as a whole: what lies on top, what blocks it, and how its tables are laid out. */
 
-const DIALOG_BITS = roleBits(["dialog", "alert"]);
+const IN_VIEW = {
+  reach: "showing",
+  detail: "names",
+  maxNodes: LIMITS.treeNodes,
+  maxDepth: LIMITS.treeDepth,
+  budgetMs: LIMITS.walkMs,
+} as const;
 const MAX_HOPS = 32;
 
 export function* ancestry(placed: Placed | undefined): Generator<Placed> {
@@ -42,11 +50,9 @@ export async function blockingDialog(tree: WindowTree, target: Placed): Promise<
   const page = pagesAround(target).at(-1);
   if (!page || target === page || around.some(({ states, web }) => web && states.has("modal")))
     return undefined;
-  const placeIfModal = async (dialog: Accessible) =>
-    (await dialog.states())?.has("modal") ? tree.place(dialog) : undefined;
-  const dialogs = await Promise.all(
-    ((await page.object.descendantsWith(DIALOG_BITS)) ?? []).map(placeIfModal),
-  );
+  // The page's own search would also go through all that is out of view, which takes seconds on a long one.
+  const { nodes } = await walk(new ObjectElement(page), IN_VIEW);
+  const dialogs = await Promise.all(nodes.filter(({ modal }) => modal).map(({ ref }) => tree.locate(ref)));
   return dialogs.findLast((dialog) => {
     if (dialog?.visibility !== "showing") return false;
     // One in a frame blocks only that frame.

@@ -3,7 +3,7 @@ import type { Tree, TreeQuery } from "../../driver.ts";
 import { inReadingOrder } from "./reading-order.ts";
 
 export type Detail = TreeQuery["detail"];
-export type Scope = Pick<TreeQuery, "reach" | "detail" | "seeking">;
+export type Scope = Pick<TreeQuery, "reach" | "detail" | "seeking" | "holding" | "slice">;
 
 /** Something that is one node of a tree: an object of the app's, or a row that is made up. */
 export interface Element {
@@ -71,12 +71,22 @@ export async function walk(root: Element, query: WalkQuery): Promise<Tree> {
   /** Last in the array is first in the tree. */
   const tasks: Task[] = [];
   let cut: Tree["cut"];
+  let childCount: number | undefined;
 
   async function visit(element: Element, path: number[]): Promise<Visited> {
     const isWanted = path.length === 0 || isWithin(query.reach, element.visibility);
     const visited: Visited = { element, children: [], clipped: false, unordered: false };
     const queueChildren = async (): Promise<void> => {
-      const children = await element.children(query);
+      let children = await element.children(query);
+      if (path.length === 0 && query.slice) {
+        const [{ from, count }, all] = [query.slice, children];
+        childCount = all.count;
+        children = {
+          ...all,
+          count: Math.max(Math.min(count, all.count - from), 0),
+          at: (index) => all.at(from + index),
+        };
+      }
       visited.clipped ||= Boolean(children.clipped);
       visited.unordered = Boolean(children.unordered);
       if (children.count === 0) return;
@@ -127,7 +137,7 @@ export async function walk(root: Element, query: WalkQuery): Promise<Tree> {
   await finished.promise;
   const nodes = await flatten(await reading, query);
   if (nodes.length > query.maxNodes) return { nodes: nodes.slice(0, query.maxNodes), cut: "nodes" };
-  return cut ? { nodes, cut } : { nodes };
+  return { nodes, ...(cut && { cut }), ...(childCount !== undefined && { childCount }) };
 }
 
 function enqueue(tasks: Task[], task: Task): void {

@@ -38,7 +38,7 @@ export function encode(call: Call, serial: number): Buffer {
   const { path, member, signature = "", body = [] } = call;
   const isNumbers = /^[iu]*$/.test(signature);
   // Any other text is a user's, and is not kept.
-  if (!isNumbers && member !== "Get" && member !== "GetAll") return marshall({ ...call, serial });
+  if (!isNumbers && !["Get", "GetAll", "GetMatches"].includes(member)) return marshall({ ...call, serial });
   const key = `${call.destination} ${call.interface} ${member} ${path.length} ${isNumbers ? signature : body}`;
   let template = templates.get(key);
   if (!template) {

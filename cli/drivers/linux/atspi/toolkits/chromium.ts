@@ -14,6 +14,8 @@ const CONTAINERS = roleSet("document", "table", "list", "tree", "tabList", "tool
 const CONTROL_BITS = roleBits(CONTROL_ROLES);
 /** How long a page may take to follow its window's own controls. */
 const PAGE_MS = 2_000;
+const TABLES_LOOKED_AT = 3;
+const SHORT_TABLE_ROWS = 1_000;
 const POLL_MS = 25;
 const HIT_MS = 20;
 
@@ -102,6 +104,12 @@ export class Chromium extends Browser {
 
   /** A control's name is its label here, so this takes one call for each control and none for the rest. */
   override async countControls(area: Accessible, label: string): Promise<number | undefined> {
+    // A search through a long table takes seconds (see `LongTable`). One that stops at the table does not.
+    for (let count = 1; count <= TABLES_LOOKED_AT; count++) {
+      const table = (await area.descendantsWith(roleBits(["table"]), count))?.[count - 1];
+      if (!table) break;
+      if ((await table.childCount()) > SHORT_TABLE_ROWS) return undefined;
+    }
     const controls = await area.descendantsWith(CONTROL_BITS);
     const labelOf = async (control: Accessible) => (await control.name()) || control.property("Description");
     return controls && (await Promise.all(controls.map(labelOf))).filter((each) => each === label).length;
