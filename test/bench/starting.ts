@@ -37,6 +37,7 @@ async function leastCommand(desktop) {
   await succeed([process.execPath, "build", join(import.meta.dir, "least-command.ts"), ...flags]);
   const peers = join(desktop.env.DESKTOP_HOME, ".config/desktop/peers.json");
   await Bun.write(peers, JSON.stringify({ allow: [program] }));
+  ours(desktop, ["host", "reload"]);
   return () => timeProcess([program, "--json"], desktop);
 }
 
