@@ -15,6 +15,7 @@ import PackageDescription
     standIn("AppKit", on: ["ApplicationServices"]),
     standIn("Carbon", on: ["ApplicationServices"]),
     standIn("ScreenCaptureKit", on: ["CoreGraphics"]),
+    standIn("Vision", on: ["CoreGraphics"]),
     standIn("Security", on: ["AppleBase"]),
   ]
 #else
@@ -36,7 +37,7 @@ let package = Package(
   targets: standIns + [
     .target(
       name: "DesktopDriver",
-      dependencies: apple("AppKit", "ApplicationServices", "Carbon", "CoreGraphics", "ScreenCaptureKit")),
+      dependencies: apple("AppKit", "ApplicationServices", "Carbon", "CoreGraphics", "ScreenCaptureKit", "Vision")),
     .target(name: "DesktopWire", dependencies: apple("Security")),
     .target(name: "DesktopTools", dependencies: ["DesktopWire", "DesktopDriver"]),
     .executableTarget(name: "DesktopClient", dependencies: ["DesktopWire"]),

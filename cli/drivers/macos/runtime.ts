@@ -94,7 +94,7 @@ export type NativeValue =
 export type NativeEvent =
   | { key: { code: number; down: boolean; flags: number; text?: string } }
   | { move: { at: Point } }
-  | { button: { button: string; down: boolean; clicks: number; at: Point } }
+  | { button: { button: string; down: boolean; clicks: number; at: Point; flags?: number } }
   | { wheel: { dx: number; dy: number; at: Point } };
 
 /** What each key code types. `latin` is the layout that shortcuts fall back on. */

@@ -29,6 +29,10 @@ public final class DesktopDriver {
 
   /// Returns at once, and replies on another thread.
   public func handle(method: String, params: [String: Any], reply: @escaping (Result<Any, DriverError>) -> Void) {
+    // This one can wait for hours, so it holds no thread.
+    if method == "notifications", let id = params["id"] as? Int {
+      return DispatchQueue.global().async { Subscriptions.next(id) { reply(.success($0)) } }
+    }
     do {
       let job = try beforeSending { try self.job(for: method, JSONSerialization.data(withJSONObject: params)) }
       job.queue.async { reply(Result { try job.work() }.mapError { DriverError($0) }) }
@@ -37,8 +41,11 @@ public final class DesktopDriver {
     }
   }
 
-  /// Drops the input that is still to be posted, and lets go of every key and button.
-  public func releaseInput() { poster.releaseAll() }
+  /// Drops the input that is still to be posted, lets go of every key and button, and stops watching apps.
+  public func hostHasGone() {
+    poster.releaseAll()
+    Subscriptions.unsubscribeAll()
+  }
 
   private func job(for method: String, _ json: Data) throws -> Job {
     func params<T: Decodable>(_ type: T.Type) throws -> T { try JSONDecoder().decode(type, from: json) }
@@ -88,6 +95,12 @@ public final class DesktopDriver {
     case "actions": return try read(Reads.Target.self) { try Reads.actions($0, in: $1) }
     case "isSettable": return try read(Reads.Settable.self) { try Reads.isSettable($0, in: $1) }
     case "search": return try read(Reads.Search.self) { try Reads.search($0, in: $1) }
+    case "selectedText": return try read(Reads.Target.self) { try Reads.selectedText($0, in: $1) }
+    case "subscribe": return try read(Subscriptions.Request.self) { try Subscriptions.subscribe($0, in: $1) }
+    case "unsubscribe": return try job(Subscriptions.Handle.self) { Subscriptions.unsubscribe($0.id) }
+    case "recognizeText":
+      return try job(TextRecognition.Request.self, on: TextRecognition.queue) { try TextRecognition.lines($0) }
+    case "recognitionLanguages": return plain { try TextRecognition.languages() }
     case "perform": return try change(Changes.Action.self) { try Changes.perform($0, in: $1) }
     case "set": return try change(Changes.Assignment.self) { try Changes.assign($0, in: $1) }
     case "capture": return try job(Capture.Request.self, on: Capture.queue) { try Capture.take($0) }

@@ -92,7 +92,7 @@ final class Switchboard {
   /// Its callers are cut off, and so learn that what they had asked has an unknown outcome.
   private func hostEnded() {
     host = nil
-    driver.releaseInput()
+    driver.hostHasGone()
     for caller in callers.values { caller.finish(in: flushing) }
     callers = [:]
   }

@@ -30,3 +30,29 @@ public func typeID(of type: Any.Type) -> CFTypeID { CFTypeID(bitPattern: ObjectI
 public func CFDataGetBytePtr(_ theData: CFData!) -> UnsafePointer<UInt8>! {
   theData.bytes.assumingMemoryBound(to: UInt8.self)
 }
+
+public final class CFRunLoop {}
+
+public struct CFRunLoopMode {
+  public static let defaultMode: CFRunLoopMode! = CFRunLoopMode()
+}
+
+/// Looks for work on the main thread every few milliseconds, for as long as it is in a run loop.
+public final class CFRunLoopSource {
+  fileprivate let timer = DispatchSource.makeTimerSource(queue: .main)
+
+  package init(poll: @escaping () -> Void) {
+    timer.schedule(deadline: .now(), repeating: .milliseconds(20))
+    timer.setEventHandler(handler: poll)
+  }
+}
+
+public func CFRunLoopGetMain() -> CFRunLoop! { CFRunLoop() }
+
+public func CFRunLoopAddSource(_ rl: CFRunLoop!, _ source: CFRunLoopSource!, _ mode: CFRunLoopMode!) {
+  source.timer.resume()
+}
+
+public func CFRunLoopRemoveSource(_ rl: CFRunLoop!, _ source: CFRunLoopSource!, _ mode: CFRunLoopMode!) {
+  source.timer.cancel()
+}

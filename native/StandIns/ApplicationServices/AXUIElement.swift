@@ -49,7 +49,7 @@ private func patience(with element: AXUIElement) -> Double {
 }
 
 /// One counted message to the element's app.
-private func message(_ call: String, _ element: AXUIElement, _ answer: (Simulation, Thing) -> AXError) -> AXError {
+func message(_ call: String, _ element: AXUIElement, _ answer: (Simulation, Thing) -> AXError) -> AXError {
   Simulation.use { $0.count(call: call) }
   let answers = Simulation.wait(seconds: patience(with: element)) { simulation in
     (element.id == "desktop" ? simulation.frontApp : simulation.app(pid: element.pid))?.isBusy != true
@@ -150,12 +150,16 @@ public func AXUIElementCopyAttributeNames(_ element: AXUIElement, _ names: Unsaf
   }
 }
 
-/// Knows only a page's search for text.
+/// Knows only a page's selected text and its search for text.
 public func AXUIElementCopyParameterizedAttributeValue(
   _ element: AXUIElement, _ parameterizedAttribute: CFString, _ parameter: CFTypeRef,
   _ result: UnsafeMutablePointer<CFTypeRef?>
 ) -> AXError {
   message("CopyParameterizedAttributeValue", element) { _, thing in
+    if parameterizedAttribute == "AXStringForTextMarkerRange" {
+      result.pointee = thing.text("selectedText").map { NSString(string: $0) }
+      return .success
+    }
     guard thing.role == "AXWebArea", let predicate = parameter as? NSDictionary,
       let text = predicate["AXSearchText"] as? String, let limit = predicate["AXResultsLimit"] as? Int
     else { return .attributeUnsupported }

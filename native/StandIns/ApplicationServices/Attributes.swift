@@ -23,7 +23,8 @@ extension Simulation {
     case "AXFocused" where thing.flag("claimsFocus"): return NSNumber(value: true)
     case "AXFocused" where !showsFocus: return NSNumber(value: false)
     case "AXEnabled" where thing.flag("needsFront") && !isInFront: return NSNumber(value: false)
-    case "AXURL": return thing.text(name).flatMap { NSURL(string: $0) }
+    case "AXURL" where thing[name] is String: return thing.text(name).flatMap { NSURL(string: $0) }
+    case "AXSelectedTextMarkerRange": return thing["selectedText"].map { _ in NSObject() }
     case "AXParent": return thing.role == "AXApplication" ? nil : one(thing.parent)
     case "AXWindow": return one(thing.lineage.dropFirst().first { $0.role == name })
     case "AXPosition": return shownFrame(of: thing).map { AXValue(.cgPoint, $0.origin) }
@@ -39,7 +40,8 @@ extension Simulation {
     case "AXExtrasMenuBar": return one(children("AXMenuBar").first { $0.flag("extras") })
     case "AXRows": return many(children("AXRow"))
     case "AXColumns": return many(children("AXColumn"))
-    case "AXVisibleRows": return many(children("AXRow").filter { thing.parent?.frame?.intersects($0.frame!) == true })
+    case "AXVisibleRows":
+      return many(children("AXRow").filter { thing.parent?.frame?.intersects($0.frame ?? .null) == true })
     case "AXHeader": return one(children("AXGroup").first)
     case "AXVerticalScrollBar": return one(children("AXScrollBar").first)
     case "AXCloseButton", "AXZoomButton": return one(thing.children.first { $0.text("AXSubrole") == name })

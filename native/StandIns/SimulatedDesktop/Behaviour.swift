@@ -4,7 +4,7 @@ import Foundation
 extension Simulation {
   public func perform(_ action: String, on thing: Thing) {
     log("action", ["id": thing.id, "action": action])
-    react(to: action, on: thing)
+    if !thing.flag("needsClick") { react(to: action, on: thing) }
   }
 
   func react(to action: String, on thing: Thing) {

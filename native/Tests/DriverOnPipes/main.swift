@@ -19,7 +19,7 @@ Thread.detachNewThread {
       output.async { FileHandle.standardOutput.write(json + Data("\n".utf8)) }
     }
   }
-  driver.releaseInput()
+  driver.hostHasGone()
   exit(0)
 }
 NSApplication.shared.run()

@@ -75,6 +75,18 @@ struct Element: Hashable {
     return Attributes(values: [name: found]).elements(name)
   }
 
+  /// A page's selection can span elements, so it is given as a pair of opaque markers.
+  func selectedTextOfPage() throws -> String? {
+    var markers: CFTypeRef?
+    guard try answered(AXUIElementCopyAttributeValue(raw, "AXSelectedTextMarkerRange" as CFString, &markers)),
+      let markers
+    else { return nil }
+    var text: CFTypeRef?
+    let error = AXUIElementCopyParameterizedAttributeValue(
+      raw, "AXStringForTextMarkerRange" as CFString, markers, &text)
+    return try answered(error) ? text as? String : nil
+  }
+
   func actions() throws -> [String] {
     var names: CFArray?
     return try answered(AXUIElementCopyActionNames(raw, &names)) ? names as? [String] ?? [] : []

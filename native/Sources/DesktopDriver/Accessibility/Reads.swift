@@ -35,6 +35,10 @@ enum Reads {
     try ask(request.ref, in: link) { try $0.isSettable(request.attribute) }
   }
 
+  static func selectedText(_ request: Target, in link: AppLink) throws -> Any {
+    try ask(request.ref, in: link) { try $0.selectedTextOfPage() }
+  }
+
   /// Also null where the element cannot search.
   static func search(_ request: Search, in link: AppLink) throws -> Any {
     try ask(request.ref, in: link) { try $0.search(for: request.text, limit: request.limit)?.map(link.ref(for:)) }

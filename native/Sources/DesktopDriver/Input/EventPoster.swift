@@ -5,7 +5,7 @@ final class EventPoster {
   enum Event: Decodable {
     case key(code: CGKeyCode, down: Bool, flags: UInt64, text: String?)
     case move(at: ScreenPoint)
-    case button(button: Button, down: Bool, clicks: Int64, at: ScreenPoint)
+    case button(button: Button, down: Bool, clicks: Int64, at: ScreenPoint, flags: UInt64?)
     case wheel(dx: Int32, dy: Int32, at: ScreenPoint)
   }
 
@@ -59,7 +59,7 @@ final class EventPoster {
     interruptions.use { $0 += 1 }
     queue.sync {
       let at = ScreenPoint(x: Double(pointer.x), y: Double(pointer.y))
-      for button in heldButtons { try? send(.button(button: button, down: false, clicks: 1, at: at)) }
+      for button in heldButtons { try? send(.button(button: button, down: false, clicks: 1, at: at, flags: nil)) }
     }
   }
 
@@ -86,7 +86,7 @@ final class EventPoster {
   private func continuesDrag(_ event: Event) -> Bool {
     switch event {
     case .move: return !heldButtons.isEmpty
-    case .button(let button, false, _, _): return heldButtons.contains(button)
+    case .button(let button, false, _, _, _): return heldButtons.contains(button)
     default: return false
     }
   }
@@ -96,7 +96,7 @@ final class EventPoster {
     switch event {
     case .key(_, true, _, _):
       if let front = NSWorkspace.shared.frontmostApplication { try HardFloor.check(pid: front.processIdentifier) }
-    case .button(_, true, _, let at), .wheel(_, _, let at):
+    case .button(_, true, _, let at, _), .wheel(_, _, let at):
       if let window = try ServerWindow.under(at.cgPoint) { try HardFloor.check(pid: window.pid) }
     default: break
     }
@@ -110,7 +110,7 @@ final class EventPoster {
     switch event {
     case .key(let code, let down, _, _):
       heldKeys = heldKeys.filter { $0 != code } + (down ? [code] : [])
-    case .button(let button, let down, _, let at):
+    case .button(let button, let down, _, let at, _):
       heldButtons = heldButtons.filter { $0 != button } + (down ? [button] : [])
       pointer = at.cgPoint
     case .move(let at), .wheel(_, _, let at):
@@ -138,7 +138,8 @@ final class EventPoster {
       native = CGEvent(
         mouseEventSource: source, mouseType: held?.drag ?? .mouseMoved, mouseCursorPosition: at.cgPoint,
         mouseButton: held?.button ?? .left)
-    case .button(let button, let down, let clicks, let at):
+    case .button(let button, let down, let clicks, let at, let modifiers):
+      flags = modifiers ?? 0
       native = CGEvent(
         mouseEventSource: source, mouseType: down ? button.native.down : button.native.up,
         mouseCursorPosition: at.cgPoint, mouseButton: button.native.button)
