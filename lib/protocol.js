@@ -518,6 +518,12 @@ var OPERATIONS = {
     required: {},
     optional: {}
   },
+  report: {
+    kind: "host",
+    summary: "Give an app's raw tree for a bug report",
+    required: { app: app2 },
+    optional: { show_text: boolean }
+  },
   checks: { kind: "host", summary: "Check what the driver needs", required: {}, optional: {} },
   permission: {
     kind: "host",

@@ -237,6 +237,8 @@ export interface Driver {
   blockingDialog?(request: OnNode): Promise<Node | null>;
   /** Null where the window is no Open or Save dialog. */
   fileDialog?(request: InWindow): Promise<FileDialog | null>;
+  /** What the toolkit says about an app, untranslated, for a bug report. Its text is masked unless `showText`. */
+  report?(request: { app: App; showText: boolean }): Promise<object>;
   menuBar(request: InWindow): Promise<Ref | null>;
   /** Null where it has no text of its own. A password gives a bullet for each character, or null. Embedded objects show as U+FFFC. */
   text(request: OnNode & { maxLength: number }): Promise<TextContent | null>;

@@ -1,4 +1,4 @@
-import { errorBody } from "../protocol/errors.ts";
+import { DesktopError, errorBody } from "../protocol/errors.ts";
 import { refused } from "../protocol/outcomes.ts";
 import { type ActionOp, isActionOp, type Op, parseRequest, type Request } from "../protocol/requests.ts";
 import type { Reply } from "../protocol/results.ts";
@@ -48,6 +48,12 @@ const READS: { [O in ReadOp]: (context: Context, request: Request<O>) => Promise
   reload: async ({ reload }) => ({ allowed: reload() }),
   forget: async ({ journal }, { once }) => ({ forgotten: journal.forget(once) }),
   checks: async ({ access, journal }) => ({ checks: [...(await access.open.checks()), journal.check()] }),
+  async report({ access }, request) {
+    const { app, driver } = await access.running(request);
+    if (driver.report) return { report: await driver.report({ app, showText: request.show_text === true }) };
+    const hint = "Attach the output of: desktop observe APP --json";
+    throw new DesktopError("ACTION_UNSUPPORTED", "Only macOS has reports of an app's raw tree.", hint);
+  },
   async permission({ access }, request) {
     await access.open.requestPermission(request.permission);
     return {};

@@ -272,6 +272,12 @@ export const OPERATIONS = {
     required: {},
     optional: {},
   },
+  report: {
+    kind: "host",
+    summary: "Give an app's raw tree for a bug report",
+    required: { app },
+    optional: { show_text: boolean },
+  },
   checks: { kind: "host", summary: "Check what the driver needs", required: {}, optional: {} },
   permission: {
     kind: "host",

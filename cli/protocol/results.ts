@@ -310,6 +310,7 @@ interface ReadResults {
   "clipboard-read": ClipboardResult;
   status: HostStatus;
   reload: { allowed: string[] };
+  report: { report: object };
   checks: { checks: Check[] };
   permission: Record<never, never>;
   identify: { apps: KnownApp[] };

@@ -1,8 +1,10 @@
-import { defineCommand, toggle } from "../../framework/command.ts";
+import { defineCommand, option, positional, toggle } from "../../framework/command.ts";
+import { FILE } from "../../framework/values.ts";
 import { platform, selfCommand } from "../../system/platform.ts";
 import { EXIT, usageError } from "../../terminal/exit.ts";
 import { notify } from "../../terminal/notice.ts";
 import { isFancy, isTerminal, print, printJson, STDERR, STDIN } from "../../terminal/streams.ts";
+import { APP } from "../shared/flags.ts";
 
 export const setup = defineCommand({
   meta: { description: "Get the permissions, choose the apps to allow, and try it" },
@@ -32,18 +34,30 @@ export const doctor = defineCommand({
   details: [
     "It checks the host, the allow list, the journal, and whether each allowed app that is running can be read. On macOS it checks the signature and the permissions. On Linux it checks the display and the accessibility bus. If no host can start, it says why. It exits 1 for a `FAIL`. A `note` names something that is limited, and does not change the exit code.",
     "`--json` gives `ok` and `checks`, each with `name`, `ok`, `detail`, and where they apply `fix`, `optional` and `permission`.",
+    "`--report` runs no checks. It writes all that macOS says about the app's windows, with letters as `x` and digits as `0`. Roles, identifiers and the labels of native controls stay readable, and a password is never written. Read the file before you share it.",
   ],
   args: {
     "self-test": toggle("Also observe an allowed app, and drive a real one as `demo` does"),
     repair: toggle("On macOS, reset the missing permissions, for when System Settings shows them as on", {
       excludes: ["self-test"],
     }),
+    report: option(FILE, "On macOS, write the raw tree of APP to this file, to attach to a bug report", {
+      excludes: ["self-test", "repair"],
+    }),
+    "show-text": toggle("Leave the text in the report unmasked", { needs: "report" }),
+    app: positional(APP, "With --report: an allowed app that is running"),
   },
   examples: {
     "Find out why nothing works": "desktop doctor",
     "List what fails": "desktop doctor --json | jq '.checks[] | select(.ok | not)'",
+    "Report an app that reads wrongly on a Mac": "desktop doctor --report safari.json Safari",
   },
   async run({ args }) {
+    if (args.report || args.app) {
+      if (!args.report || !args.app)
+        throw usageError("--report and APP go together.", "Run: desktop doctor --report FILE APP");
+      return (await import("./doctor.ts")).writeReport(args.report, args.app, args);
+    }
     if (args.repair && platform() !== "macos") {
       throw usageError("--repair resets permissions of macOS, and Linux has none.", "Run: desktop doctor");
     }

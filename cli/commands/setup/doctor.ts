@@ -1,8 +1,11 @@
+import { release } from "node:os";
 import type { Check } from "../../protocol/results.ts";
-import { platform, selfCommand } from "../../system/platform.ts";
-import { withProgress } from "../../terminal/notice.ts";
+import { platform, selfCommand, VERSION } from "../../system/platform.ts";
+import { notify, withProgress } from "../../terminal/notice.ts";
 import { coloursFor, columnsOf, print, printJson, STDOUT } from "../../terminal/streams.ts";
 import { counted, escapeControls, pad, wrap } from "../../terminal/text.ts";
+import { ask } from "../shared/ask.ts";
+import { writerFor } from "../shared/files.ts";
 import { appChecks, hostChecks, isProblem, localChecks, observeOne } from "./checks.ts";
 import { forgetGrants, GRANTS, runTool, whereToGrant } from "./grants.ts";
 
@@ -12,6 +15,8 @@ export async function runDoctor(options: {
   "self-test"?: true;
   json: boolean;
 }): Promise<boolean> {
+  // A running app may not learn of a new grant, which would then be reset as missing.
+  if (options.repair) await (await import("../../client/macos/app.ts")).stopApp();
   const checks = (await withProgress("Checking", Promise.all([hostChecks(), localChecks()]))).flat();
   if (!checks.some(isProblem)) checks.push(...(await withProgress("Reading the allowed apps", appChecks())));
   if (options.repair) checks.push(await repairGrants(checks));
@@ -21,6 +26,23 @@ export async function runDoctor(options: {
   if (options.json) printJson({ ok, checks });
   else print(reportLines(checks));
   return ok;
+}
+
+export async function writeReport(
+  file: string,
+  app: string,
+  options: { "show-text"?: true; json: boolean },
+): Promise<void> {
+  const write = writerFor(file);
+  const { report } = await ask(
+    { op: "report", app, show_text: options["show-text"] },
+    { activity: `Reading ${app}` },
+  );
+  const path = write(
+    Buffer.from(`${JSON.stringify({ ...report, desktop: VERSION, kernel: release() }, null, 1)}\n`),
+  );
+  if (options.json) printJson({ path });
+  else await notify("info", `Wrote ${path}. Read it before you share it.`);
 }
 
 function mentionRepair(check: Check): void {

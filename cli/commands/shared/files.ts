@@ -60,7 +60,7 @@ function readWhenReady(descriptor: number, buffer: Buffer): number {
 }
 
 /** Finds out now whether a file can be written, leaving it as it is. Returns the function that writes it. */
-function writerFor(name: string): (bytes: Uint8Array) => string {
+export function writerFor(name: string): (bytes: Uint8Array) => string {
   try {
     const existing = statSync(name, { throwIfNoEntry: false });
     if (existing?.isDirectory()) throw { code: "EISDIR" };

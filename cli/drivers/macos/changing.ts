@@ -33,6 +33,10 @@ export const NO: NativeValue = { flag: { is: false } };
 
 /** How long a field gets to note the Tab key. */
 const TAB_MS = 300;
+/** A field inside one of these acts on its text, or drops it, when editing ends. */
+const HOLD_LIVE_FIELDS = ["AXToolbar", "AXTable", "AXOutline", "AXList", "AXBrowser"];
+/** A file panel reads these as they are, and Tab would complete the path. */
+const PANEL_FIELDS = ["saveAsNameTextField", "PathTextField"];
 
 export async function setAttribute(
   call: Call,
@@ -103,27 +107,29 @@ async function setText(call: Call, field: Target, text: string): Promise<void> {
 }
 
 /**
- * An AppKit field hands its text to the app only when editing ends, which the Tab key does. A search field, a
- * toolbar's field and a name being edited in a row would act on it or drop the text, and are left alone.
+ * An AppKit field hands its text to the app only when editing ends, which the Tab key does. Text gets into such
+ * a field only as keys, so the host holds the keyboard already.
  */
 async function commitEdit(call: Call, post: Driver["post"], { app, ref }: Target): Promise<void> {
-  const state = await beforeSending(
-    readAttributes(call, { app, ref: APP }, "AXFrontmost", "AXFocusedUIElement"),
-  );
-  if (state.AXFrontmost !== 1 || refOf(state.AXFocusedUIElement) !== ref) return;
   const [tree] = await beforeSending(walk(call, app, [ref]));
   const own = tree?.nodes[0]?.attributes;
   if (!tree || own?.AXRole !== "AXTextField" || own.AXSubrole || isWeb(own)) return;
-  const holders = ["AXToolbar", "AXTable", "AXOutline", "AXList", "AXBrowser"];
-  const isInWindow = tree.ancestors.some(({ attributes }) =>
-    ["AXWindow", "AXSheet"].includes(textOf(attributes.AXRole)),
-  );
-  if (!isInWindow || tree.ancestors.some(({ attributes }) => holders.includes(textOf(attributes.AXRole))))
+  const above = tree.ancestors.map(({ attributes }) => textOf(attributes.AXRole));
+  const isInWindow = above.includes("AXWindow") || above.includes("AXSheet");
+  if (
+    !isInWindow ||
+    above.some((role) => HOLD_LIVE_FIELDS.includes(role)) ||
+    PANEL_FIELDS.includes(textOf(own.AXIdentifier))
+  )
     return;
 
   const editing = () => readAttributes(call, { app, ref }, "AXFocused", "AXSelectedTextRange");
   const before = await beforeSending(editing());
   const range = before.AXSelectedTextRange;
+  const keys = await beforeSending(
+    readAttributes(call, { app, ref: APP }, "AXFrontmost", "AXFocusedUIElement"),
+  );
+  if (keys.AXFrontmost !== 1 || refOf(keys.AXFocusedUIElement) !== ref) return;
   await inTurn([
     async () => {
       await post([{ type: "chord", key: "tab", modifiers: [] }]);

@@ -11,6 +11,7 @@ import { installed } from "./installed.ts";
 import { OtherApps } from "./other-apps.ts";
 import { ReadAhead } from "./read-ahead.ts";
 import { Reader } from "./reading.ts";
+import { report } from "./report.ts";
 import type { Call, Runtime } from "./runtime.ts";
 import { commandWindow, type FormerPlaces } from "./window-commands.ts";
 import { listWindows } from "./windows.ts";
@@ -65,6 +66,10 @@ export function openMacDriver(runtime: Runtime): Driver {
     hitTest: (request) => reader.hitTest(request),
     blockingDialog: (request) => reader.blockingDialog(request),
     fileDialog: (request) => reader.fileDialog(request),
+    async report(request) {
+      await otherApps.assertShowsNone(request.app, "No report of it is made");
+      return report(call, request);
+    },
     menuBar: (request) => reader.menuBar(request),
     text: (request) => reader.text(request),
 

@@ -77,8 +77,8 @@ function roleInApp(role: Role, { attributes, childCount, actions }: NativeNode, 
   if (role === "group" && (parent.AXRole === "AXTable" || parent.AXRole === "AXOutline")) return "row";
   // SwiftUI and Catalyst give these roles to any view, so only its actions tell what it is.
   if (AXRole === "AXGenericElement" || AXRole === "AXUnknown") {
-    if (childCount > 0) return "group";
-    if (AXTitle || AXDescription) return actions?.includes("AXPress") ? "button" : "staticText";
+    if (childCount > 0 || !(AXTitle || AXDescription || attributes.AXValue)) return "group";
+    return actions?.includes("AXPress") ? "button" : "staticText";
   }
   return role;
 }

@@ -76,13 +76,14 @@ function start(
     async *steps(preparer) {
       await assertScreenUnlocked(installed);
       const [earlier, focusBefore] = await Promise.all([runningCopies(access, app), focusedPid()]);
-      let [window] = earlier;
+      let window = earlier.find(({ info }) => info.kind !== "bar");
       if (!window || isHanded) {
         const env = appEnvironment(request.env) as Record<string, string>;
         yield { delivery: "system", send: (driver) => driver.launch({ app, env, ...options }) };
         const isNew = ({ info }: AppWindow): boolean =>
-          (info.onScreen || info.minimized) &&
-          !earlier.some(({ all }) => all.some(({ id }) => id === info.id));
+          info.kind === "bar" ||
+          ((info.onScreen || info.minimized) &&
+            !earlier.some(({ all }) => all.some(({ id }) => id === info.id)));
         const besideRunningMs = options.item ? 0 : SECOND_COPY_MS;
         const waitMs = window ? besideRunningMs : (request.timeout_ms ?? job.timeLeftMs - FOCUS_MARGIN_MS);
         window =
@@ -96,7 +97,8 @@ function start(
       yield { facts: { target_receipt: target, application: { name, bundle_id: bundleId, target } } };
       const hasFocus = async (): Promise<boolean> => (await focusedPid()) === pid;
       try {
-        if (!(await job.poll(job.hasSent ? FOCUS_SETTLES_MS : 0, hasFocus)) && options.activate)
+        const wantsFocus = options.activate && window.info.kind !== "bar";
+        if (!(await job.poll(job.hasSent ? FOCUS_SETTLES_MS : 0, hasFocus)) && wantsFocus)
           yield* focusWindow(preparer, window);
       } catch (error) {
         unlessInputUnavailable(error);

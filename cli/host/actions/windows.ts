@@ -44,16 +44,17 @@ function commandIn(request: WindowRequest): WindowCommand {
 }
 
 /** Whether the app's windows are as the command wants them. */
-function isAsWanted(command: WindowCommand, { info }: AppWindow, all: Window[]): boolean {
+function isAsWanted(command: WindowCommand, { info, app }: AppWindow, all: Window[]): boolean {
   const window = all.find(({ id }) => id === info.id);
   if (!window) return command.verb === "close";
   const { x, y, width, height } = window.bounds;
   const near = (a: number, b: number): boolean => Math.abs(a - b) < 1;
   if (command.verb === "move") return near(x, command.position.x) && near(y, command.position.y);
   if (command.verb === "resize") return near(width, command.size.width) && near(height, command.size.height);
-  if (command.verb === "hide") return !all.some(({ onScreen }) => onScreen);
+  if (command.verb === "hide") return !all.some(({ onScreen, kind }) => onScreen && kind !== "bar");
   if (command.verb === "maximize") return Boolean(window.maximized) && !window.minimized;
-  // A window that was minimized comes back as large as it was.
+  // A window that was minimized or hidden comes back as large as it was.
+  if (command.verb === "restore" && app.hidden) return window.onScreen;
   if (command.verb === "restore") return !window.minimized && (info.minimized || !window.maximized);
   return command.verb === "minimize" && window.minimized;
 }

@@ -122,7 +122,7 @@ export class AppWindow {
   /** The node read afresh, or null once it is gone. */
   async describe({ ref }: { ref: Ref }): Promise<Node | null> {
     const [node] = await this.driver.describe({ ...this.where, refs: [ref] });
-    return node ?? null;
+    return node && (!node.represents || this.allowed.allows(node.represents)) ? node : null;
   }
 
   text(node: { ref: Ref }): Promise<TextContent | null> {
@@ -156,7 +156,7 @@ const isModal = (window: Window): boolean => window.modal && window.kind !== "po
 
 /** Where the user is working: an open popup, else a modal dialog, else the window with the focus or on top. */
 export function defaultWindow(windows: Window[]): Window | undefined {
-  const showing = windows.filter((window) => !window.minimized);
+  const showing = windows.filter(({ minimized, kind }) => !minimized && kind !== "bar");
   return (
     showing.find(({ kind }) => kind === "popup") ??
     showing.find(isModal) ??

@@ -129,7 +129,9 @@ export async function* sendPointer(aim: Aim, event: InputEvent): Steps<void> {
 }
 
 async function assertWindowStayed({ window, at }: Spot): Promise<void> {
-  const { under, pointer = at } = await window.driver.inputState({ at });
+  // The system draws status items, so only their app can tell that one is its own.
+  const app = window.info.kind === "bar" ? window.app : undefined;
+  const { under, pointer = at } = await window.driver.inputState({ app, at });
   if (!samePosition(pointer, at)) throw new TargetChanged("the pointer was moved as the input was sent");
   const now = (await windowsIfRunning(window))?.find(({ id }) => id === window.info.id);
   const { bounds } = window.info;

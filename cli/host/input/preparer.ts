@@ -44,7 +44,7 @@ export class Preparer {
     assertUnlocked(state);
     const hasFocus = receivesKeys(window, state.focus);
     const isMenuOpen = info.kind === "popup" && driver.capabilities.menusGrabInput;
-    if (isMenuOpen || (hasFocus && !raise)) return window;
+    if (isMenuOpen || info.kind === "bar" || (hasFocus && !raise)) return window;
     await this.gate().commandWindow({ ...window.where, verb: "focus" });
     this.tookFocus ||= !hasFocus;
     const isFocused = await this.job.poll(FOCUS_WINDOW_MS, async () =>

@@ -3,7 +3,7 @@ import type { Node } from "../../protocol/model.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
 import { recheck, type Target } from "../targets/recheck.ts";
-import { differsInState, NewWindows, nodeAfterInput } from "./effects.ts";
+import { differsInState, NewWindows, nodeAfterInput, windowsIfRunning } from "./effects.ts";
 import { type Aim, aimAtTarget, sendPointer } from "./pointer.ts";
 import type { Preparer } from "./preparer.ts";
 import type { Facts, Steps } from "./steps.ts";
@@ -50,7 +50,11 @@ export async function* performOn(
         }),
     verify: () => effectOn(window, windows, node, action === "showMenu"),
   };
-  if (failure && !effect.opened && !(effect.after && differsInState(effect.after, node))) throw failure;
+  if (failure && !effect.opened && !(effect.after && differsInState(effect.after, node))) {
+    // A row that opens a folder is gone afterwards, and the window has the folder's name.
+    const now = (await windowsIfRunning(window))?.find(({ id }) => id === window.info.id);
+    if (!effect.verified || !now || now.title === window.info.title) throw failure;
+  }
   if (await hasComeForward(window)) effect.took_focus = true;
   if (!effect.opened && promisesWindow(node))
     effect.message = access.helperNote(window.app, (await access.open.apps()).items);

@@ -831,6 +831,16 @@ export declare const OPERATIONS: {
         readonly required: {};
         readonly optional: {};
     };
+    readonly report: {
+        readonly kind: "host";
+        readonly summary: "Give an app's raw tree for a bug report";
+        readonly required: {
+            readonly app: import("./schema.ts").Schema<string>;
+        };
+        readonly optional: {
+            readonly show_text: import("./schema.ts").Schema<boolean>;
+        };
+    };
     readonly checks: {
         readonly kind: "host";
         readonly summary: "Check what the driver needs";

@@ -323,6 +323,9 @@ interface ReadResults {
     reload: {
         allowed: string[];
     };
+    report: {
+        report: object;
+    };
     checks: {
         checks: Check[];
     };
