@@ -92,6 +92,19 @@ jobs:
           desktop screenshot TextEdit -o "$RUNNER_TEMP/seen.png"
           sips --getProperty pixelWidth "$RUNNER_TEMP/seen.png"
 
+      - name: Do whole jobs in Safari, Finder, TextEdit and Calculator
+        run: |
+          . scripts/setup.sh
+          need_bun
+          DESKTOP_REPORTS=$RUNNER_TEMP/reports bun test --timeout 120000 ./test/macos/jobs/
+
+      - name: Keep the apps' raw trees, for scripts/replay-macos
+        if: always()
+        uses: actions/upload-artifact@v7
+        with:
+          name: reports-${{ matrix.runner }}
+          path: ${{ runner.temp }}/reports
+
       - name: Show the app's log
         if: failure()
         run: cat "$HOME/Library/Application Support/desktop/host.sock.log"

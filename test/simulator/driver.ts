@@ -29,11 +29,13 @@ export function openSimulatedDriver({ silence = 5, ...desktop } = {}) {
     if (error) reject(new (error.notSent ? NotSent : DesktopError)(error.code, error.message, error.hint));
     else resolve(result);
   });
+  let death: Error | undefined;
   const ended = child.exited.then((code) => {
-    for (const { reject } of waiting.values())
-      reject(new Error(`DriverOnPipes in ${PRODUCTS} ended with ${code}.`));
+    death = new Error(`DriverOnPipes in ${PRODUCTS} ended with ${code}.`);
+    for (const { reject } of waiting.values()) reject(death);
   });
   function call(method, params) {
+    if (death) return Promise.reject(death);
     const answer = Promise.withResolvers();
     waiting.set(++lastCall, answer);
     if (isAnswered) roundTrips.push([]);

@@ -43,6 +43,16 @@ test("a missing permission fails, and --repair resets that one alone", async () 
   expect(existsSync(mac.socket)).toBe(false);
 });
 
+test("--repair restarts the app first, and so keeps a grant that was just given", async () => {
+  await using mac = await openMac({ permissions: { screenRecording: false }, grantsNeedRestart: true });
+  await mac.run(["doctor"]);
+  mac.change("desktop", {
+    permissions: { accessibility: true, eventSynthesizing: true, screenRecording: true },
+  });
+  await mac.run(["doctor", "--repair"]);
+  expect(mac.tools().filter((line) => line.includes("tccutil"))).toEqual([]);
+});
+
 test("with no host it still says why, and checks the rest", async () => {
   await using mac = await openMac();
   rmSync(join(mac.app, "Contents/MacOS/desktop.signature"));

@@ -42,6 +42,50 @@ const examplePage = () =>
     link("Learn more", "https://example.com/more", [120, 240, 90, 20], { id: "learn-more" }),
   ]);
 
+/** The form of test/macos/jobs. A page's text area ignores a value that is written to it. [sl] */
+const formPage = (url) =>
+  webArea(
+    "form-page",
+    "Order",
+    url,
+    [
+      heading("Order", [120, 160, 400, 30]),
+      textField("", [120, 200, 240, 24], { id: "name", AXTitle: "Name", actions: ["AXPress"] }),
+      textField("", [120, 240, 240, 80], {
+        id: "notes",
+        AXRole: "AXTextArea",
+        AXTitle: "Notes",
+        actions: [],
+      }),
+      button("Gift wrap", [120, 340, 20, 20], { id: "gift", AXRole: "AXCheckBox", AXValue: 0 }),
+      button("Send", [120, 1300, 80, 24], { id: "send" }),
+    ],
+    { lateReads: 2 },
+  );
+
+/** A page learns only of text that is typed, and the address field too. [bcu, sl] */
+function browse() {
+  let [address, form] = ["", {}];
+  return (mac, { id, what, value }) => {
+    if (id === "address" && what === "edit") address = value;
+    if (id === "address" && what === "enter" && address) {
+      mac.change("viewport", { children: [formPage(address)] });
+      mac.change("safari-window", { AXTitle: "Order" });
+    }
+    if (what === "edit" && id !== "address") form[id] = value;
+    if (id === "gift" && what === "AXValue") form = { ...form, gift: value ? "on" : "" };
+    if (id === "send" && what === "AXPress") {
+      const thanks = [heading("Thank you", [120, 160, 400, 30])];
+      const show = () =>
+        mac.change("viewport", {
+          children: [webArea("thanks-page", "Thank you", address, thanks)],
+          scrolled: 0,
+        });
+      void fetch(address, { method: "POST", body: new URLSearchParams(form) }).then(show);
+    }
+  };
+}
+
 function toolbar() {
   const tool = (AXIdentifier, AXDescription, x, more = {}) =>
     button("", [x, 100, 28, 28], { id: AXIdentifier, AXIdentifier, AXDescription, ...more });
@@ -83,5 +127,7 @@ export function safari({ startPage = false } = {}) {
   });
   return application("Safari", "com.apple.Safari", 5_000_001, [window, menuBar("Safari")], {
     opens: ["https"],
+    focusesOnlyInFront: true,
+    script: browse(),
   });
 }
