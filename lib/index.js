@@ -41,6 +41,7 @@ var init_limits = __esm(() => {
     defaultElements: 2000,
     valueLength: 1000,
     readLength: 16 * MiB,
+    readRows: 200000,
     textLength: 8192,
     selectorLength: 2048,
     selectorSteps: 16,
@@ -53,6 +54,9 @@ var init_limits = __esm(() => {
     snapshots: 256,
     snapshotMs: 600000,
     snapshotElements: 200000,
+    watches: 32,
+    unreadChanges: 1e5,
+    unreadWatchMs: 120000,
     snapshotFileBytes: 64 * MiB,
     ruleFileBytes: 1 * MiB,
     traceSteps: 5000,
@@ -500,6 +504,21 @@ var init_operations = __esm(() => {
       },
       oneOf: [["selector", "label"]]
     },
+    watch: {
+      kind: "read",
+      summary: "Start watching an app; then give the watch_id to get what has changed",
+      required: {},
+      optional: {
+        app: app2,
+        window: window2,
+        ...query2,
+        offscreen: boolean,
+        watch_id: string(1, 256),
+        stop: boolean,
+        timeout_ms: timeout_ms2
+      },
+      oneOf: [["app", "watch_id"]]
+    },
     read: {
       kind: "read",
       summary: "Read the whole text of an element or window, or a table's rows",
@@ -657,7 +676,8 @@ var init_operations = __esm(() => {
     role: ["label"],
     modifiers: ["key"],
     window: ["app", "pid"],
-    annotate: ["screenshot"]
+    annotate: ["screenshot"],
+    stop: ["watch_id"]
   };
 });
 
@@ -1804,6 +1824,24 @@ class Scope {
   }
   getByLabel(label) {
     return this.locator(asLabel(label));
+  }
+  async watch({
+    timeout,
+    signal
+  } = {}) {
+    const { client } = this.desktop;
+    const { watch_id } = (await client({ op: "watch", ...this.fields({ timeout }) }, signal)).data;
+    return async function* () {
+      try {
+        for (;; )
+          yield* (await client({ op: "watch", watch_id, timeout_ms: LIMITS.waitMs }, signal)).data.changes;
+      } catch (error) {
+        if (!signal?.aborted)
+          throw error;
+      } finally {
+        await client({ op: "watch", watch_id, stop: true }).catch(() => {});
+      }
+    }();
   }
   fields({ timeout = this.desktop.timeout, once } = {}) {
     return { ...this.target, timeout_ms: timeout, ...once !== undefined && { once } };

@@ -93,6 +93,7 @@ var LIMITS = {
   defaultElements: 2000,
   valueLength: 1000,
   readLength: 16 * MiB,
+  readRows: 200000,
   textLength: 8192,
   selectorLength: 2048,
   selectorSteps: 16,
@@ -105,6 +106,9 @@ var LIMITS = {
   snapshots: 256,
   snapshotMs: 600000,
   snapshotElements: 200000,
+  watches: 32,
+  unreadChanges: 1e5,
+  unreadWatchMs: 120000,
   snapshotFileBytes: 64 * MiB,
   ruleFileBytes: 1 * MiB,
   traceSteps: 5000,
@@ -409,6 +413,21 @@ var OPERATIONS = {
       reusable: boolean
     },
     oneOf: [["selector", "label"]]
+  },
+  watch: {
+    kind: "read",
+    summary: "Start watching an app; then give the watch_id to get what has changed",
+    required: {},
+    optional: {
+      app: app2,
+      window: window2,
+      ...query2,
+      offscreen: boolean,
+      watch_id: string(1, 256),
+      stop: boolean,
+      timeout_ms: timeout_ms2
+    },
+    oneOf: [["app", "watch_id"]]
   },
   read: {
     kind: "read",

@@ -8,6 +8,7 @@ const groups: Record<string, SubCommands> = {
     observe: async () => (await import("./observe.ts")).observe,
     find: async () => (await import("./search.ts")).find,
     wait: async () => (await import("./search.ts")).wait,
+    watch: async () => (await import("./watch.ts")).watch,
     read: async () => (await import("./search.ts")).read,
     screenshot: async () => (await import("./observe.ts")).screenshot,
     menus: async () => (await import("./menus.ts")).menus,

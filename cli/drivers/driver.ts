@@ -68,6 +68,8 @@ export interface TreeQuery extends InWindow {
   maxNodes: number;
   maxDepth: number;
   budgetMs: number;
+  /** An `urgent` read is small and comes again and again. One in the `background` should not hold it up. */
+  priority?: "urgent" | "background";
 }
 
 export interface Tree {
@@ -242,6 +244,11 @@ export interface Driver {
   menuBar(request: InWindow): Promise<Ref | null>;
   /** Null where it has no text of its own. A password gives a bullet for each character, or null. Embedded objects show as U+FFFC. */
   text(request: OnNode & { maxLength: number }): Promise<TextContent | null>;
+  /**
+   * Calls `onChange` for each change that the app tells of, with the object that changed or whose children did.
+   * Gives the function that ends this, or undefined where the app sends no events.
+   */
+  subscribe?(app: Process, onChange: (ref?: Ref) => void): Promise<(() => void) | undefined>;
 
   /** Runs one of the node's `actions`. It may not settle while a dialog that it opened is up. */
   perform(request: OnNode & MayBlock & { action: string }): Promise<void>;

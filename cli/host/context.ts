@@ -6,6 +6,7 @@ import type { Lanes } from "./core/lanes.ts";
 import type { Journal } from "./journal/journal.ts";
 import type { ElementIds } from "./snapshots/element-ids.ts";
 import type { SnapshotStore } from "./snapshots/store.ts";
+import type { WatchStore } from "./watches/store.ts";
 
 /** What an operation works with. It reaches apps only through `access`. */
 export interface Context {
@@ -13,6 +14,7 @@ export interface Context {
   job: Job;
   // The rest lives as long as the host.
   snapshots: SnapshotStore;
+  watches: WatchStore;
   ids: ElementIds;
   lanes: Lanes;
   journal: Journal;

@@ -16,6 +16,7 @@ import { Journal } from "./journal/journal.ts";
 import { answer } from "./operations.ts";
 import { ElementIds } from "./snapshots/element-ids.ts";
 import { SnapshotStore } from "./snapshots/store.ts";
+import { WatchStore } from "./watches/store.ts";
 
 /** One caller's connection. Lines carry no newline. */
 export interface Channel {
@@ -40,6 +41,7 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
   const seen: SeenApps = new Map();
   const services: Omit<Context, "access" | "job"> = {
     snapshots: new SnapshotStore(),
+    watches: new WatchStore(),
     ids: new ElementIds(),
     lanes: new Lanes(),
     journal: new Journal(),
@@ -113,6 +115,7 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
     await within(DRAIN_PATIENCE_MS, answered());
     for (const job of inHand.keys()) if (!job.hasSent) job.stop(stopping);
     await answered();
+    services.watches.close();
     await services.clipboard.close();
     services.journal.close();
   }

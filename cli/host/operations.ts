@@ -23,6 +23,7 @@ import { apps, identify, log, windows } from "./reads/inventory.ts";
 import { inspect, observe, screenshot } from "./reads/observe.ts";
 import { read } from "./reads/read.ts";
 import { wait } from "./reads/wait.ts";
+import { watch } from "./reads/watch.ts";
 
 type ReadOp = Exclude<Op, ActionOp>;
 
@@ -33,6 +34,7 @@ const READS: { [O in ReadOp]: (context: Context, request: Request<O>) => Promise
   inspect,
   find,
   wait,
+  watch,
   read,
   screenshot,
   menus,

@@ -1,7 +1,7 @@
 import type { ErrorBody, ErrorCode } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { ActionOp, Op, Request } from "../protocol/requests.ts";
-import type { Element } from "../protocol/results.ts";
+import type { Element, WatchedChange } from "../protocol/results.ts";
 import type { Role } from "../protocol/vocabulary.ts";
 import { parseSelector } from "../tree/selector.ts";
 import { quote } from "../tree/spelling.ts";
@@ -99,6 +99,25 @@ abstract class Scope {
   /** The text is never read as a selector, so it can come from data. */
   getByLabel(label: string | RegExp): Locator {
     return this.locator(asLabel(label));
+  }
+
+  /** Resolves once it is watching. The changes in this scope then come in turn, until the loop over them ends. */
+  async watch({
+    timeout,
+    signal,
+  }: WaitOptions & { signal?: AbortSignal } = {}): Promise<AsyncGenerator<WatchedChange>> {
+    const { client } = this.desktop;
+    const { watch_id } = (await client({ op: "watch", ...this.fields({ timeout }) }, signal)).data;
+    return (async function* () {
+      try {
+        for (;;)
+          yield* (await client({ op: "watch", watch_id, timeout_ms: LIMITS.waitMs }, signal)).data.changes;
+      } catch (error) {
+        if (!signal?.aborted) throw error;
+      } finally {
+        await client({ op: "watch", watch_id, stop: true }).catch(() => {});
+      }
+    })();
   }
 
   protected fields({ timeout = this.desktop.timeout, once }: ActionOptions = {}) {

@@ -40,6 +40,10 @@ export const LIMITS = {
   snapshotMs: 600_000,
   /** Elements held by all snapshots together; the oldest snapshots go first. */
   snapshotElements: 200_000,
+  watches: 32,
+  /** A watch ends once this many changes are waiting, or once nobody has asked for them for this long. */
+  unreadChanges: 100_000,
+  unreadWatchMs: 120_000,
   snapshotFileBytes: 64 * MiB,
   ruleFileBytes: 1 * MiB,
   /** What `desktop trace` keeps; the oldest go first. The bytes are those of pictures and trees. */

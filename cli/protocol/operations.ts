@@ -128,6 +128,21 @@ export const OPERATIONS = {
     },
     oneOf: [["selector", "label"]],
   },
+  watch: {
+    kind: "read",
+    summary: "Start watching an app; then give the watch_id to get what has changed",
+    required: {},
+    optional: {
+      app,
+      window,
+      ...query,
+      offscreen: boolean,
+      watch_id: string(1, 256),
+      stop: boolean,
+      timeout_ms,
+    },
+    oneOf: [["app", "watch_id"]],
+  },
   read: {
     kind: "read",
     summary: "Read the whole text of an element or window, or a table's rows",
@@ -326,4 +341,5 @@ export const DEPENDENT_FIELDS = {
   modifiers: ["key"],
   window: ["app", "pid"],
   annotate: ["screenshot"],
+  stop: ["watch_id"],
 } as const;

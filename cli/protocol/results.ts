@@ -125,6 +125,12 @@ export interface Change {
   was?: Record<string, string | boolean | null>;
 }
 
+export interface WatchedChange extends Change {
+  /** When it was seen, in ISO 8601 and UTC. */
+  time: string;
+  window_id: number;
+}
+
 export interface Snapshot {
   snapshot_id: string;
   application_name: string;
@@ -290,6 +296,8 @@ interface ReadResults {
   snapshot: Snapshot;
   /** The snapshot fields hold the matches, and are absent after `gone`. */
   wait: Partial<Snapshot> & { waited_ms: number };
+  /** `element_count` comes with the first answer, which has no changes. */
+  watch: { watch_id: string; application_name: string; element_count?: number; changes: WatchedChange[] };
   read: { text: string; rows?: string[][]; element?: Element; truncated: boolean; truncation_hint?: string };
   screenshot: Pick<Snapshot, "application_name" | "window_title" | "target_receipt"> & {
     image: Image;

@@ -1,4 +1,4 @@
-import type { ActionResult, Change, Snapshot } from "../protocol/results.ts";
+import type { ActionResult, Change, Snapshot, WatchedChange } from "../protocol/results.ts";
 import { changeLine, outline, type Paint } from "../tree/outline.ts";
 import { nameOf, quote } from "../tree/spelling.ts";
 import { notify } from "./notice.ts";
@@ -22,6 +22,12 @@ export function printSnapshot(snapshot: Snapshot): void {
       ? [outlineText({ ...snapshot, ui_elements: [] }), ...changeLines(changes)]
       : outlineText(snapshot),
   );
+}
+
+export function printWatched(changes: WatchedChange[]): void {
+  const colours = paint();
+  const clock = (time: string): string => new Date(time).toTimeString().slice(0, 8) + time.slice(19, 23);
+  print(changes.map((change) => `${colours.id(clock(change.time))} ${changeLine(change, colours)}`));
 }
 
 function changeLines(changes: Change[]): string[] {

@@ -53,6 +53,19 @@ export function changing({ it, lacks }) {
     }
   });
 
+  it("tells a subscriber which field has changed", async (probe) => {
+    const { ref } = await probe.find("textField", "Name");
+    const changed = new Set();
+    const end = await probe.driver.subscribe(probe.app, (each) => changed.add(each));
+    // An app hears of a new listener a moment after the listener is told that it is one.
+    let count = 0;
+    await until(async () => {
+      await probe.fixture.command("setText", { control: "Name", text: String(++count) });
+      return changed.has(ref);
+    }, "an event for the field").finally(end);
+    await probe.fixture.command("setText", { control: "Name", text: "" });
+  });
+
   it("inserts text in place of the selection", async (probe) => {
     await probe.fixture.command("setText", { control: "Notes", text: "😀 old end" });
     const notes = await probe.find("textField", "Notes");

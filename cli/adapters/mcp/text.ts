@@ -112,6 +112,10 @@ const READS: { [O in Op]?: (result: Result<O>) => string[] } = {
   observe: snapshotLines,
   find: snapshotLines,
   wait: (result) => (result.ui_elements ? [outline(result as Snapshot)] : ["It is gone."]),
+  watch: ({ watch_id, element_count, changes }) =>
+    element_count === undefined
+      ? orNone(changes.map((change) => changeLine(change)))
+      : [`Watching ${element_count} elements. For what changes from now on, give the watch_id ${watch_id}.`],
   read: ({ text, truncated, truncation_hint = "" }) => [
     text || "(empty)",
     ...(truncated ? [`… cut. ${truncation_hint}`] : []),

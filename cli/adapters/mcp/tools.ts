@@ -19,7 +19,7 @@ export const TOOLS: Record<string, Tool> = {
   list: { ops: ["apps", "windows", "menus"], advice: "apps also names those that manage can launch" },
   observe: { ops: ["observe", "find"], advice: "Each line has an element id, then a selector for it" },
   read: { ops: ["read", "clipboard-read"], advice: "The selector window gives all of a window's text" },
-  wait: { ops: ["wait"] },
+  wait: { ops: ["wait", "watch"] },
   screenshot: {
     ops: ["observe"],
     advice: "Capture one window, with a snapshot for acting by pixel",

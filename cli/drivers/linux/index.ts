@@ -4,6 +4,7 @@ import type { Check } from "../../protocol/results.ts";
 import { identifyProcesses } from "../../system/xdg/process.ts";
 import type { Driver, Listing } from "../driver.ts";
 import { Bus, enableAccessibility, isAccessibilityEnabled } from "./atspi/bus.ts";
+import { subscribe } from "./atspi/events.ts";
 import { accessibility, Hints, isRunning } from "./atspi/index.ts";
 import { ReadCache } from "./atspi/window-tree.ts";
 import { launching } from "./launching/index.ts";
@@ -50,6 +51,7 @@ export async function openLinuxDriver(): Promise<Driver> {
       const cache = new ReadCache(bus, x11);
       return { ...driver, ...readsOf(() => cache) };
     },
+    subscribe: (app, onChange) => subscribe(bus, app, onChange),
     isRunning: async (app) => isRunning(app),
   };
   return driver;

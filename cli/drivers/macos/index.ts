@@ -8,6 +8,7 @@ import { checks } from "./checks.ts";
 import { clipboard } from "./clipboard.ts";
 import { input } from "./input.ts";
 import { installed } from "./installed.ts";
+import { notifications } from "./notifications.ts";
 import { OtherApps } from "./other-apps.ts";
 import { ReadAhead } from "./read-ahead.ts";
 import { Reader } from "./reading.ts";
@@ -76,6 +77,7 @@ export function openMacDriver(runtime: Runtime): Driver {
     ...changing(call, synthetic.post),
     ...synthetic,
     ...clipboard(call),
+    ...notifications(call),
 
     readingAhead(likely) {
       const ahead = new ReadAhead(call, likely(apps.last));

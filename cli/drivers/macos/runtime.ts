@@ -155,6 +155,10 @@ interface Primitives {
   isSettable: [OnRef & { attribute: string }, boolean | null];
   /** Null where the element cannot search. */
   search: [OnRef & { text: string; limit: number }, Ref[] | null];
+  subscribe: [{ app: Process; notifications: string[] }, number];
+  /** Answers once there are some. Null once the subscription has ended. */
+  notifications: [{ id: number }, { name: string; ref: Ref }[] | null];
+  unsubscribe: [{ id: number }, null];
   perform: [OnRef & { action: string }, null];
   set: [OnRef & { attribute: string; value: NativeValue; unchecked?: boolean }, null];
   capture: [{ app: Process; window: number }, Size & { png: string; frame: Rect }];

@@ -56,6 +56,8 @@ const nameIn = ({ app, pid, target }: AppNaming): string => String(app ?? pid ??
 
 /** The one gate between a request and the apps. */
 export class Access {
+  private found: Allowed[] = [];
+
   constructor(
     private readonly driver: Driver,
     private readonly allowList: AllowList,
@@ -122,7 +124,16 @@ export class Access {
     if (others.some(({ bundleId }) => bundleId !== first.bundleId))
       throw severalApps([first, ...others], name);
     const admit = (app: App): Allowed => ({ ...this.admit(app), helperNote: this.helperNote(app, items) });
-    return [admit(first), ...others.map(admit)];
+    const all: [Allowed, ...Allowed[]] = [admit(first), ...others.map(admit)];
+    this.found = all;
+    return all;
+  }
+
+  /** The processes that the last look has found, if there has been one since this was last asked. */
+  takeFound(): Allowed[] {
+    const { found } = this;
+    this.found = [];
+    return found;
   }
 
   /** As `running`, for a request that goes on to read what the app's front window shows. */

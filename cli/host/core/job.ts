@@ -13,6 +13,9 @@ const PASSING: ErrorCode[] = [
   "ELEMENT_DISABLED", "TARGET_BLOCKED", "TARGET_CHANGED",
 ];
 
+/** Waits between two looks, for at most this long. */
+type Pause = (leftMs: number) => Promise<void>;
+
 /** A failure that no wait can end, whatever its code: a process that has ended, say. */
 export class LastingError extends DesktopError {}
 
@@ -67,17 +70,22 @@ export class Job {
   }
 
   /** Looks until there is an answer, or gives undefined after `withinMs`. */
-  poll<T>(withinMs: number, look: () => Promise<T | undefined | false>): Promise<T | undefined> {
-    return poll(withinMs, () => {
+  poll<T>(
+    withinMs: number,
+    look: () => Promise<T | undefined | false>,
+    pause?: Pause,
+  ): Promise<T | undefined> {
+    const lookUnlessStopped = () => {
       this.checkpoint();
       return look();
-    });
+    };
+    return poll(withinMs, lookUnlessStopped, pause);
   }
 
   /** Repeats `attempt` while it fails in a way that can pass and nothing is sent. Then throws the last failure. */
-  async retry<T>(withinMs: number, attempt: () => Promise<T>): Promise<T> {
+  async retry<T>(withinMs: number, attempt: () => Promise<T>, pause?: Pause): Promise<T> {
     let lastFailure: unknown;
-    const success = await this.poll(withinMs, async () => {
+    const look = async () => {
       try {
         return { value: await attempt() };
       } catch (error) {
@@ -85,7 +93,8 @@ export class Job {
         lastFailure = error;
         return undefined;
       }
-    });
+    };
+    const success = await this.poll(withinMs, look, pause);
     if (!success) throw lastFailure;
     return success.value;
   }
@@ -106,14 +115,15 @@ export class Job {
 export async function poll<T>(
   withinMs: number,
   look: () => Promise<T | undefined | false>,
+  pause?: Pause,
 ): Promise<T | undefined> {
   const end = performance.now() + withinMs;
-  for (let pause = FIRST_POLL_MS; ; pause = Math.min(pause * 2, SLOWEST_POLL_MS)) {
+  for (let pauseMs = FIRST_POLL_MS; ; pauseMs = Math.min(pauseMs * 2, SLOWEST_POLL_MS)) {
     const answer = await look();
     if (answer !== undefined && answer !== false) return answer;
     const left = end - performance.now();
     if (left <= 0) return undefined;
-    await Bun.sleep(Math.min(pause, left));
+    await (pause?.(left) ?? Bun.sleep(Math.min(pauseMs, left)));
   }
 }
 

@@ -10,6 +10,7 @@ import type { Selector } from "../../tree/selector.ts";
 import { quote, selectorOf } from "../../tree/spelling.ts";
 import type { Context } from "../context.ts";
 import type { Access, Allowed } from "../core/access.ts";
+import { AppEvents } from "../core/app-events.ts";
 import { AppWindow, windowsNamed } from "../core/app-window.ts";
 import { hasCode, LastingError } from "../core/job.ts";
 import { type Draft, publish } from "../snapshots/draft.ts";
@@ -32,9 +33,12 @@ export async function wait(context: Context, request: Request<"wait">): Promise<
   const selector = selectorIn(request) as Selector;
   const timeoutMs = request.timeout_ms ?? LIMITS.defaultWaitMs;
   const startedAt = performance.now();
+  using events = new AppEvents();
   try {
-    const draft = await job.retry(timeoutMs, () =>
-      request.gone ? assertGone(access, request, selector) : matchesNow(context, request, selector),
+    const draft = await job.retry(
+      timeoutMs,
+      () => (request.gone ? assertGone(access, request, selector) : matchesNow(context, request, selector)),
+      (leftMs) => job.race(events.untilNextLook(access.takeFound(), leftMs)),
     );
     return {
       waited_ms: Math.round(performance.now() - startedAt),

@@ -1,6 +1,6 @@
 import type { Tree } from "../../drivers/driver.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import type { Ref, Window } from "../../protocol/model.ts";
+import type { Node, Ref, Window } from "../../protocol/model.ts";
 import type { Change, CoordinateContext, Image, Snapshot } from "../../protocol/results.ts";
 import { diff, type Shown } from "../../tree/diff.ts";
 import { attributesOf, elementOf } from "../../tree/element.ts";
@@ -102,11 +102,12 @@ export function show(ids: ElementIds, { app }: AppWindow, items: Item[]): Shown[
   });
 }
 
+export const digestOf = ({ name, value }: Node): string => Bun.hash(`${name}\0${value}`).toString(16);
+
 /** Lets a later comparison see an edit past the part of a text that an element holds. */
 export async function withDigests(window: AppWindow, all: Shown[]): Promise<Shown[]> {
   const addDigest = async (shown: Shown): Promise<void> => {
-    const { name, value } = await window.withWholeText(shown.item.node);
-    shown.digest = Bun.hash(`${name}\0${value}`).toString(16);
+    shown.digest = digestOf(await window.withWholeText(shown.item.node));
   };
   await Promise.all(all.filter(({ element }) => element.is_text_cut).map(addDigest));
   return all;

@@ -1,6 +1,6 @@
 import type { ErrorBody, ErrorCode } from "../protocol/errors.ts";
 import type { ActionOp, Request } from "../protocol/requests.ts";
-import type { Element } from "../protocol/results.ts";
+import type { Element, WatchedChange } from "../protocol/results.ts";
 import type { Role } from "../protocol/vocabulary.ts";
 import type { DesktopClient, DesktopConfig, Report } from "./types.ts";
 export interface WaitOptions {
@@ -62,6 +62,10 @@ declare abstract class Scope {
     }): Locator;
     /** The text is never read as a selector, so it can come from data. */
     getByLabel(label: string | RegExp): Locator;
+    /** Resolves once it is watching. The changes in this scope then come in turn, until the loop over them ends. */
+    watch({ timeout, signal, }?: WaitOptions & {
+        signal?: AbortSignal;
+    }): Promise<AsyncGenerator<WatchedChange>>;
     protected fields({ timeout, once }?: ActionOptions): {
         app: string;
         window?: string | number;

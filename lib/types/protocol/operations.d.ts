@@ -104,6 +104,24 @@ export declare const OPERATIONS: {
         };
         readonly oneOf: readonly [readonly ["selector", "label"]];
     };
+    readonly watch: {
+        readonly kind: "read";
+        readonly summary: "Start watching an app; then give the watch_id to get what has changed";
+        readonly required: {};
+        readonly optional: {
+            readonly selector: import("./schema.ts").Schema<string>;
+            readonly label: import("./schema.ts").Schema<string>;
+            readonly role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            readonly within: import("./schema.ts").Schema<string>;
+            readonly app: import("./schema.ts").Schema<string>;
+            readonly window: import("./schema.ts").Schema<string | number>;
+            readonly offscreen: import("./schema.ts").Schema<boolean>;
+            readonly watch_id: import("./schema.ts").Schema<string>;
+            readonly stop: import("./schema.ts").Schema<boolean>;
+            readonly timeout_ms: import("./schema.ts").Schema<number>;
+        };
+        readonly oneOf: readonly [readonly ["app", "watch_id"]];
+    };
     readonly read: {
         readonly kind: "read";
         readonly summary: "Read the whole text of an element or window, or a table's rows";
@@ -893,4 +911,5 @@ export declare const DEPENDENT_FIELDS: {
     readonly modifiers: readonly ["key"];
     readonly window: readonly ["app", "pid"];
     readonly annotate: readonly ["screenshot"];
+    readonly stop: readonly ["watch_id"];
 };

@@ -115,6 +115,11 @@ export interface Change {
     /** For `changed`: the earlier value of each field that differs, null where it had none. */
     was?: Record<string, string | boolean | null>;
 }
+export interface WatchedChange extends Change {
+    /** When it was seen, in ISO 8601 and UTC. */
+    time: string;
+    window_id: number;
+}
 export interface Snapshot {
     snapshot_id: string;
     application_name: string;
@@ -289,6 +294,13 @@ interface ReadResults {
     /** The snapshot fields hold the matches, and are absent after `gone`. */
     wait: Partial<Snapshot> & {
         waited_ms: number;
+    };
+    /** `element_count` comes with the first answer, which has no changes. */
+    watch: {
+        watch_id: string;
+        application_name: string;
+        element_count?: number;
+        changes: WatchedChange[];
     };
     read: {
         text: string;

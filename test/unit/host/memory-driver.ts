@@ -43,6 +43,7 @@ export class MemoryDriver {
   /** Added to what `inputState` says. */
   state = {};
   clipboard = null;
+  subscribers = new Set();
 
   constructor(folder) {
     this.locks = { input: join(folder, "input.lock"), paste: join(folder, "paste.lock") };
@@ -63,6 +64,12 @@ export class MemoryDriver {
 
   closeWindow(window) {
     this.openWindows = this.openWindows.filter((each) => each !== window);
+  }
+
+  /** Changes a node as an app would that tells of it. */
+  change(node, changes) {
+    Object.assign(node, changes);
+    for (const onChange of this.subscribers) onChange(node.ref);
   }
 
   /** Puts `handler(request, original)` in place of a call, to delay, fail or change it. */
@@ -149,6 +156,11 @@ export class MemoryDriver {
   async text({ ref }) {
     const { value, secure } = this.node(ref) ?? {};
     return value === undefined ? null : { text: secure ? "•".repeat(value.length) : value };
+  }
+
+  async subscribe(_, onChange) {
+    this.subscribers.add(onChange);
+    return () => this.subscribers.delete(onChange);
   }
 
   async perform({ ref, action, onSent }) {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { Variant } from "dbus-native";
 import { DesktopError } from "../../../protocol/errors.ts";
+import { statusOf } from "../../../system/processes.ts";
 import { isBusProxy, processBehindProxy } from "../../../system/xdg/proxy.ts";
 import { type Call, Connection, socketOf } from "./dbus/connection.ts";
 import { Peer } from "./peer.ts";
@@ -59,7 +60,8 @@ export class Bus {
 
   private constructor(private readonly socket: string) {
     this.connection = Connection.toBus(socket, BUS_SILENCE_MS);
-    this.connection.onSignal = (member, [name]) => member === "NameOwnerChanged" && this.forget(String(name));
+    this.connection.onSignal = ({ name, body }) =>
+      name === "NameOwnerChanged" && this.forget(String(body[0]));
     this.ended = this.connection.closed;
   }
 
@@ -93,6 +95,22 @@ export class Bus {
       children.map(async ([name]) => ({ name, pid: await this.pidOf(name) })),
     );
     return members.filter(({ pid }) => pid > 0);
+  }
+
+  /** The names that speak for an app: its own, and those of its helpers that we have read a page from. */
+  async namesOf(pid: number): Promise<string[]> {
+    const members = await this.members();
+    const helpers = [...this.peers.keys()].filter((name) => !members.some((member) => member.name === name));
+    const pids = await Promise.all(helpers.map((name) => this.pidOf(name)));
+    return [
+      ...members.filter((member) => member.pid === pid).map(({ name }) => name),
+      ...helpers.filter((_, index) => descendsFrom(pids[index] ?? 0, pid)),
+    ];
+  }
+
+  /** A further connection, which its caller closes. */
+  connect(): Connection {
+    return Connection.toBus(this.socket, BUS_SILENCE_MS);
   }
 
   async ownerOf(name: string): Promise<string> {
@@ -134,6 +152,9 @@ export class Bus {
     );
   }
 }
+
+const descendsFrom = (pid: number, ancestor: number): boolean =>
+  pid === ancestor || (pid > 1 && descendsFrom(statusOf(pid)?.parent ?? 0, ancestor));
 
 function unusable(cause: unknown): DesktopError {
   const hint =

@@ -87,13 +87,16 @@ export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Dri
 
     tree(query) {
       const read = async (tree: WindowTree): Promise<Tree> => {
+        if (query.priority === "background") tree.objects.calls.keepInBackground();
         const root = await elementAt(tree, query.root);
         const found = root ? await walk(root, query) : { nodes: [] };
         if (query.detail === "full" && query.reach !== "showing") await addSpans(found.nodes, tree.objects);
         return found;
       };
-      const usual = { among: hints.ofWindows, kind: `${query.root} ${query.reach} ${query.detail}` };
-      return inWindow(query, { nodes: [] }, read, query.root === query.window.ref ? usual : undefined);
+      const kind = `${query.root} ${query.reach} ${query.detail}`;
+      const isOfWindow = query.root === query.window.ref && !query.priority;
+      const among = isOfWindow ? hints.ofWindows : query.priority === "urgent" && hints.ofElements;
+      return inWindow(query, { nodes: [] }, read, among ? { among, kind } : undefined);
     },
 
     describe(request) {

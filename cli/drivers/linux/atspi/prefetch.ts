@@ -4,11 +4,19 @@ import type { Peer } from "./peer.ts";
 /** Below this a read waits more than the app works. Above it, a wrong guess costs too much. */
 const MAX_CALLS = 2_000;
 const MAX_KINDS = 16;
+/** An app answers in turn, so this is how many calls of a read in the background any other call may wait for. */
+const BACKGROUND_CALLS = 16;
 
 interface SentCall {
   key: string;
   peer: Peer;
   call: Call;
+}
+
+/** How many calls a read has out, and those that wait for their turn. */
+interface Turns {
+  out: number;
+  waiting: (() => void)[];
 }
 
 const keyOf = ({ destination, path, member, body }: Call): string =>
@@ -19,6 +27,13 @@ export class ReadCalls {
   private readonly early = new Map<string, Promise<unknown[]>>();
   /** Kept between `askAhead` and `finish`. */
   private asked?: SentCall[];
+
+  /** Set for a read in the background. */
+  private turns?: Turns;
+
+  keepInBackground(): void {
+    this.turns = { out: 0, waiting: [] };
+  }
 
   askAhead(calls: SentCall[]): void {
     this.asked = [];
@@ -40,6 +55,7 @@ export class ReadCalls {
   }
 
   ask(peer: Peer, call: Call): Promise<unknown[]> {
+    if (this.turns) return inTurn(this.turns, () => peer.reads.call(call));
     if (!this.asked || !peer.toolkit.allowsPrefetch || this.asked.length > MAX_CALLS)
       return peer.reads.call(call);
     const key = keyOf(call);
@@ -47,6 +63,18 @@ export class ReadCalls {
     const answer = this.early.get(key);
     this.early.delete(key);
     return answer ?? peer.reads.call(call);
+  }
+}
+
+async function inTurn<T>(turns: Turns, work: () => Promise<T>): Promise<T> {
+  if (turns.out < BACKGROUND_CALLS) turns.out++;
+  else await new Promise<void>((resolve) => turns.waiting.push(resolve));
+  try {
+    return await work();
+  } finally {
+    const next = turns.waiting.shift();
+    if (next) next();
+    else turns.out--;
   }
 }
 

@@ -46,7 +46,7 @@ export function socketOf(addresses: string): string | undefined {
 export class Connection {
   /** Resolves when it has closed, from either end. */
   readonly closed: Promise<void>;
-  onSignal?: (member: string, body: unknown[]) => void;
+  onSignal?: (signal: Message) => void;
   private readonly socket: MessageSocket;
   private readonly ending = Promise.withResolvers<void>();
   private unsent: Buffer[] = [];
@@ -137,8 +137,9 @@ export class Connection {
       this.socket.write(Buffer.concat(this.unsent.splice(0)));
   }
 
-  private receive({ kind, replySerial, name, body }: Message): void {
-    if (kind === "signal") this.onSignal?.(name, body);
+  private receive(message: Message): void {
+    const { kind, replySerial, name, body } = message;
+    if (kind === "signal") this.onSignal?.(message);
     if (kind !== "return" && kind !== "error") return;
     this.quietSince = performance.now();
     const waiter = this.waiters.get(replySerial);

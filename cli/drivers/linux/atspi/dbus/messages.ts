@@ -20,6 +20,8 @@ export interface Message {
   replySerial: number;
   /** An error's name, or a signal's. */
   name: string;
+  /** For a signal: its sender's name and its object's path, in one. */
+  source?: string;
   body: unknown[];
 }
 
@@ -27,7 +29,7 @@ const FIXED_HEADER_BYTES = 16;
 const SERIAL_AT = 8;
 const MOST_TEMPLATES = 2_048;
 const KINDS = [undefined, undefined, "return", "error", "signal"] as const;
-const FIELDS = { member: 3, errorName: 4, signature: 8, replySerial: 5 };
+const FIELDS = { path: 1, member: 3, errorName: 4, sender: 7, signature: 8, replySerial: 5 };
 const LITTLE_ENDIAN = "l".charCodeAt(0);
 const UINT32 = "u".charCodeAt(0);
 const SIGNATURE = "g".charCodeAt(0);
@@ -91,6 +93,9 @@ export function decode(bytes: Buffer, start: number, length: number): Message {
       message.body = reader.read(bytes.toString("latin1", start + at, start + at + number));
     } else if (field === FIELDS.member || field === FIELDS.errorName) {
       message.name = bytes.toString("latin1", start + at, start + at + number);
+    } else if (message.kind === "signal" && (field === FIELDS.sender || field === FIELDS.path)) {
+      const [text, other = ""] = [bytes.toString("latin1", start + at, start + at + number), message.source];
+      message.source = field === FIELDS.sender ? text + other : other + text;
     }
     at += number + 1;
     if (at > bodyAt) throw new Error("a message's header runs past its end");
