@@ -51,6 +51,8 @@ const NAMED_ROLES: Role[] = [
   "progressBar",
 ];
 
+const isControlRole = (role?: Role): boolean => CONTROL_ROLES.some((each) => each === role);
+
 export function selectorIn({ selector, label, role, within }: Query): Selector | undefined {
   const outer = within === undefined ? undefined : parseSelector(within);
   const inner =
@@ -138,7 +140,8 @@ function gapIn(
   if (nodes.some(({ loading }) => loading)) return LOADING;
   if (role === "dialog" || role === "alert") return undefined;
   if (reach === "scrolled" && nodes.some(({ clipped }) => clipped)) return CLIPPED;
-  return matches.length === 0 ? unreadHint(items) : undefined;
+  // What an app keeps out of its tree are the entries of a view, never its controls.
+  return matches.length === 0 && !isControlRole(role) ? unreadHint(items) : undefined;
 }
 
 /** The label that every match has. A row is also matched by what it holds, and so has none. */
@@ -152,8 +155,7 @@ function soughtInRows(steps: Step[]): Sought | undefined {
   const rowLabel = steps.find((step) => step.role === "row")?.label;
   if (steps.some(({ nth }) => nth)) return undefined;
   if (role && NAMED_ROLES.includes(role) && (label ?? rowLabel) === label) return { roles: [role], label };
-  const isControlRole = CONTROL_ROLES.some((each) => each === role);
-  if (isControlRole && (label ?? rowLabel) === label) return { roles: CONTROL_ROLES, label };
+  if (isControlRole(role) && (label ?? rowLabel) === label) return { roles: CONTROL_ROLES, label };
   // A cell's name is all of its text.
   const text = rowLabel ?? label;
   return text === undefined

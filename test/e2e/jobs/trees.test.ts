@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { startFixture } from "../../fixtures/fixture.ts";
-import { ROOT, until, useDesktop } from "../../support/desktop.ts";
+import { ROOT, useDesktop } from "../../support/desktop.ts";
 
 // A walk that did not end would run into the host's deadline, and fail as APP_UNRESPONSIVE.
 const desktop = useDesktop({ allow: ["fixture-endless", "chromium"] });
@@ -26,7 +26,7 @@ test.each(["--deep", "--wide"])("a tree that never ends (%s) is cut, and says so
   expect([truncated, truncation_hint]).toEqual([true, expect.stringContaining("--within")]);
 });
 
-test("a page of 20,000 rows shows what is in view, and flags a search that is cut", async () => {
+test("a page of 20,000 rows shows what is in view, reads whole, and has its last controls found", async () => {
   const page = await startFixture("chromium", { env: desktop.env, path: "/table?rows=20000" });
   const inPage = ["--app", String(page.pid)];
   const patiently = [...inPage, "--timeout", "60s"];
@@ -40,23 +40,13 @@ test("a page of 20,000 rows shows what is in view, and flags a search that is cu
     const rows = ui_elements.filter(({ role }) => role === "row").length;
     expect([rows > 10, rows < 40, truncated]).toEqual([true, true, false]);
 
-    const table = await until(
-      async () => {
-        const read = await desktop.json(["read", "table", ...inPage]);
-        return !read.truncation_hint?.includes("loading") && read;
-      },
-      "the page to load",
-      120_000,
-    );
-    expect(table.rows[1]).toEqual(["Item 1", "7", "Open"]);
-    expect([table.truncated, table.truncation_hint]).toEqual([true, expect.stringContaining("Narrow it")]);
+    const table = await desktop.json(["read", "table", ...inPage, "--timeout", "120s"]);
+    expect([table.rows.length, table.truncated]).toEqual([20_001, false]);
+    expect([table.rows[1], table.rows.at(-1)]).toEqual([["Item 1", "7", "Open"], ["Item 20000", "140000", "Open"]]);
 
-    await desktop.json(["key", "end", ...patiently]);
-    await until(async () => {
-      const shown = await desktop.json(["observe", String(page.pid)]);
-      return shown.ui_elements.some(({ label }) => label === "Item 20000");
-    });
-    await desktop.json(["click", 'row "Item 20000" > button', ...inPage]);
+    await desktop.json(["click", "Done", ...patiently]);
+    await page.saw({ event: "press", control: "Done" });
+    await desktop.json(["click", 'row "Item 20000" > button', ...patiently]);
     await page.saw({ event: "press", control: "Open Item 20000" });
   } finally {
     await page.stop();
