@@ -111,7 +111,7 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
   async function drain(): Promise<void> {
     stopping = new DesktopError("HOST_UNAVAILABLE", "The host is stopping.", "Run the command again.");
     const answered = (): Promise<unknown> => Promise.all([...inHand.values()].map((each) => each.answered));
-    for (const [job, { isAction }] of inHand) if (!isAction) job.stop(stopping);
+    for (const [job, { isAction }] of inHand) if (!isAction && !job.hasSent) job.stop(stopping);
     await within(DRAIN_PATIENCE_MS, answered());
     for (const job of inHand.keys()) if (!job.hasSent) job.stop(stopping);
     await answered();

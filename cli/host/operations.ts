@@ -49,7 +49,9 @@ const READS: { [O in ReadOp]: (context: Context, request: Request<O>) => Promise
   status: async ({ status }) => status(),
   reload: async ({ reload }) => ({ allowed: reload() }),
   forget: async ({ journal }, { once }) => ({ forgotten: journal.forget(once) }),
-  checks: async ({ access, journal }) => ({ checks: [...(await access.open.checks()), journal.check()] }),
+  checks: async ({ access, journal }) => ({
+    checks: [...(await access.unrestricted.checks()), journal.check()],
+  }),
   async report({ access }, request) {
     const { app, driver } = await access.running(request);
     if (driver.report) return { report: await driver.report({ app, showText: request.show_text === true }) };
@@ -57,7 +59,7 @@ const READS: { [O in ReadOp]: (context: Context, request: Request<O>) => Promise
     throw new DesktopError("ACTION_UNSUPPORTED", "Only macOS has reports of an app's raw tree.", hint);
   },
   async permission({ access }, request) {
-    await access.open.requestPermission(request.permission);
+    await access.unrestricted.requestPermission(request.permission);
     return {};
   },
 };

@@ -31,7 +31,7 @@ export async function choose(context: Context, request: Request<"choose">): Prom
     if (!dialog)
       throw new DesktopError(
         "WINDOW_NOT_FOUND",
-        `The ${window} is no Open or Save dialog.`,
+        `The ${window} is not an Open or Save dialog.`,
         "Open one first.",
       );
     const needed = dialog.mode === "open" ? path : dirname(path);
@@ -46,7 +46,8 @@ export async function choose(context: Context, request: Request<"choose">): Prom
     const ending = await poll(CLOSE_MS, async () =>
       (await hasClosed(window)) ? "closed" : windows.opened().then(unlessPopup),
     );
-    if (ending === "closed") return { verified: true };
+    // An app that ends with its dialog may have done its job, or crashed.
+    if (ending === "closed") return { verified: await window.driver.isRunning(window.app) };
     yield { facts: { opened: ending } };
     const why = ending
       ? "it is asking something, such as whether to replace the file"

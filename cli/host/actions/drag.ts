@@ -9,7 +9,8 @@ import { assertNoMenuOpen, assertReachable, inputStateAt, isOnTop } from "../inp
 import { type Aim, aimAtPoint, aimAtTarget, checkAim } from "../input/pointer.ts";
 import type { Input, Steps } from "../input/steps.ts";
 import { itemIn, type Located, locateInApp, namesPoint } from "../targets/locate.ts";
-import { recheck } from "../targets/recheck.ts";
+import { recheckPoint } from "../targets/points.ts";
+import { recheck, reread } from "../targets/recheck.ts";
 import { locate, type Plan, planInWindow } from "./plan.ts";
 import { aimAt } from "./pointing.ts";
 
@@ -60,9 +61,11 @@ async function goalOf(
     : locateInApp(access, { app, window: window.info.id }, to);
 }
 
-/** Reaching the start may have scrolled the end away, or raised a window over it. */
+/** Reaching the start may have scrolled the end away, given its row to another record, or raised a window over it. */
 async function checkEnd(end: Aim): Promise<void> {
-  const node = end.target && (await end.window.describe(end.target.node));
+  if (end.snapshot?.disturbed) throw new TargetChanged("reaching the start has moved what was at the end");
+  if (!end.target) await recheckPoint(end, end.at);
+  const node = end.target && (await reread(end.window, end.target.item));
   if (end.target && !(node?.visibility === "showing" && node.bounds && contains(node.bounds, end.at)))
     throw new DesktopError(
       "TARGET_OBSCURED",
@@ -111,6 +114,7 @@ async function* dragAlong(start: Aim, end: Aim, button: MouseButton, durationMs:
     await Bun.sleep(REST_MS);
     if ((await underPointer())?.pid !== end.window.app.pid)
       throw new TargetChanged("another window covered the end of the drag");
+    if (end.target) await reread(end.window, end.target.item);
     releaseAt = end.at;
   } finally {
     const release = posting(

@@ -3,7 +3,6 @@ import { DesktopError } from "../../protocol/errors.ts";
 import type { Node } from "../../protocol/model.ts";
 import type { Request } from "../../protocol/requests.ts";
 import { itemOf } from "../../tree/items.ts";
-import { systemMenuRefusal } from "../../tree/menus.ts";
 import type { Context } from "../context.ts";
 import { TargetChanged } from "../core/app-window.ts";
 import { NewWindows, nodeAfterInput } from "../input/effects.ts";
@@ -12,7 +11,7 @@ import type { Preparer } from "../input/preparer.ts";
 import type { Steps } from "../input/steps.ts";
 import { assertMayEnter, enterText } from "../input/text.ts";
 import type { Located } from "../targets/locate.ts";
-import { recheck } from "../targets/recheck.ts";
+import { assertIsNoSystemMenu, recheck } from "../targets/recheck.ts";
 import { asElement, locate, type Plan, planInWindow } from "./plan.ts";
 
 const noFocus = (): DesktopError =>
@@ -24,7 +23,9 @@ const noFocus = (): DesktopError =>
 
 export async function key(context: Context, request: Request<"key">): Promise<Plan> {
   const written = request.chords ?? [[...(request.modifiers ?? []), request.key].join("+")];
-  const chords = written.map((text) => parseChord(text, context.access.open.capabilities.shortcutModifier));
+  const chords = written.map((text) =>
+    parseChord(text, context.access.unrestricted.capabilities.shortcutModifier),
+  );
   const located = await locate(context, request);
   const plan = planInWindow(located, async function* (preparer) {
     const target = yield* keyTarget(preparer, located);
@@ -70,8 +71,7 @@ async function* keyTarget(
   await preparer.holdInput(located.window);
   const window = await preparer.bringForward(await located.window.readyForInput());
   if (window.info.unreadable) return { window };
-  if (window.info.kind === "popup" && (await window.tree({ maxNodes: 1 })).nodes[0]?.systemMenu)
-    throw systemMenuRefusal();
+  await assertIsNoSystemMenu(window);
   // A page reports late that an earlier click has moved the focus into a field.
   const node = await focusedControl(preparer, window, needsField && !snapshot ? takesTypedText : undefined);
   const seen = snapshot?.elements.items.find((item) => item.node.ref === node?.ref);

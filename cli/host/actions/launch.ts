@@ -34,7 +34,7 @@ async function appNamed(
 ): Promise<Allowed<InstalledApp> | undefined> {
   if (!application) return app === undefined ? undefined : access.installed(app);
   if ("bundle_id" in application) return access.installed(application.bundle_id);
-  const found = await access.open.installedAppAt(application.path);
+  const found = await access.unrestricted.installedAppAt(application.path);
   if (!found)
     throw new DesktopError(
       "APP_NOT_FOUND",
@@ -46,7 +46,7 @@ async function appNamed(
 
 /** A window of each running copy of an installed app, those that can be observed first. */
 async function runningCopies(access: Access, { bundleId }: InstalledApp): Promise<AppWindow[]> {
-  const { items } = await access.open.apps();
+  const { items } = await access.unrestricted.apps();
   const copies = items.filter((each) => each.bundleId.toLowerCase() === bundleId.toLowerCase());
   const found = await Promise.all(
     copies.map(async (app) => {
@@ -133,7 +133,7 @@ export async function open(context: Context, request: Request<"open">): Promise<
   const item = documentOrLink(request.item);
   let installed = await appNamed(access, request);
   if (!installed) {
-    const handler = await access.open.handlerFor(item);
+    const handler = await access.unrestricted.handlerFor(item);
     if (!handler)
       throw new DesktopError(
         "APP_NOT_FOUND",

@@ -1,7 +1,7 @@
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Window } from "../../protocol/model.ts";
 import type { Request } from "../../protocol/requests.ts";
-import type { MenuRow, Result } from "../../protocol/results.ts";
+import type { MenuRow, Reply } from "../../protocol/results.ts";
 import { itemOf } from "../../tree/items.ts";
 import { entriesOf, isEmptyMenu, type MenuEntry, menuEntryAt, menuRows } from "../../tree/menus.ts";
 import { quote } from "../../tree/spelling.ts";
@@ -9,11 +9,12 @@ import { type Branch, branchesOf } from "../../tree/text.ts";
 import type { Context } from "../context.ts";
 import { type Allowed, targetOf } from "../core/access.ts";
 import { AppWindow, defaultWindow, TargetChanged } from "../core/app-window.ts";
-import { poll } from "../core/job.ts";
+import { Job, poll } from "../core/job.ts";
 import { FOCUS_MS, sendChords } from "../input/keyboard.ts";
 import { assertScreenUnlocked, type Preparer, unlessInputUnavailable } from "../input/preparer.ts";
 import { performOn } from "../input/press.ts";
 import type { Steps } from "../input/steps.ts";
+import { incomplete } from "../reads/find.ts";
 import { cutHint } from "../snapshots/draft.ts";
 import type { Target } from "../targets/recheck.ts";
 import { asElement, type Plan, planOnApp } from "./plan.ts";
@@ -57,7 +58,7 @@ async function menuBarOf(allowed: Allowed, detail: "names" | "full"): Promise<Me
   );
 }
 
-export async function menus(context: Context, request: Request<"menus">): Promise<Result<"menus">> {
+export async function menus(context: Context, request: Request<"menus">): Promise<Reply<"menus">> {
   const allowed = await context.access.running(request);
   const { window, bar, warning } = await menuBarOf(allowed, "full");
   const warnings = warning ? [warning] : [];
@@ -87,6 +88,7 @@ export async function menus(context: Context, request: Request<"menus">): Promis
     cache_may_be_used: false,
     cache_ttl_ms: 0,
     warnings,
+    ...(warnings.length > 0 && { error: incomplete("Some menus are missing.", warnings.join(" ")) }),
   };
 }
 
@@ -105,10 +107,15 @@ async function fillByOpening(
     return {};
   });
   const request = { op: "menu", target: targetOf(window.app), path } as const;
-  const { error } = await runAction(context, request, async () => ({
+  // A failure stops the action's own job, and the listing goes on. A host that is stopping waits for it.
+  const job = new Job(context.job.timeLeftMs);
+  context.job.hasSent = true;
+  const opening = runAction({ ...context, job }, request, async () => ({
     ...plan,
     target: "the menu bar, to list it",
   }));
+  context.job.race(opening).catch((reason: DesktopError) => job.stop(reason));
+  const { error } = await opening.finally(() => job.finish());
   return error?.message;
 }
 

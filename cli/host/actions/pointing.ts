@@ -30,9 +30,10 @@ export async function click(context: Context, request: Request<"click">): Promis
   return planInWindow(found, async function* (preparer) {
     const located = found.item || namesPoint(request) ? found : yield* withFocusedItem(preparer, found);
     const { window, item, snapshot } = located;
-    if (kind !== LEFT_CLICK || !item) return yield* clickAt(yield* aimAt(preparer, located, request), kind);
-    if (item.node.visibility !== "showing" || !item.node.actions?.includes("press"))
-      return yield* press(preparer, yield* readyTarget(preparer, located));
+    const needsPointer = kind !== LEFT_CLICK || !item;
+    if (needsPointer) return yield* clickAt(yield* aimAt(preparer, located, request), kind);
+    const canPressAtOnce = item.node.visibility === "showing" && item.node.actions?.includes("press");
+    if (!canPressAtOnce) return yield* press(preparer, yield* readyTarget(preparer, located));
     // There is nothing to prepare, so the check before input is the only read that it needs.
     const target = { window, item, node: item.node };
     yield asElement(context, target, snapshot);

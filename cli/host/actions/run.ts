@@ -8,8 +8,8 @@ import { nameOf } from "../../tree/spelling.ts";
 import type { Context } from "../context.ts";
 import { type Job, within } from "../core/job.ts";
 import { Preparer } from "../input/preparer.ts";
-import type { Facts, Input } from "../input/steps.ts";
-import type { JournalRecord } from "../journal/journal.ts";
+import { type Facts, type Input, runSteps } from "../input/steps.ts";
+import type { JournalFields, JournalRecord } from "../journal/record.ts";
 import { asStale, type StoredSnapshot } from "../snapshots/store.ts";
 import { type Before, observeAfter, observeBefore } from "./observe-after.ts";
 import { CLIPBOARD_LANE, type Plan, targetWaitMs } from "./plan.ts";
@@ -61,39 +61,21 @@ export async function runAction(
       ? unknown(request.op, errorBody(error))
       : refused(request.op, errorBody(snapshotId === undefined ? error : asStale(error)));
     // Whatever is left of the work must send nothing after this answer.
-    job.stop(new DesktopError("CANCELLED", "The action has been answered."));
+    job.stop(new DesktopError("CANCELLED", "The action has failed; nothing more will be sent."));
   }
-  const {
-    plan,
-    before,
-    facts: { verified: _, ...facts },
-  } = progress;
-  const { element } = facts;
+  const { verified: _, ...facts } = progress.facts;
   const hasSubmitted = progress.sent > (progress.sentBeforeSubmit ?? Infinity);
   if (hasSubmitted) facts.submitted = true;
-  const isRepeatable = plan?.isRepeatableUntilSubmit && !hasSubmitted && report.outcome !== "completed";
+  const isRepeatable =
+    progress.plan?.isRepeatableUntilSubmit && !hasSubmitted && report.outcome !== "completed";
   if (isRepeatable && report.outcome === "unknown" && report.error) report.error.hint = NOT_SUBMITTED;
   // A caller that was killed during the submit should not leave its record in doubt if the app took it.
   if (hasSubmitted && report.outcome === "unknown")
     work?.then(() => record.finish(completion())).catch(() => {});
-  const planned = plan?.apps[0] ?? snapshot?.facts.app;
-  // An app that was launched had no process when the action was planned.
-  const launched = facts.application?.target;
-  record.finish(report, {
-    app:
-      planned && launched
-        ? { ...planned, pid: launched.pid, started: launched.process_start_identity_decimal }
-        : planned,
-    isRepeatable,
-    target: plan?.target ?? (element && nameOf(element)),
-    // Nothing tells a password prompt in a terminal, or in a window that names no control.
-    intoPassword: element
-      ? element.is_secure || element.role === "terminal"
-      : request.op === "key" || request.op === "insert",
-  });
+  record.finish(report, { ...journalFieldsOf(request, progress, snapshot), isRepeatable });
   if (report.outcome !== "completed") return { ...report, ...facts };
   const app = facts.application?.target ?? facts.target_receipt;
-  return { ...(await observeAfter(context, request, { app, before })), ...report, ...facts };
+  return { ...(await observeAfter(context, request, { app, before: progress.before })), ...report, ...facts };
 }
 
 /** The path of every action: resolve, lane, journal, and for each input prepare, check, send, verify. */
@@ -108,7 +90,8 @@ async function attempt(
 
   // Resolve: find the app, the window and the control. This only reads.
   const plan = await resolve();
-  Object.assign(progress, { plan, facts: { ...plan.facts, took_focus: progress.facts.took_focus } });
+  const facts = { ...plan.facts, took_focus: progress.facts.took_focus };
+  Object.assign(progress, { plan, facts, sentBeforeSubmit: undefined });
   plan.assertReady?.();
 
   // Lane: wait until no other action is at work in this app.
@@ -127,35 +110,23 @@ async function attempt(
     const preparer = new Preparer(context, gate);
     try {
       // Prepare: the steps focus and scroll as they need, and stop at each input.
-      const steps = plan.steps(preparer);
-      let next = steps.next({});
-      for (let step = await next; !step.done; step = await next) {
-        if ("facts" in step.value) {
-          note(progress, step.value.facts);
-          next = steps.next({});
-          continue;
-        }
-        if ("submits" in step.value) {
+      const facts = await runSteps(plan.steps(preparer), async (step) => {
+        if ("facts" in step) return note(progress, step.facts);
+        if ("submits" in step) {
           job.checkpoint();
           record.intend({ isRepeatable: false });
           progress.sentBeforeSubmit = progress.sent;
-          next = steps.next({});
-          continue;
+          return;
         }
-        const input = step.value;
-        try {
-          // Check: the target is still what it was, and takes input now.
-          await input.check?.();
-          // Send: once. A held button is let go whatever has happened since it went down.
-          await send(context, progress, input, input.releases ? access.driverFor([]) : gate());
-          progress.delivery = input.delivery ?? progress.delivery;
-          // Verify: read the effect back.
-          next = steps.next((await input.verify?.()) ?? {});
-        } catch (error) {
-          next = steps.throw(error);
-        }
-      }
-      note(progress, (await next).value as Facts);
+        // Check: the target is still what it was, and takes input now.
+        await step.check?.();
+        // Send: once. A held button is let go whatever has happened since it went down.
+        await send(context, progress, step, step.releases ? access.driverFor([]) : gate());
+        progress.delivery = step.delivery ?? progress.delivery;
+        // Verify: read the effect back.
+        return step.verify?.();
+      });
+      note(progress, facts);
     } finally {
       preparer.release();
       if (preparer.tookFocus) progress.facts.took_focus = true;
@@ -170,7 +141,7 @@ async function send(
   input: Input,
   driver: Driver,
 ): Promise<void> {
-  const { snapshot, window } = progress.plan as Plan;
+  const { snapshot, apps } = progress.plan as Plan;
   const countSent = (change: number): void => {
     progress.sent += change;
     job.hasSent = progress.sent > 0;
@@ -183,11 +154,33 @@ async function send(
     if (error instanceof NotSent) countSent(-1);
     throw error;
   } finally {
-    if (job.hasSent && window) snapshots.disturb(window.where);
+    if (job.hasSent) snapshots.disturb(apps);
   }
 }
 
-function note({ facts }: Progress, { after, chosen: _, ...found }: Facts): void {
+function journalFieldsOf(
+  { op }: Request<ActionOp>,
+  { plan, facts }: Progress,
+  snapshot?: StoredSnapshot,
+): JournalFields {
+  const { element, application } = facts;
+  const app = plan?.apps[0] ?? snapshot?.facts.app;
+  // An app that was launched had no process when the action was planned.
+  const launched = application && {
+    pid: application.target.pid,
+    started: application.target.process_start_identity_decimal,
+  };
+  return {
+    app: app && { ...app, ...launched },
+    target: plan?.target ?? (element && nameOf(element)),
+    // Nothing tells a password prompt in a terminal, or in a window that names no control.
+    intoPassword: element
+      ? element.is_secure || element.role === "terminal"
+      : op === "key" || op === "insert",
+  };
+}
+
+function note({ facts }: Progress, { after, chosen: _, ...found }: Facts): undefined {
   Object.assign(facts, found);
   if (!after || !facts.element) return;
   const { id, parent, role, label, bounds } = facts.element;
@@ -199,16 +192,9 @@ async function untilAnswered(job: Job, work: Promise<void>): Promise<void> {
   try {
     await job.race(work);
   } catch (error) {
-    if (
-      !(
-        job.hasSent &&
-        (await within(
-          LAST_WORD_MS,
-          work.then(() => true),
-        ))
-      )
-    )
-      throw error;
+    if (!job.hasSent) throw error;
+    const ended = work.then(() => true);
+    if (!(await within(LAST_WORD_MS, ended))) throw error;
   }
 }
 

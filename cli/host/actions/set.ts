@@ -110,7 +110,7 @@ async function confirmed(target: Target, shows: (now: Node) => boolean): Promise
 function switchWanted(target: Target, word: string): string {
   const wanted = Object.entries(SWITCH_WORDS).find(([, words]) => words.includes(word))?.[0] ?? word;
   if (switchText(target.node) === wanted) return wanted;
-  if (!(wanted in SWITCH_WORDS)) throw badValue(target, "on or off");
+  if (!Object.hasOwn(SWITCH_WORDS, wanted)) throw badValue(target, "on or off");
   if (target.node.role === "radioButton" && wanted === "off")
     throw new DesktopError(
       "ACTION_UNSUPPORTED",

@@ -68,7 +68,12 @@ async function* changeWindow(window: AppWindow, command: WindowCommand): Steps {
     all = (await windowsIfRunning(window)) ?? ((await window.driver.isRunning(window.app)) ? all : []);
     return isAsWanted(command, window, all) ? "done" : command.verb === "close" && windows.opened();
   });
-  if (ending === "done") return { verified: true };
+  // A window that is missing from an incomplete list may still be open.
+  const listing =
+    ending === "done" && command.verb === "close"
+      ? await window.driver.windows(window.app).catch(() => undefined)
+      : undefined;
+  if (ending === "done") return { verified: !listing?.warnings.length };
   yield { facts: { opened: ending } };
   const { x, y, width, height } = (all.find(({ id }) => id === window.info.id) ?? window.info).bounds;
   const state = ending ? "it has opened a dialog" : `it is ${width}x${height} at ${x},${y}`;

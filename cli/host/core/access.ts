@@ -11,7 +11,7 @@ import { LastingError } from "./job.ts";
 
 /** What may be asked of the driver without a rule: nothing that reads or drives an app. */
 // biome-ignore format: a table
-export type OpenDriver = Pick<Driver,
+export type UnrestrictedDriver = Pick<Driver,
   | "capabilities" | "apps" | "isRunning" | "installedApps" | "installedAppAt" | "handlerFor"
   | "checks" | "requestPermission"
 >;
@@ -65,7 +65,7 @@ export class Access {
     private readonly request: { only_apps?: string[]; timeout_ms?: number } = {},
   ) {}
 
-  get open(): OpenDriver {
+  get unrestricted(): UnrestrictedDriver {
     return this.driver;
   }
 

@@ -8,7 +8,7 @@ const MARGIN_MS = 2_000;
 
 /** Failures that can pass, so a wait tries again. */
 // biome-ignore format: a table
-const PASSING: ErrorCode[] = [
+const TRANSIENT: ErrorCode[] = [
   "APP_NOT_FOUND", "APP_UNRESPONSIVE", "WINDOW_NOT_FOUND", "ELEMENT_NOT_FOUND", "RESULT_INCOMPLETE",
   "ELEMENT_DISABLED", "TARGET_BLOCKED", "TARGET_CHANGED",
 ];
@@ -89,7 +89,7 @@ export class Job {
       try {
         return { value: await attempt() };
       } catch (error) {
-        if (this.hasSent || error instanceof LastingError || !hasCode(error, ...PASSING)) throw error;
+        if (this.hasSent || error instanceof LastingError || !hasCode(error, ...TRANSIENT)) throw error;
         lastFailure = error;
         return undefined;
       }

@@ -64,7 +64,7 @@ export class Preparer {
   /** False where the toolkit cannot. */
   async scrollIntoView({ window, node }: Target, align?: "top" | "bottom"): Promise<boolean> {
     const scrolled = await wasSupported(this.gate().scrollIntoView({ ...window.on(node), align }));
-    if (scrolled) this.context.snapshots.disturb(window.where);
+    if (scrolled) this.context.snapshots.disturb([window.app]);
     return scrolled;
   }
 }

@@ -57,7 +57,7 @@ export async function* performOn(
   }
   if (await hasComeForward(window)) effect.took_focus = true;
   if (!effect.opened && promisesWindow(node))
-    effect.message = access.helperNote(window.app, (await access.open.apps()).items);
+    effect.message = access.helperNote(window.app, (await access.unrestricted.apps()).items);
   return effect;
 }
 

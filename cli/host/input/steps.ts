@@ -29,11 +29,24 @@ export interface Input {
  * `verify` found, or throws what went wrong. Facts that are yielded hold even if the action then fails.
  * `submits` says that the input which follows must never be sent twice.
  */
-export type Steps<Result = Facts> = AsyncGenerator<
-  Input | { facts: Facts } | { submits: true },
-  Result,
-  Facts
->;
+export type Steps<Result = Facts> = AsyncGenerator<Step, Result, Facts>;
+
+type Step = Input | { facts: Facts } | { submits: true };
+
+/** Hands each step to `take`, and what that gives or throws back to the steps. */
+export async function runSteps(
+  steps: Steps,
+  take: (step: Step) => Promise<Facts | undefined>,
+): Promise<Facts> {
+  let next = await steps.next({});
+  while (!next.done) {
+    next = await take(next.value).then(
+      (found = {}) => steps.next(found),
+      (error: unknown) => steps.throw(error),
+    );
+  }
+  return next.value;
+}
 
 export const isUnsupported = (error: unknown): boolean =>
   error instanceof NotSent && hasCode(error, "ACTION_UNSUPPORTED");

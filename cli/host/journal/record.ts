@@ -18,7 +18,7 @@ export interface PlannedAction {
 }
 
 /** What is known so far of where an action goes. A fact that is left out keeps its earlier value. */
-export interface Facts {
+export interface JournalFields {
   app?: { name: string; bundleId: string; pid?: number; started?: string };
   target?: string;
   intoPassword?: boolean;
@@ -86,7 +86,7 @@ export class JournalRecord {
   }
 
   /** Puts on the disk that input may follow. Throws `JOURNAL_UNAVAILABLE` if it cannot. */
-  intend(facts: Facts = {}): void {
+  intend(facts: JournalFields = {}): void {
     this.note(facts);
     const { app, bundle_id, pid, started, target, repeatable } = this.row;
     const intent = JSON.stringify([app, bundle_id, pid, started, target, repeatable]);
@@ -97,9 +97,8 @@ export class JournalRecord {
     this.savedIntent = intent;
   }
 
-  /** Adds the outcome. Never throws. A replay is no new action, and adds nothing. */
-  finish({ outcome, delivery, verified, error, replayed }: ActionReport, facts: Facts = {}): void {
-    if (replayed) return;
+  /** Adds the outcome. Never throws. */
+  finish({ outcome, delivery, verified, error }: ActionReport, facts: JournalFields = {}): void {
     this.note(facts);
     Object.assign(this.row, {
       outcome,
@@ -117,7 +116,7 @@ export class JournalRecord {
     }
   }
 
-  private note({ app, target, intoPassword, isRepeatable }: Facts): void {
+  private note({ app, target, intoPassword, isRepeatable }: JournalFields): void {
     const { row } = this;
     if (app) {
       const { name, bundleId, pid = null, started = null } = app;

@@ -27,7 +27,7 @@ function standingOf(app: Identity, policy: Policy): Omit<KnownApp, "running"> {
 }
 
 export async function apps({ access }: Context, { query = "" }: Request<"apps">): Promise<Result<"apps">> {
-  const listing = await access.open.apps();
+  const listing = await access.unrestricted.apps();
   const policy = access.policy();
   const part = query.trim().toLowerCase();
   const rows = listing.items
@@ -80,7 +80,10 @@ export async function identify(
   { access }: Context,
   { app: name }: Request<"identify">,
 ): Promise<Result<"identify">> {
-  const [{ items }, all] = await Promise.all([access.open.apps(), access.open.installedApps()]);
+  const [{ items }, all] = await Promise.all([
+    access.unrestricted.apps(),
+    access.unrestricted.installedApps(),
+  ]);
   const running = name === undefined ? items : named(items, name);
   const installed = name === undefined ? all : running.length > 0 ? [] : named(all, name);
   const policy = access.policy();

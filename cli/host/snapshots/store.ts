@@ -5,7 +5,6 @@ import type { App, Ref, Window } from "../../protocol/model.ts";
 import type { Size, Snapshot } from "../../protocol/results.ts";
 import type { Shown } from "../../tree/diff.ts";
 import type { Item } from "../../tree/items.ts";
-import { keyOf } from "../core/access.ts";
 import { TargetChanged } from "../core/app-window.ts";
 import { hasCode } from "../core/job.ts";
 
@@ -45,7 +44,7 @@ interface Elements {
 
 export class StoredSnapshot {
   spent = false;
-  /** An action has reached its window since, so its points no longer hold. */
+  /** An action has reached its app since, so its points no longer hold. */
   disturbed = false;
   readonly itemCount: number;
   private readonly takenAt = Date.now();
@@ -77,7 +76,7 @@ export class StoredSnapshot {
   }
 
   assertUnspent(): void {
-    if (this.spent && !this.facts.reusable) throw stale("an action has spent it");
+    if (this.spent && !this.facts.reusable) throw stale("an earlier action has used it");
   }
 }
 
@@ -113,10 +112,13 @@ export class SnapshotStore {
     return snapshot;
   }
 
-  disturb({ app, window }: Pick<SnapshotFacts, "app" | "window">): void {
+  /** An action in one window can change the app's others. An app with no pid stands for each of its processes. */
+  disturb(apps: { bundleId: string; pid?: number }[]): void {
     for (const snapshot of this.stored.values()) {
-      const { facts } = snapshot;
-      if (facts.window.id === window.id && keyOf(facts.app) === keyOf(app)) snapshot.disturbed = true;
+      const { app } = snapshot.facts;
+      snapshot.disturbed ||= apps.some(
+        ({ bundleId, pid = app.pid }) => bundleId === app.bundleId && pid === app.pid,
+      );
     }
   }
 }

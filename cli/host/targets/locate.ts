@@ -109,7 +109,7 @@ export function itemIn(snapshot: StoredSnapshot, place: Place, intent?: Intent):
   const selector = selectorIn(place);
   if (selector) return pickOne(items, matchesFor(items, selector, intent), selector);
   if (result.search === undefined) return undefined;
-  if (result.truncated && shown.length === 1) throw noTarget(items);
+  if (result.truncated && shown.length === snapshot.facts.scope.max) throw noTarget(items);
   return pickOne(
     items,
     shown.map(({ item }) => item),

@@ -3,17 +3,17 @@ import type { Place } from "../../protocol/requests.ts";
 import type { Point, Rect } from "../../protocol/results.ts";
 import { contains, pointIn, sameSize } from "../../tree/geometry.ts";
 import { type Item, isInteractive } from "../../tree/items.ts";
+import { systemMenuRefusal } from "../../tree/menus.ts";
 import { type AppWindow, TargetChanged } from "../core/app-window.ts";
 import { stale } from "../snapshots/store.ts";
 import type { Located } from "./locate.ts";
-import { reread, spellItem } from "./recheck.ts";
+import { assertIsNoSystemMenu, reread, spellItem } from "./recheck.ts";
 
 /** The screen point that `place` names now. A snapshot's points move with its window. */
 export async function pointOf({ window, snapshot }: Located, { point, at, pixel }: Place): Promise<Point> {
   const { bounds } = window.info;
   const seen = snapshot?.facts.window.bounds ?? bounds;
-  if (snapshot?.disturbed)
-    throw stale("an action has reached its window since, so its points may have moved");
+  if (snapshot?.disturbed) throw stale("an action has reached its app since, so its points may have moved");
   if (!sameSize(seen, bounds)) throw stale("its window has another size");
   if (point) return pointIn(bounds, point);
   const given = (pixel ?? at) as Point;
@@ -46,9 +46,12 @@ export async function recheckPoint(located: Located, at: Point): Promise<void> {
     throw new TargetChanged(`the ${spellItem(item)} has moved from that point`);
 }
 
-/** A point must be no way to the Dock icon or the banner of an app that is not allowed. */
-async function assertShowsNoOtherApp({ driver, where, allowed, info }: AppWindow, at: Point): Promise<void> {
-  const chain = info.unreadable ? [] : await driver.hitTest?.({ ...where, at });
+/** A point must be no way to a system menu, or to the Dock icon or banner of an app that is not allowed. */
+async function assertShowsNoOtherApp(window: AppWindow, at: Point): Promise<void> {
+  const { driver, where, allowed, info } = window;
+  if (info.unreadable) return;
+  const [chain] = await Promise.all([driver.hitTest?.({ ...where, at }), assertIsNoSystemMenu(window)]);
+  if (chain?.some(({ systemMenu }) => systemMenu)) throw systemMenuRefusal();
   if (!chain?.some(({ represents }) => represents && !allowed.allows(represents))) return;
   throw new DesktopError(
     "APP_NOT_ALLOWED",

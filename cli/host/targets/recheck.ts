@@ -47,6 +47,12 @@ async function stillReads(window: AppWindow, { ref, texts }: Row): Promise<boole
   return nodes.length > 0 && readsAsPartOf(texts, nodes.flatMap(rowTextsOf));
 }
 
+/** For input that goes to an open menu as a whole. */
+export async function assertIsNoSystemMenu(window: AppWindow): Promise<void> {
+  if (window.info.kind === "popup" && (await window.tree({ maxNodes: 1 })).nodes[0]?.systemMenu)
+    throw systemMenuRefusal();
+}
+
 export function assertEnabled(item: Item, node = item.node): void {
   if (node.enabled) return;
   throw new DesktopError(

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../../protocol/limits.ts";
-import type { Node, Ref, Visibility } from "../../../protocol/model.ts";
+import type { Node, Ref, TreeNode, Visibility } from "../../../protocol/model.ts";
 import { CONTROL_ROLES } from "../../../protocol/vocabulary.ts";
 import { elementAt, ObjectElement } from "./elements.ts";
 import { roleSet } from "./vocabulary.ts";
@@ -14,6 +14,11 @@ const HOLDERS = roleSet(
 );
 /** A control that was scrolled away after it took the focus is looked for among this many nodes. */
 const SCROLLED_NODES = 2_000;
+
+function isInPage(nodes: TreeNode[], { parent }: TreeNode): boolean {
+  const above = nodes[parent];
+  return above !== undefined && (above.nativeRole === "document web" || isInPage(nodes, above));
+}
 
 /** AT-SPI cannot be asked what has the focus, so it is searched for, starting where it was last. */
 export class FocusFinder {
@@ -35,13 +40,18 @@ export class FocusFinder {
       } as const;
       const { nodes } = await walk(new ObjectElement(tree.root), query);
       const focused = nodes.slice(1).filter((node) => node.focused);
-      const holder = focused.findLast(({ role }) => HOLDERS.has(role)) ?? focused.at(-1);
-      return { holder, isClipped: nodes.some((node) => node.clipped) };
+      const holders = focused.filter(({ role }) => HOLDERS.has(role));
+      // A page goes on naming its focused control while the address bar has the keyboard.
+      const certain = holders.findLast((node) => !isInPage(nodes, node));
+      this.last = certain && { window, holder: certain.ref };
+      return {
+        holder: certain ?? holders.at(-1) ?? focused.at(-1),
+        isClipped: nodes.some((node) => node.clipped),
+      };
     };
     let { holder, isClipped } = await search("showing", LIMITS.treeNodes);
     if (!holder && isClipped && tree.root.states.has("active"))
       ({ holder } = await search("scrolled", SCROLLED_NODES));
-    this.last = holder && HOLDERS.has(holder.role) ? { window, holder: holder.ref } : undefined;
     return (holder && (await read(holder.ref))) ?? null;
   }
 }
