@@ -336,6 +336,7 @@ __export(exports_fields, {
   point: () => point,
   position: () => position,
   query: () => query,
+  rowCursor: () => rowCursor,
   selector: () => selector,
   size: () => size,
   snapshot: () => snapshot,
@@ -346,7 +347,7 @@ __export(exports_fields, {
   windowTarget: () => windowTarget,
   within: () => within
 });
-var nonblank = (most) => string(1, most, { pattern: "\\S", title: `text of at most ${most} characters that is not blank` }), pid, windowId, app, window, snapshot, selector, timeout_ms, menuPath, filePath, coordinate, extent, fraction, position, size, point, generation, appTarget, windowTarget, application, item, args, env, within, query, control, place, dragEnd, where, actionOptions, narrowing;
+var nonblank = (most) => string(1, most, { pattern: "\\S", title: `text of at most ${most} characters that is not blank` }), pid, windowId, app, window, snapshot, selector, timeout_ms, menuPath, filePath, coordinate, extent, fraction, position, size, point, generation, appTarget, windowTarget, application, item, args, env, rowCursor, within, query, control, place, dragEnd, where, actionOptions, narrowing;
 var init_fields = __esm(() => {
   init_limits();
   init_schema();
@@ -391,6 +392,7 @@ var init_fields = __esm(() => {
   item = either("an object with exactly one of path (absolute) and url (encoded, with a scheme)", object({ path: filePath }), object({ url: string(1, 4096, { pattern: "^[A-Za-z][A-Za-z0-9+.-]*:[!-~]+$" }) }));
   args = list(string(0, 131072, { pattern: "^[^\\u0000]*$", title: "text without NUL" }), 0, 256);
   env = list(string(2, 131072, { pattern: "^[^=\\u0000]+=[^\\u0000]*$", title: "NAME=VALUE" }), 0, 4096);
+  rowCursor = described("Read a table in parts: start from 0, then send each result's next", object({ from: integer(0, 2 ** 31) }, { total: integer(0, 2 ** 31) }));
   within = described("Look only inside this selector's match", selector);
   query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES), within };
   control = { element: described("An element id from the snapshot", string(1, 256)), ...query };
@@ -523,7 +525,7 @@ var init_operations = __esm(() => {
       kind: "read",
       summary: "Read the whole text of an element or window, or a table's rows",
       required: {},
-      optional: { ...where2, ...control2 },
+      optional: { ...where2, ...control2, rows: rowCursor },
       oneOf: [WHERE]
     },
     screenshot: {

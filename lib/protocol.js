@@ -30,6 +30,7 @@ __export(exports_fields, {
   point: () => point,
   position: () => position,
   query: () => query,
+  rowCursor: () => rowCursor,
   selector: () => selector,
   size: () => size,
   snapshot: () => snapshot,
@@ -305,6 +306,7 @@ var application = either("an object with exactly one of path (ending in .app) an
 var item = either("an object with exactly one of path (absolute) and url (encoded, with a scheme)", object({ path: filePath }), object({ url: string(1, 4096, { pattern: "^[A-Za-z][A-Za-z0-9+.-]*:[!-~]+$" }) }));
 var args = list(string(0, 131072, { pattern: "^[^\\u0000]*$", title: "text without NUL" }), 0, 256);
 var env = list(string(2, 131072, { pattern: "^[^=\\u0000]+=[^\\u0000]*$", title: "NAME=VALUE" }), 0, 4096);
+var rowCursor = described("Read a table in parts: start from 0, then send each result's next", object({ from: integer(0, 2 ** 31) }, { total: integer(0, 2 ** 31) }));
 var within = described("Look only inside this selector's match", selector);
 var query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES), within };
 var control = { element: described("An element id from the snapshot", string(1, 256)), ...query };
@@ -433,7 +435,7 @@ var OPERATIONS = {
     kind: "read",
     summary: "Read the whole text of an element or window, or a table's rows",
     required: {},
-    optional: { ...where2, ...control2 },
+    optional: { ...where2, ...control2, rows: rowCursor },
     oneOf: [WHERE]
   },
   screenshot: {

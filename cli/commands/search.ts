@@ -1,7 +1,7 @@
 import { defineCommand, type Input, option, positional, toggle } from "../framework/command.ts";
 import { integer, SELECTOR, text } from "../framework/values.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import type { Snapshot } from "../protocol/results.ts";
+import type { Result, Snapshot } from "../protocol/results.ts";
 import { isTerminal, print, STDOUT, write } from "../terminal/streams.ts";
 import { aligned, tsv } from "../terminal/table.ts";
 import { rawText } from "../terminal/text.ts";
@@ -90,7 +90,7 @@ export const read = defineCommand({
   details: [
     "Text is printed as it is, with no newline added. The selector `window` reads the whole window. The snapshot can still be used for an action afterwards.",
     "A table is TSV, in which a backslash, tab or line break inside a cell is written `\\\\`, `\\t`, `\\n` or `\\r`, and any other control character like `\\u001b`. A cell that a spreadsheet would take for a formula, such as `=A1`, gets an apostrophe in front; `-5` stays a number. `--json` gives the exact cells as `rows`.",
-    "If only a part could be read, it prints that part and exits 3.",
+    "A long table comes as it is read. If only a part could be read, it prints that part and exits 3.",
   ],
   args: { target: TARGET_ARGUMENT, ...TARGET_FLAGS },
   examples: {
@@ -99,8 +99,25 @@ export const read = defineCommand({
   },
   async run({ args }) {
     const target = await targetOf(args, { verb: "read", roles: "all", reads: true });
-    await printResult(await askForPart({ op: "read", ...target }, "Reading"), args.json, ({ rows, text }) => {
-      const forPerson = isTerminal(STDOUT);
+    const forPerson = isTerminal(STDOUT);
+    const earlier: Result<"read">[] = [];
+    let part = await askForPart({ op: "read", ...target, rows: { from: 0 } }, "Reading");
+    while (part.next) {
+      // Columns can be aligned, and JSON printed, only once all rows are there.
+      if (forPerson || args.json) earlier.push(part);
+      else print(tsv(part.rows ?? []));
+      const { from, total } = part.next.rows;
+      part = await askForPart({ op: "read", ...part.next }, `Reading row ${from} of ${total}`, {
+        showAtOnce: true,
+      });
+    }
+    const parts = [...earlier, part];
+    const whole = {
+      ...part,
+      text: parts.map(({ text }) => text).join("\n"),
+      rows: part.rows && parts.flatMap(({ rows = [] }) => rows),
+    };
+    await printResult(whole, args.json, ({ rows, text }) => {
       if (rows) print(forPerson ? aligned(rows, Infinity) : tsv(rows));
       else write(STDOUT, rawText(text, forPerson));
     });

@@ -75,6 +75,11 @@ export const env = list(
   4096,
 );
 
+export const rowCursor = described(
+  "Read a table in parts: start from 0, then send each result's next",
+  object({ from: integer(0, 2 ** 31) }, { total: integer(0, 2 ** 31) }),
+);
+
 export const within = described("Look only inside this selector's match", selector);
 
 /** Finds elements: by selector, or by a label that is never parsed. */

@@ -147,7 +147,7 @@ export const OPERATIONS = {
     kind: "read",
     summary: "Read the whole text of an element or window, or a table's rows",
     required: {},
-    optional: { ...where, ...control },
+    optional: { ...where, ...control, rows: field.rowCursor },
     oneOf: [WHERE],
   },
   screenshot: {

@@ -287,6 +287,12 @@ export interface KnownApp {
   excluded?: true;
 }
 
+/** Where to go on in a table. `total` is the size that it had, so that a change is noticed. */
+export interface RowCursor {
+  from: number;
+  total?: number;
+}
+
 interface ReadResults {
   apps: Inventory & { apps: AppRow[]; metadata_warnings: string[] };
   windows: Inventory & { pid: number; application_name: string; windows: WindowRow[] };
@@ -298,7 +304,15 @@ interface ReadResults {
   wait: Partial<Snapshot> & { waited_ms: number };
   /** `element_count` comes with the first answer, which has no changes. */
   watch: { watch_id: string; application_name: string; element_count?: number; changes: WatchedChange[] };
-  read: { text: string; rows?: string[][]; element?: Element; truncated: boolean; truncation_hint?: string };
+  read: {
+    text: string;
+    rows?: string[][];
+    element?: Element;
+    truncated: boolean;
+    truncation_hint?: string;
+    /** For a request with `rows`: the fields of the request that reads the next rows, while there are any. */
+    next?: { snapshot?: string; element?: string; rows: RowCursor };
+  };
   screenshot: Pick<Snapshot, "application_name" | "window_title" | "target_receipt"> & {
     image: Image;
     coordinate_context: CoordinateContext;

@@ -43,16 +43,18 @@ export async function printNotices(notices: readonly Notice[]): Promise<void> {
  * Once `work` has taken half a second, a terminal shows one line of progress until it ends. The spinner of
  * @clack/prompts would take over stdin, and answer Ctrl-C with exit code 0.
  */
-export async function withProgress<T>(activity: string, work: Promise<T>): Promise<T> {
+export async function withProgress<T>(activity: string, work: Promise<T>, showAtOnce = false): Promise<T> {
   let ticks = 0;
   let shown: Promise<void> | undefined;
-  const timer = setInterval(() => {
+  const show = (): void => {
     if (!isFancy(STDERR)) return;
     const line = clip(`${escapeControls(activity)} (${Math.floor(++ticks / 2)}s)`, columnsOf(STDERR) - 3);
     shown = consolaFor(STDERR, (text) => write(STDERR, ERASE_LINE + text.trimEnd())).then((consola) =>
       consola.start(line),
     );
-  }, 500);
+  };
+  const timer = setInterval(show, 500);
+  if (showAtOnce) show();
   try {
     return await work;
   } finally {

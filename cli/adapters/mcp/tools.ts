@@ -60,7 +60,11 @@ const WITHHELD = new Set([
   "keep", "attributes", "pixels", "max_side", "method", "char_delay_ms", "background", "image", "paths",
   "env", "args",
 ]);
-const WITHHELD_FROM: Partial<Record<Op, string[]>> = { "clipboard-write": ["format", "path"] };
+const WITHHELD_FROM: Partial<Record<Op, string[]>> = {
+  "clipboard-write": ["format", "path"],
+  read: ["rows"],
+  menus: ["open"],
+};
 
 export function fieldsOf(op: Op, { only }: Tool): Fields {
   const { required, optional }: Operation = OPERATIONS[op];

@@ -18,7 +18,7 @@ const FIXABLE_BY_PROMPT = /^(APP_NOT_ALLOWED|CLIPBOARD_NOT_ALLOWED|PERMISSION_DE
  */
 export async function ask<O extends Op>(
   request: Request<O> & { op: O },
-  { activity = "Working", start = true } = {},
+  { activity = "Working", start = true, showAtOnce = false } = {},
 ): Promise<Result<O>> {
   for (;;) {
     const interrupt = new AbortController();
@@ -27,7 +27,11 @@ export async function ask<O extends Op>(
       if (signal === "SIGINT" && isInScriptAtTerminal()) process.once("exit", endBySigint);
     };
     for (const signal of INTERRUPTS) process.on(signal, cancel);
-    const reply = await withProgress(activity, call<O>(request, { signal: interrupt.signal, start }));
+    const reply = await withProgress(
+      activity,
+      call<O>(request, { signal: interrupt.signal, start }),
+      showAtOnce,
+    );
     for (const signal of INTERRUPTS) process.off(signal, cancel);
     if (!("error" in reply && reply.error)) return reply as Result<O>;
     const { error, outcome = "refused" } = reply as FailureReport;
@@ -56,8 +60,9 @@ function canPrompt(): boolean {
 export function askForPart<O extends Op>(
   request: Request<O> & { op: O },
   activity: string,
+  options: { showAtOnce?: boolean } = {},
 ): Promise<Result<O>> {
-  return ask<O>(request, { activity }).catch((thrown) => {
+  return ask<O>(request, { activity, ...options }).catch((thrown) => {
     const report =
       thrown instanceof Failed && thrown.report.error.code === "RESULT_INCOMPLETE" && thrown.report;
     if (report && ("text" in report || "ui_elements" in report)) return report as unknown as Result<O>;

@@ -50,6 +50,11 @@ export declare const item: import("./schema.ts").Schema<import("./schema.ts").Sh
 export declare const args: import("./schema.ts").Schema<string[]>;
 /** The caller's environment, for an app that it starts. */
 export declare const env: import("./schema.ts").Schema<string[]>;
+export declare const rowCursor: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+    from: import("./schema.ts").Schema<number>;
+}, {
+    total: import("./schema.ts").Schema<number>;
+}>>;
 export declare const within: import("./schema.ts").Schema<string>;
 /** Finds elements: by selector, or by a label that is never parsed. */
 export declare const query: {

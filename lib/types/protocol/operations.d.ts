@@ -136,6 +136,11 @@ export declare const OPERATIONS: {
             readonly app: import("./schema.ts").Schema<string>;
             readonly window: import("./schema.ts").Schema<string | number>;
             readonly timeout_ms: import("./schema.ts").Schema<number>;
+            readonly rows: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+                from: import("./schema.ts").Schema<number>;
+            }, {
+                total: import("./schema.ts").Schema<number>;
+            }>>;
         };
         readonly oneOf: readonly [readonly ["snapshot", "app"]];
     };

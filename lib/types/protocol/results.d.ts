@@ -277,6 +277,11 @@ export interface KnownApp {
     allowed: boolean;
     excluded?: true;
 }
+/** Where to go on in a table. `total` is the size that it had, so that a change is noticed. */
+export interface RowCursor {
+    from: number;
+    total?: number;
+}
 interface ReadResults {
     apps: Inventory & {
         apps: AppRow[];
@@ -308,6 +313,12 @@ interface ReadResults {
         element?: Element;
         truncated: boolean;
         truncation_hint?: string;
+        /** For a request with `rows`: the fields of the request that reads the next rows, while there are any. */
+        next?: {
+            snapshot?: string;
+            element?: string;
+            rows: RowCursor;
+        };
     };
     screenshot: Pick<Snapshot, "application_name" | "window_title" | "target_receipt"> & {
         image: Image;

@@ -42,7 +42,10 @@ test("a page of 20,000 rows shows what is in view, reads whole, and has its last
 
     const table = await desktop.json(["read", "table", ...inPage, "--timeout", "120s"]);
     expect([table.rows.length, table.truncated]).toEqual([20_001, false]);
-    expect([table.rows[1], table.rows.at(-1)]).toEqual([["Item 1", "7", "Open"], ["Item 20000", "140000", "Open"]]);
+    expect([table.rows[1], table.rows.at(-1)]).toEqual([
+      ["Item 1", "7", "Open"],
+      ["Item 20000", "140000", "Open"],
+    ]);
 
     await desktop.json(["click", "Done", ...patiently]);
     await page.saw({ event: "press", control: "Done" });

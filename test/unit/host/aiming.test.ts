@@ -88,3 +88,27 @@ test("a menu that fills as it opens is opened", async () => {
   expect(await ask("menu", { path: ["File", "Create Folder"] })).toMatchObject({ outcome: "completed" });
   expect(driver.received).toEqual(["press File", "press Create Folder"]);
 });
+
+test("a drag drops nothing on a row that has become another record", async () => {
+  const goal = control("listItem", "B");
+  const { driver, ask } = start(control("listItem", "A"), goal);
+  driver.intercept("post", (_, original) => original().then(() => Object.assign(goal, { name: "C" })));
+  const result = await ask("drag", { from: { selector: "A" }, to: { selector: "B" }, duration_ms: 1 });
+  expect([result.outcome, driver.received.at(-1)]).toEqual(["unknown", "release A"]);
+});
+
+test("a snapshot's points end with an action in any window of its app", async () => {
+  const { driver, ask } = start(button("Pay"));
+  const { snapshot_id: snapshot } = await ask("observe");
+  const dialog = driver.openWindow("Go to", [button("Go", { onPress: () => driver.closeWindow(dialog) })]);
+  await ask("click", { selector: "Go" });
+  expect(await ask("click", { snapshot, at: { x: 20, y: 40 } })).toMatchObject(
+    ended("refused", "SNAPSHOT_STALE"),
+  );
+});
+
+test("a point is no way into a system menu", async () => {
+  const { driver, ask } = start();
+  driver.openWindow("", [control("menuItem", "Shut Down")], { kind: "popup" }).root.systemMenu = true;
+  expect(await ask("click", { at: { x: 20, y: 40 } })).toMatchObject(ended("refused", "TARGET_EXCLUDED"));
+});

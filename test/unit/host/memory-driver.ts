@@ -114,7 +114,7 @@ export class MemoryDriver {
     for (const each of this.openWindows) each.focused = each.id === window.id;
   }
 
-  async tree({ root, reach, maxNodes }) {
+  async tree({ root, reach, maxNodes, slice }) {
     const reaches = ["showing", "scrolled", "hidden"];
     const nodes = [];
     const add = (node, parent) => {
@@ -124,10 +124,13 @@ export class MemoryDriver {
       const clipped =
         node.clipped || (reach === "showing" && node.children.some((each) => each.visibility === "scrolled"));
       const index = nodes.push({ ...reading(node), parent, clipped }) - 1;
-      for (const child of inReach) add(child, index);
+      const wanted = slice && parent < 0 ? inReach.slice(slice.from, slice.from + slice.count) : inReach;
+      for (const child of wanted) add(child, index);
     };
     if (this.node(root)) add(this.node(root), -1);
-    return nodes.length > maxNodes ? { nodes: nodes.slice(0, maxNodes), cut: "nodes" } : { nodes };
+    return nodes.length > maxNodes
+      ? { nodes: nodes.slice(0, maxNodes), cut: "nodes" }
+      : { nodes, childCount: slice && this.node(root)?.children.length };
   }
   async describe({ refs }) {
     const byRef = new Map(this.nodes.map((node) => [node.ref, node]));

@@ -128,3 +128,28 @@ test("merged cells keep the later ones in their columns", async () => {
     ["", "c", "d"],
   ]);
 });
+
+test("a long table reads whole or in parts, and says so if rows come meanwhile", async () => {
+  const names = Array.from({ length: 2500 }, (_, index) => `Item ${index}`);
+  const list = control(
+    "list",
+    "Items",
+    {},
+    names.map((name) => control("listItem", name)),
+  );
+  const { ask } = start(list);
+  expect((await ask("read", { selector: "Items" })).rows.flat()).toEqual(names);
+
+  const first = await ask("read", { selector: "Items", rows: { from: 0 } });
+  const second = await ask("read", first.next);
+  const third = await ask("read", second.next);
+  expect([[first, second, third].flatMap(({ rows }) => rows.flat()), third.next]).toEqual([names, undefined]);
+  list.children.shift();
+  expect(await codeOf(ask("read", second.next))).toBe("RESULT_INCOMPLETE");
+});
+
+test("the first few matches of a search never pass for its only one", async () => {
+  const { driver, ask } = start(control("staticText", "Delete"), button("Delete"), button("Delete"));
+  const { snapshot_id: snapshot } = await ask("find", { selector: "Delete", max: 2 });
+  expect([await codeOf(ask("click", { snapshot })), driver.received]).toEqual(["AMBIGUOUS_TARGET", []]);
+});
