@@ -132,7 +132,7 @@ async function commitEdit(call: Call, post: Driver["post"], { app, ref }: Target
   if (keys.AXFrontmost !== 1 || refOf(keys.AXFocusedUIElement) !== ref) return;
   await inTurn([
     async () => {
-      await post([{ type: "chord", key: "tab", modifiers: [] }]);
+      await post([{ type: "chord", key: "tab", modifiers: [] }], app);
       // The focus moves on or, where there is no other field, the text becomes selected.
       const deadline = performance.now() + TAB_MS;
       while (performance.now() < deadline && Bun.deepEquals(await editing(), before)) await Bun.sleep(10);

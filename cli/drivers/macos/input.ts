@@ -65,10 +65,10 @@ export function input(call: Call, otherApps: OtherApps): Pick<Driver, "inputStat
       return { screenLocked, secureInputHolder, focus, under: hit, pointer, pointerHeld };
     },
 
-    async post(events) {
+    async post(events, keysFor) {
       // The user can switch layouts at any time.
       const layout = events.some(needsLayout) ? await beforeSending(call("keyboardLayout", {})) : NO_LAYOUT;
-      await call("post", { events: events.flatMap((event) => nativeEvents(event, layout)) });
+      await call("post", { events: events.flatMap((event) => nativeEvents(event, layout)), keysFor });
     },
   };
 }

@@ -1,6 +1,8 @@
 import type { Node, Process, Ref } from "../../protocol/model.ts";
 import type { Point } from "../../protocol/results.ts";
-import type { FileDialog, InWindow, OnNode, TextContent, Tree, TreeQuery } from "../driver.ts";
+import type { Role } from "../../protocol/vocabulary.ts";
+import { mentions } from "../../tree/labels.ts";
+import type { FileDialog, InWindow, OnNode, Sought, TextContent, Tree, TreeQuery } from "../driver.ts";
 import { keyOf, type RunningApps } from "./apps.ts";
 import { readAttributes, refOf, textOf, visible } from "./attributes.ts";
 import { type Branch, branchOf, flatten, placeBelow } from "./branches.ts";
@@ -20,6 +22,11 @@ const HIT_TEST_MS = 30;
 /** A page's search that finds this many elements saves nothing over a walk. */
 const MOST_FOUND = 50;
 
+const SEARCH_KEYS: Partial<Record<Role, string>> = {
+  table: "AXTableSearchKey",
+  heading: "AXHeadingSearchKey",
+};
+
 const partsOf = (ref: Ref): Ref[] =>
   cellsOf(ref) ?? (ref.startsWith(BOTH_BARS) ? ref.slice(BOTH_BARS.length).split(",") : [ref]);
 
@@ -30,6 +37,12 @@ function assemble(ref: Ref, trees: NativeTree[]): Branch | undefined {
   if (!first || branches.length < trees.length) return undefined;
   if (cellsOf(ref)) return rowOf(branches);
   return { ...first, node: { ...first.node, ref }, children: branches.flatMap(({ children }) => children) };
+}
+
+function rowSearchFor({ roles, label }: Sought): WalkRequest["rowSearch"] {
+  if (label) return { key: "AXAnyTypeSearchKey", text: label };
+  const key = roles.length === 1 && SEARCH_KEYS[roles[0] as Role];
+  return key ? { key } : undefined;
 }
 
 /** The driver's reads of what is inside a window. */
@@ -46,8 +59,9 @@ export class Reader {
   ) {}
 
   async tree(query: TreeQuery, ahead?: ReadAhead): Promise<Tree> {
-    const { app, root, window } = query;
-    const read = (): Promise<NativeTree[]> => this.walk(app, partsOf(root), query);
+    const { app, root, window, holding, slice } = query;
+    const more = { slice, rowSearch: holding && rowSearchFor(holding) };
+    const read = (): Promise<NativeTree[]> => this.walk(app, partsOf(root), query, more);
     const readWindow = async (): Promise<NativeTree> => {
       const early = await ahead?.tree(query);
       return (early ? await this.withTrueFocus(app, [early]) : await read())[0] ?? NOTHING;
@@ -59,7 +73,15 @@ export class Reader {
     const branch = assemble(root, trees);
     if (!branch) return { nodes: [] };
     const { nodes, cut } = flatten(branch, query);
-    return { nodes, cut: trees.find((each) => each.cut)?.cut ?? cut };
+    // A page's search misses a placeholder, and text that is spread over several elements.
+    const isSought = ({ role, name }: Node): boolean =>
+      Boolean(holding?.roles.includes(role)) && mentions(name, holding?.label ?? "");
+    if (trees[0]?.narrowed && !nodes.some(isSought)) return this.tree({ ...query, holding: undefined });
+    // Where a table's children are its cells, a slice of them would end inside a row.
+    if (slice && branch.children.some(({ node }) => cellsOf(node.ref)))
+      return this.tree({ ...query, slice: undefined });
+    const childCount = slice && trees[0]?.nodes[0]?.childCount;
+    return { nodes, cut: trees.find((each) => each.cut)?.cut ?? cut, childCount };
   }
 
   async describe({ app, refs }: { app: Process; refs: Ref[] }): Promise<(Node | null)[]> {

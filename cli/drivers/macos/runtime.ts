@@ -1,7 +1,7 @@
 import type { Node, Process, Ref } from "../../protocol/model.ts";
 import type { Point, Rect, Size, TextRange } from "../../protocol/results.ts";
 import type { Permission } from "../../protocol/vocabulary.ts";
-import type { OpenItem } from "../driver.ts";
+import type { OpenItem, TreeQuery } from "../driver.ts";
 
 /** The pipes to the Swift runtime. `call` rejects with `DesktopError` or `NotSent`. */
 export interface Runtime {
@@ -40,6 +40,8 @@ export interface NativeTree {
   /** Of the root, outermost first, up to its window or app. */
   ancestors: { ref: Ref; attributes: Attributes }[];
   cut?: "nodes" | "depth" | "time";
+  /** Rows were left out by `rowSearch`. */
+  narrowed?: boolean;
 }
 
 /** An element with every attribute that it lists. */
@@ -125,6 +127,9 @@ export interface WalkRequest extends ReadOfApp {
   fieldRoles: string[];
   rootActions: boolean;
   actionRoles: string[];
+  /** Of a page's long tables, only the rows in which the page's own search finds this are read. */
+  rowSearch?: { key: string; text?: string };
+  slice?: TreeQuery["slice"];
 }
 
 type None = Record<string, never>;
@@ -175,7 +180,7 @@ interface Primitives {
     },
   ];
   keyboardLayout: [None, KeyboardLayout];
-  post: [{ events: NativeEvent[] }, null];
+  post: [{ events: NativeEvent[]; keysFor?: Process }, null];
   pasteboardCount: [None, number];
   readPasteboard: [{ types?: string[]; maxBytes: number }, PasteboardItems];
   writePasteboard: [{ items: PasteboardItems }, number];

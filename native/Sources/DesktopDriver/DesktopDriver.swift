@@ -9,7 +9,10 @@ public final class DesktopDriver {
     let onlyIfBundleId: String?
   }
   private struct Paths: Decodable { let paths: [String] }
-  private struct Events: Decodable { let events: [EventPoster.Event] }
+  private struct Events: Decodable {
+    let events: [EventPoster.Event]
+    let keysFor: AppProcess?
+  }
   private struct Permission: Decodable { let permission: String }
   private typealias Job = (queue: DispatchQueue, work: () throws -> Any)
 
@@ -110,7 +113,9 @@ public final class DesktopDriver {
     case "keyboardLayout": return plain { try KeyboardLayout.current() }
     case "post":
       let (poster, generation) = (self.poster, self.poster.generation)
-      return try job(Events.self, on: poster.queue) { try poster.post($0.events, generation: generation) }
+      return try job(Events.self, on: poster.queue) {
+        try poster.post($0.events, keysFor: $0.keysFor?.pid, generation: generation)
+      }
     case "pasteboardCount": return plain { try Clipboard.changeCount() }
     case "readPasteboard": return try job(Clipboard.Read.self) { try Clipboard.read($0) }
     case "writePasteboard": return try job(Clipboard.Write.self) { try Clipboard.write($0) }

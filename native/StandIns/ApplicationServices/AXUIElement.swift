@@ -150,7 +150,7 @@ public func AXUIElementCopyAttributeNames(_ element: AXUIElement, _ names: Unsaf
   }
 }
 
-/// Knows only a page's selected text and its search for text.
+/// Knows only a page's selected text and its search.
 public func AXUIElementCopyParameterizedAttributeValue(
   _ element: AXUIElement, _ parameterizedAttribute: CFString, _ parameter: CFTypeRef,
   _ result: UnsafeMutablePointer<CFTypeRef?>
@@ -160,13 +160,15 @@ public func AXUIElementCopyParameterizedAttributeValue(
       result.pointee = thing.text("selectedText").map { NSString(string: $0) }
       return .success
     }
-    guard thing.role == "AXWebArea", let predicate = parameter as? NSDictionary,
-      let text = predicate["AXSearchText"] as? String, let limit = predicate["AXResultsLimit"] as? Int
+    guard thing["AXDOMIdentifier"] != nil, let predicate = parameter as? NSDictionary,
+      let limit = predicate["AXResultsLimit"] as? Int
     else { return .attributeUnsupported }
+    let text = (predicate["AXSearchText"] as? String)?.lowercased()
+    let role = ["AXTableSearchKey": "AXTable", "AXHeadingSearchKey": "AXHeading"][predicate["AXSearchKey"] as! String]
     let found = thing.descendants.filter { each in
-      ["AXTitle", "AXDescription", "AXValue"].contains {
-        each.text($0)?.lowercased().contains(text.lowercased()) == true
-      }
+      guard role == nil || each.role == role else { return false }
+      guard let text else { return true }
+      return ["AXTitle", "AXDescription", "AXValue"].contains { each.text($0)?.lowercased().contains(text) == true }
     }
     result.pointee = NSArray(array: found.prefix(limit).map { AXUIElement($0) })
     return .success

@@ -50,6 +50,19 @@ test("a chord that the layout cannot make sends nothing, not even what came befo
   expect(mac.events()).toEqual([]);
 });
 
+test("keys for one app are refused while another has the focus, and stop when another takes it", async () => {
+  const { driver, mac } = open({ apps: [textEdit(), safari()] });
+  const [editor, browser] = (await driver.apps()).items;
+  const text = [{ type: "text", text: "a".repeat(8_000) }];
+  expect(await failureOf(driver.post(text, browser))).toEqual({ code: "TARGET_CHANGED", notSent: true });
+  const typing = failureOf(driver.post(text, editor));
+  await mac.saw({ event: "edit" });
+  mac.change("desktop", { front: "Safari" });
+  expect(await typing).toEqual({ code: "TARGET_CHANGED", notSent: false });
+  // macOS cannot check and post in one step, so the key that was on its way may still go astray.
+  expect(mac.events({ id: "sign-up", down: true }).length).toBeLessThanOrEqual(1);
+});
+
 test("clicks count up, and the wheel turns the way that macOS means it", async () => {
   const { driver, mac } = open({ apps: [textEdit()] });
   const at = { x: 500, y: 400 };

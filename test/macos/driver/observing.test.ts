@@ -1,44 +1,36 @@
-// What a whole `observe` asks of the runtime and of the app, with the real host in front of the driver.
+// What a whole command asks of the runtime and of the app, with the real host in front of the driver.
 import { afterEach, expect, test } from "bun:test";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { createHost } from "../../../cli/host/host.ts";
 import { fixtureApp, tableOf } from "../../simulator/fixture-app.ts";
-import { appWindow, button, element, safari, staticText, textEdit } from "../../simulator/index.ts";
-import { oneWindowApp, useMac } from "./support.ts";
+import { openSimulatedHost } from "../../simulator/host.ts";
+import {
+  appWindow,
+  button,
+  element,
+  safari,
+  staticText,
+  textEdit,
+  textField,
+} from "../../simulator/index.ts";
+import { oneWindowApp } from "./support.ts";
 
-const hosts = [];
-afterEach(async () => {
-  for (const host of hosts.splice(0)) await host.drain();
-  delete process.env.DESKTOP_HOME;
-});
-const open = useMac();
+let host;
+afterEach(() => host.close());
 
 function withHost(app) {
-  const { mac, driver, roundTrips } = open({ apps: [app] });
-  process.env.DESKTOP_HOME = mac.folder;
-  const groups = join(mac.folder, ".agents/permissions/groups");
-  mkdirSync(groups, { recursive: true });
-  const allow = (...ids) =>
-    writeFileSync(join(groups, "test.yaml"), JSON.stringify({ allow: ids.map((id) => `Computer(${id})`) }));
-  allow(app.bundleId);
-  const host = createHost({ driver, socket: join(mac.folder, "unused") });
-  hosts.push(host);
+  host = openSimulatedHost({ apps: [app], allow: [app.bundleId] });
+  const { mac, driver, roundTrips, allow } = host;
 
-  async function observe(fields = {}) {
+  async function counted(op, fields = {}) {
     mac.clear();
     roundTrips.length = 0;
-    const { promise, resolve } = Promise.withResolvers();
-    const channel = host.accept((line) => "reply" in JSON.parse(line) && resolve(JSON.parse(line).reply));
-    channel.receive(JSON.stringify({ id: 1, request: { op: "observe", app: app.AXTitle, ...fields } }));
-    const reply = await promise;
+    const reply = await host.ask({ op, app: app.AXTitle, ...fields });
     const trips = [...roundTrips];
     // Reads of one app run in turn, so any that went unused have ended by this answer, which asks it nothing.
     await driver.describe({ app: { pid: app.pid, started: String(app.started) }, refs: [] }).catch(() => {});
     const labels = reply.ui_elements?.map(({ label }) => label);
     return { ...reply, labels, trips, calls: mac.calls() };
   }
-  return { mac, observe, allow };
+  return { mac, counted, observe: (fields) => counted("observe", fields), allow };
 }
 
 const numbers = (count) => Array.from({ length: count }, (_, index) => index + 1);
@@ -49,7 +41,7 @@ function webTable(count) {
     const contents = [
       staticText(`Item ${number}`, box(0)),
       staticText(`${7 * number}`, box(1)),
-      button("Open", box(2)),
+      button(`Open ${number}`, box(2), { id: `open ${number}` }),
     ];
     const children = contents.map((content, column) =>
       element("AXCell", box(column), { children: [content] }),
@@ -140,4 +132,59 @@ test("an app that has restarted is read as the new process", async () => {
   await observe();
   mac.change("TextEdit", { pid: 5_000_777 });
   expect((await observe()).target_receipt.pid).toBe(5_000_777);
+});
+
+test("a page searches its own long table, and is walked only for what its search cannot find", async () => {
+  const { mac, counted, observe } = withHost(webTable(300));
+  await observe();
+  for (const number of [3, 250]) {
+    const { calls, trips } = await counted("click", { selector: `button "Open ${number}"` });
+    console.log(`a click on row ${number} of 300: ${calls.length} calls, ${trips.length} round trips`);
+    expect(mac.events({ action: "AXPress" })).toMatchObject([{ id: `open ${number}` }]);
+    expect(calls.length).toBeLessThan(700);
+  }
+  mac.change("open 20", { AXTitle: "Open 250" });
+  expect((await counted("click", { selector: 'button "Open 250"' })).error.code).toBe("AMBIGUOUS_TARGET");
+  mac.change("open 90", textField("", mac.get("open 90").frame, { AXTitle: "", AXPlaceholderValue: "Note" }));
+  expect((await counted("find", { selector: 'textField "Note"' })).labels).toEqual(["Note"]);
+});
+
+test("a slice of a table is read without the other rows", async () => {
+  const { mac, counted } = withHost(nativeTable(60));
+  const { rows } = await counted("read", { selector: "table" });
+  expect([rows.length, rows.at(-1)]).toEqual([61, ["Person 60", "60"]]);
+  const where = { app: (await host.driver.apps()).items[0] };
+  const [window] = (await host.driver.windows(where.app)).items;
+  const query = { ...where, window, reach: "showing", maxNodes: 5_000, maxDepth: 50, budgetMs: 60_000 };
+  const table = (await host.driver.tree({ ...query, root: window.ref })).nodes.find(
+    ({ role }) => role === "table",
+  );
+  mac.clear();
+  const slice = { from: 40, count: 2 };
+  const { nodes, childCount } = await host.driver.tree({
+    ...query,
+    root: table.ref,
+    reach: "scrolled",
+    slice,
+  });
+  expect([childCount, ...nodes.flatMap(({ role, name }) => (role === "cell" ? name : []))]).toEqual([
+    61,
+    "Person 40",
+    "40",
+    "Person 41",
+    "41",
+  ]);
+  expect(mac.calls().length).toBeLessThan(30);
+});
+
+test("rows that an app is slow to build do not use up the walk, and the answer says so", async () => {
+  const app = nativeTable(1_000);
+  const [area] = app.children[0].children;
+  area.children[0].buildsRowsInMs = 60;
+  app.children[0].children.push(button("Done", [20, 560, 80, 24]));
+  const { counted } = withHost(app);
+  expect((await counted("click", { label: "Done" })).calls).not.toContain("BuildRow");
+  const { labels, error, calls } = await counted("find", { label: "Done" });
+  expect([labels, error.code]).toEqual([["Done"], "RESULT_INCOMPLETE"]);
+  expect(calls.filter((call) => call === "BuildRow").length).toBeLessThan(40);
 });

@@ -40,6 +40,31 @@ struct Children {
     return try keeping((isWeb ? [] : header) + body, ofRows: table.elements("AXRows"), in: view)
   }
 
+  /// What a row of a page's table must hold to be read.
+  struct RowSearch: Decodable {
+    let key: String
+    let text: String?
+  }
+
+  /// Keeps the header and the rows in which the page finds something. False where it cannot search, or finds
+  /// so much that reading every row costs less.
+  mutating func narrow(by search: RowSearch, in table: Element) throws -> Bool {
+    let limit = elements.count / 4
+    guard limit >= Self.longList, let found = try table.search(key: search.key, text: search.text, limit: limit),
+      found.count < limit, try !found.isEmpty || table.search(text: nil, limit: 1)?.isEmpty == false
+    else { return false }
+    var holders = Set(found + elements.prefix(1))
+    var climbing = found
+    while let element = climbing.popLast() {
+      guard let parent = try unlessGone({ try element.read(["AXParent"]).element("AXParent") }), parent != table else {
+        continue
+      }
+      if holders.insert(parent).inserted { climbing.append(parent) }
+    }
+    elements = elements.filter(holders.contains)
+    return true
+  }
+
   /// A column view keeps its content apart from its children, and some containers list theirs only elsewhere.
   private static func every(of element: Element, _ attributes: Attributes) throws -> [Element] {
     let listed = try (attributes.values["AXChildren"] == nil ? element.read(["AXChildren"]) : attributes).elements(

@@ -62,12 +62,13 @@ struct Element: Hashable {
     return try answered(AXUIElementCopyAttributeNames(raw, &names)) ? names as? [String] ?? [] : []
   }
 
-  /// Of a page: the elements whose title, description or value holds the text. The app does the search.
-  func search(for text: String, limit: Int) throws -> [Element]? {
-    let predicate: [String: Any] = [
-      "AXSearchKey": "AXAnyTypeSearchKey", "AXSearchText": text, "AXResultsLimit": limit,
+  /// Of a page or a part of one: the elements of a kind whose title, description or value holds the text. The app searches.
+  func search(key: String = "AXAnyTypeSearchKey", text: String?, limit: Int) throws -> [Element]? {
+    var predicate: [String: Any] = [
+      "AXSearchKey": key, "AXResultsLimit": limit,
       "AXDirection": "AXDirectionNext", "AXVisibleOnly": false, "AXImmediateDescendantsOnly": false,
     ]
+    predicate["AXSearchText"] = text
     let name = "AXUIElementsForSearchPredicate"
     var found: CFTypeRef?
     let error = AXUIElementCopyParameterizedAttributeValue(raw, name as CFString, predicate as CFDictionary, &found)

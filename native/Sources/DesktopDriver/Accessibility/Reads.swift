@@ -41,7 +41,7 @@ enum Reads {
 
   /// Also null where the element cannot search.
   static func search(_ request: Search, in link: AppLink) throws -> Any {
-    try ask(request.ref, in: link) { try $0.search(for: request.text, limit: request.limit)?.map(link.ref(for:)) }
+    try ask(request.ref, in: link) { try $0.search(text: request.text, limit: request.limit)?.map(link.ref(for:)) }
   }
 
   private static func ask(_ ref: String, in link: AppLink, _ question: (Element) throws -> Any?) throws -> Any {

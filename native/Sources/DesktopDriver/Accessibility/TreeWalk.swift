@@ -27,6 +27,14 @@ struct TreeWalk {
     /// always for a named element with one of `actionRoles`.
     let rootActions: Bool
     let actionRoles: Set<String>
+    let rowSearch: Children.RowSearch?
+    /// Only these children of the root.
+    let slice: Slice?
+  }
+
+  struct Slice: Decodable {
+    let from: Int
+    let count: Int
   }
 
   private struct Pending {
@@ -77,6 +85,7 @@ struct TreeWalk {
   private var ancestors: [[String: Any]] = []
   private var unbuiltRows = UnbuiltRows()
   private var cut: String?
+  private var isNarrowed = false
 
   static func run(_ request: Request, in link: AppLink) throws -> [[String: Any]] {
     let deadline = DispatchTime.now() + request.budgetMs / 1000
@@ -85,7 +94,7 @@ struct TreeWalk {
     return try request.roots.map { ref in
       var walk = TreeWalk(request: request, link: link, deadline: deadline, names: names)
       if let root = try walk.element(named: ref) { try walk.run(from: root, lineage: &lineage) }
-      var tree: [String: Any] = ["nodes": walk.nodes, "ancestors": walk.ancestors]
+      var tree: [String: Any] = ["nodes": walk.nodes, "ancestors": walk.ancestors, "narrowed": walk.isNarrowed]
       if let cut = walk.cut { tree["cut"] = cut }
       return tree
     }
@@ -169,9 +178,18 @@ struct TreeWalk {
       node["childCount"] = 0
     } else if goesDeeper || hasLead {
       let skipsScrolled = request.reach == .showing && !isWhole
-      let children = try Children.of(item.element, attributes, within: skipsScrolled ? view : nil)
+      var children = try Children.of(item.element, attributes, within: skipsScrolled ? view : nil)
       node["childCount"] = children.elements.count
       if children.clipped { node["clipped"] = true }
+      if isRoot, let slice = request.slice {
+        children.elements = Array(children.elements.dropFirst(slice.from).prefix(slice.count))
+        children.unbuilt.formIntersection(children.elements)
+      }
+      if let search = request.rowSearch, !skipsScrolled, role == "AXTable", attributes.text("AXDOMIdentifier") != nil,
+        try children.narrow(by: search, in: item.element)
+      {
+        isNarrowed = true
+      }
       let depth = isWrapper ? item.depth : item.depth + 1
       let wanted = goesDeeper ? children.elements : Array(children.elements.prefix(1))
       if wanted.count < children.elements.count && cut == nil { cut = "depth" }

@@ -21,6 +21,9 @@ final class EventPoster {
     }
   }
 
+  private static let focusLost = DriverError(
+    "TARGET_CHANGED", "The window lost the focus.", hint: "Observe the app to see what it shows now.")
+
   let queue = DispatchQueue(label: "desktop.input", autoreleaseFrequency: .workItem)
   /// How often the host has gone. Events that were asked for before that are dropped.
   private let interruptions = Locked(0)
@@ -39,17 +42,19 @@ final class EventPoster {
     }
   }
 
-  /// Call on `queue`.
-  func post(_ events: [Event], generation: Int) throws {
+  /// Call on `queue`. With `keysFor` it stops as soon as a key would go to another app.
+  func post(_ events: [Event], keysFor: pid_t?, generation: Int) throws {
     defer { releaseKeys() }
+    // A panel can have the keys while another app is in front, so what counts later is that nothing changes.
+    let front = keysFor == nil ? nil : NSWorkspace.shared.frontmostApplication?.processIdentifier
     for (index, event) in events.enumerated() {
       if index == 0 {
         try beforeSending {
-          try checkSession(for: events)
-          try check(event, generation: generation)
+          try checkSession(for: events, keysFor: keysFor)
+          try check(event, front: front, generation: generation)
         }
       } else {
-        try check(event, generation: generation)
+        try check(event, front: front, generation: generation)
       }
       try send(event)
     }
@@ -67,7 +72,7 @@ final class EventPoster {
     for code in heldKeys.reversed() { try? send(.key(code: code, down: false, flags: 0, text: nil)) }
   }
 
-  private func checkSession(for events: [Event]) throws {
+  private func checkSession(for events: [Event], keysFor: pid_t?) throws {
     // A drag that has begun can always be ended.
     if events.allSatisfy(continuesDrag) { return }
     try Session.checkMayPost()
@@ -80,7 +85,10 @@ final class EventPoster {
         "SECURE_INPUT", "Secure input, held by \(holder), blocks synthetic keys.",
         hint: "Leave its password field, or turn off Secure Keyboard Entry in its menu.")
     }
-    if let pid = Session.keyboardOwner() { try HardFloor.check(pid: pid) }
+    guard let owner = Session.keyboardOwner() else { return }
+    try HardFloor.check(pid: owner)
+    let typist = isPanelService(pid: owner) ? NSWorkspace.shared.frontmostApplication?.processIdentifier : owner
+    if let keysFor, typist != keysFor { throw Self.focusLost }
   }
 
   private func continuesDrag(_ event: Event) -> Bool {
@@ -91,11 +99,13 @@ final class EventPoster {
     }
   }
 
-  private func check(_ event: Event, generation: Int) throws {
+  private func check(_ event: Event, front: pid_t?, generation: Int) throws {
     guard generation == self.generation else { throw DriverError("CANCELLED", "The desktop host has gone.") }
     switch event {
     case .key(_, true, _, _):
-      if let front = NSWorkspace.shared.frontmostApplication { try HardFloor.check(pid: front.processIdentifier) }
+      guard let now = NSWorkspace.shared.frontmostApplication?.processIdentifier else { break }
+      try HardFloor.check(pid: now)
+      if let front, now != front { throw Self.focusLost }
     case .button(_, true, _, let at, _), .wheel(_, _, let at):
       if let window = try ServerWindow.under(at.cgPoint) { try HardFloor.check(pid: window.pid) }
     default: break
