@@ -21,14 +21,13 @@ var __esm = (fn, res, err) => () => {
 };
 
 // cli/protocol/limits.ts
-var KiB = 1024, MiB, LIMITS;
+var KiB = 1024, MiB, LIMITS, TEXT_LIMIT = "at most 1,048,576 characters";
 var init_limits = __esm(() => {
   MiB = 1024 * KiB;
   LIMITS = {
     requestBytes: 14 * MiB,
     requestValues: 20000,
     unfinishedBytes: 32 * MiB,
-    rpcLineBytes: 1 * MiB,
     connections: 128,
     requestsPerConnection: 64,
     deadlineMs: 30000,
@@ -42,7 +41,8 @@ var init_limits = __esm(() => {
     valueLength: 1000,
     readLength: 16 * MiB,
     readRows: 200000,
-    textLength: 8192,
+    textLength: 1 * MiB,
+    keyedLength: 8192,
     selectorLength: 2048,
     selectorSteps: 16,
     patternLength: 256,
@@ -340,6 +340,7 @@ __export(exports_fields, {
   selector: () => selector,
   size: () => size,
   snapshot: () => snapshot,
+  text: () => text,
   timeout_ms: () => timeout_ms,
   where: () => where,
   window: () => window,
@@ -347,7 +348,9 @@ __export(exports_fields, {
   windowTarget: () => windowTarget,
   within: () => within
 });
-var nonblank = (most) => string(1, most, { pattern: "\\S", title: `text of at most ${most} characters that is not blank` }), pid, windowId, app, window, snapshot, selector, timeout_ms, menuPath, filePath, coordinate, extent, fraction, position, size, point, generation, appTarget, windowTarget, application, item, args, env, rowCursor, within, query, control, place, dragEnd, where, actionOptions, narrowing;
+var nonblank = (most) => string(1, most, { pattern: "\\S", title: `text of at most ${most} characters that is not blank` }), text = (least) => string(least, LIMITS.textLength, {
+  title: `${least ? "text that is not empty, of" : "text of"} ${TEXT_LIMIT}`
+}), pid, windowId, app, window, snapshot, selector, timeout_ms, menuPath, filePath, coordinate, extent, fraction, position, size, point, generation, appTarget, windowTarget, application, item, args, env, rowCursor, within, query, control, place, dragEnd, where, actionOptions, narrowing;
 var init_fields = __esm(() => {
   init_limits();
   init_schema();
@@ -412,7 +415,7 @@ var init_fields = __esm(() => {
 });
 
 // cli/protocol/operations.ts
-var app2, window2, where2, control2, place2, query2, actionOptions2, timeout_ms2, WHERE, CONTROL, imageFormat, encoding, secure, input = (summary, required, optional, ...oneOf) => ({
+var app2, text2, window2, where2, control2, place2, query2, actionOptions2, timeout_ms2, WHERE, CONTROL, imageFormat, encoding, secure, input = (summary, required, optional, ...oneOf) => ({
   kind: "action",
   summary,
   required,
@@ -436,7 +439,7 @@ var init_operations = __esm(() => {
   init_limits();
   init_schema();
   init_vocabulary();
-  ({ app: app2, window: window2, where: where2, control: control2, place: place2, query: query2, actionOptions: actionOptions2, timeout_ms: timeout_ms2 } = exports_fields);
+  ({ app: app2, text: text2, window: window2, where: where2, control: control2, place: place2, query: query2, actionOptions: actionOptions2, timeout_ms: timeout_ms2 } = exports_fields);
   WHERE = ["snapshot", "app"];
   CONTROL = ["element", "selector", "label"];
   imageFormat = choice(["png", "jpeg"]);
@@ -500,7 +503,7 @@ var init_operations = __esm(() => {
         window: window2,
         ...query2,
         gone: boolean,
-        value: string(0, LIMITS.textLength),
+        value: text2(0),
         timeout_ms: timeout_ms2,
         reusable: boolean
       },
@@ -525,7 +528,12 @@ var init_operations = __esm(() => {
       kind: "read",
       summary: "Read the whole text of an element or window, or a table's rows",
       required: {},
-      optional: { ...where2, ...control2, rows: rowCursor },
+      optional: {
+        ...where2,
+        ...control2,
+        rows: rowCursor,
+        selection: described("Only what is selected", boolean)
+      },
       oneOf: [WHERE]
     },
     screenshot: {
@@ -558,16 +566,20 @@ var init_operations = __esm(() => {
       required: { snapshot },
       optional: {}
     },
-    click: input("Click an element or a point", {}, { ...place2, kind: choice(DESKTOP_CLICKS) }),
+    click: input("Click an element or a point", {}, {
+      ...place2,
+      kind: choice(DESKTOP_CLICKS),
+      modifiers: described("Keys to hold: shift, mod", list(string(1, 16), 1, 4))
+    }),
     hover: input("Move the pointer over an element or a point", {}, place2),
     scroll: input("Turn the wheel over an element or a point", { direction: choice(DESKTOP_DIRECTIONS) }, { ...place2, amount: integer(1, 20) }),
     drag: input("Drag from one element or point to another", { from: dragEnd, to: dragEnd }, { button: choice(DESKTOP_BUTTONS), duration_ms: integer(1, 1e4), to_app: app2, to_window: window2 }),
-    type: input("Replace a field's value", { text: string(0, LIMITS.textLength) }, { ...control2, secure }),
-    insert: input("Insert text at the caret", { text: string(1, LIMITS.textLength) }, { secure, method: choice(["paste", "keys"]), char_delay_ms: integer(0, 250) }),
-    select: input("Select text in a field", { text: string(1, 4096) }, { ...control2, prefix: string(0, 2048), suffix: string(0, 2048), selection: choice(DESKTOP_SELECTIONS) }),
-    set: input("Set a checkbox to on or off, a slider to a number, a list to an option, or a row to expanded or collapsed", { value: string(0, LIMITS.textLength) }, control2),
+    type: input("Replace a field's value", { text: text2(0) }, { ...control2, secure }),
+    insert: input("Insert text at the caret", { text: text2(1) }, { secure, method: choice(["paste", "keys"]), char_delay_ms: integer(0, 250) }),
+    select: input("Select text in a field", { text: text2(1) }, { ...control2, prefix: string(0, 2048), suffix: string(0, 2048), selection: choice(DESKTOP_SELECTIONS) }),
+    set: input("Set a checkbox to on or off, a slider to a number, a list to an option, or a row to expanded, collapsed, selected or unselected", { value: text2(0) }, control2),
     fill: input("Set several controls, read them all back, then press submit", {
-      fields: list(object({ selector, value: string(0, LIMITS.textLength) }), 1, LIMITS.formFields)
+      fields: list(object({ selector, value: text2(0) }), 1, LIMITS.formFields)
     }, { submit: described("A selector", selector), within, secure }),
     perform: input("Run an action that the element lists, or focus", { action: nonblank(256) }, control2),
     choose: input("Choose a file in the app's Open or Save dialog", { path: filePath }, {}),
@@ -614,7 +626,7 @@ var init_operations = __esm(() => {
       required: {},
       optional: {
         format: choice(["image", "files"]),
-        text: string(0, LIMITS.textLength),
+        text: text2(0),
         path: filePath,
         image: described("Base64", string(1, LIMITS.requestBytes)),
         paths: list(filePath, 1, 32),
@@ -676,7 +688,6 @@ var init_operations = __esm(() => {
     element: ["snapshot"],
     point: ["snapshot"],
     role: ["label"],
-    modifiers: ["key"],
     window: ["app", "pid"],
     annotate: ["screenshot"],
     stop: ["watch_id"]
@@ -732,6 +743,8 @@ function faultInOperation(request) {
     if (request.format !== format)
       return `clipboard-write.format must be ${format ?? "left out for text"}`;
   }
+  if (request.op === "key" && request.modifiers && !request.key)
+    return "key.modifiers needs key";
   if (request.op === "fill") {
     const faults = request.fields.map(({ value }, index) => faultInText(value, `fill.fields[${index}].value`));
     return faults.find(Boolean);
@@ -814,7 +827,7 @@ function parseSelector(text) {
   if (steps.length > LIMITS.selectorSteps) {
     throw invalidSelector(`A selector can have at most ${LIMITS.selectorSteps} steps.`, "Leave out the outer ones.");
   }
-  if (steps.some((step) => step.nth === 0))
+  if (steps.some(({ nth, row, column }) => [nth, row, column].includes(0)))
     throw invalidSelector("Positions count from 1.", "Use [nth=1] for the first.");
   return { text, steps };
 }
@@ -869,9 +882,14 @@ class Parser {
     if (!this.take(/=/y))
       return false;
     const pattern = this.take(PATTERN_VALUE);
-    const value = pattern?.[0] ?? this.quoted() ?? this.take(UNQUOTED)?.[0].trimEnd();
+    const quoted = pattern ? undefined : this.quoted();
+    const value = pattern?.[0] ?? quoted ?? this.take(UNQUOTED)?.[0].trimEnd();
     if (value === undefined)
       return false;
+    if (name === "row" || name === "column") {
+      step[name] = quoted === undefined && /^\d+$/.test(value) ? Number(value) : value;
+      return true;
+    }
     if (name === "nth") {
       step.nth = Number(value);
       return /^\d+$/.test(value);
@@ -1845,6 +1863,9 @@ class Scope {
       }
     }();
   }
+  async selectedText(options) {
+    return (await this.desktop.client({ op: "read", selection: true, ...this.fields(options) })).data.text;
+  }
   fields({ timeout = this.desktop.timeout, once } = {}) {
     return { ...this.target, timeout_ms: timeout, ...once !== undefined && { once } };
   }
@@ -1896,7 +1917,8 @@ class Locator extends Scope {
     return this.nth(0);
   }
   click(options) {
-    return this.desktop.act({ op: "click", kind: options?.kind, ...this.fields(options) });
+    const { kind, modifiers } = options ?? {};
+    return this.desktop.act({ op: "click", kind, modifiers, ...this.fields(options) });
   }
   hover(options) {
     return this.desktop.act({ op: "hover", ...this.fields(options) });

@@ -34,6 +34,7 @@ __export(exports_fields, {
   selector: () => selector,
   size: () => size,
   snapshot: () => snapshot,
+  text: () => text,
   timeout_ms: () => timeout_ms,
   where: () => where,
   window: () => window,
@@ -81,7 +82,6 @@ var LIMITS = {
   requestBytes: 14 * MiB,
   requestValues: 20000,
   unfinishedBytes: 32 * MiB,
-  rpcLineBytes: 1 * MiB,
   connections: 128,
   requestsPerConnection: 64,
   deadlineMs: 30000,
@@ -95,7 +95,8 @@ var LIMITS = {
   valueLength: 1000,
   readLength: 16 * MiB,
   readRows: 200000,
-  textLength: 8192,
+  textLength: 1 * MiB,
+  keyedLength: 8192,
   selectorLength: 2048,
   selectorSteps: 16,
   patternLength: 256,
@@ -116,6 +117,7 @@ var LIMITS = {
   traceViewBytes: 128 * MiB,
   journalDays: 30
 };
+var TEXT_LIMIT = "at most 1,048,576 characters";
 
 // cli/protocol/schema.ts
 var boolean = { type: "boolean" };
@@ -266,6 +268,9 @@ var ROLES = [
 
 // cli/protocol/fields.ts
 var nonblank = (most) => string(1, most, { pattern: "\\S", title: `text of at most ${most} characters that is not blank` });
+var text = (least) => string(least, LIMITS.textLength, {
+  title: `${least ? "text that is not empty, of" : "text of"} ${TEXT_LIMIT}`
+});
 var pid = integer(1, 2 ** 31 - 1);
 var windowId = integer(1, 2 ** 32 - 1);
 var app = described("App name, bundle_id or pid", nonblank(256));
@@ -325,7 +330,7 @@ var actionOptions = {
 var narrowing = { only_apps: list(string(1, 256), 0, 1e4) };
 
 // cli/protocol/operations.ts
-var { app: app2, window: window2, where: where2, control: control2, place: place2, query: query2, actionOptions: actionOptions2, timeout_ms: timeout_ms2 } = exports_fields;
+var { app: app2, text: text2, window: window2, where: where2, control: control2, place: place2, query: query2, actionOptions: actionOptions2, timeout_ms: timeout_ms2 } = exports_fields;
 var WHERE = ["snapshot", "app"];
 var CONTROL = ["element", "selector", "label"];
 var imageFormat = choice(["png", "jpeg"]);
@@ -410,7 +415,7 @@ var OPERATIONS = {
       window: window2,
       ...query2,
       gone: boolean,
-      value: string(0, LIMITS.textLength),
+      value: text2(0),
       timeout_ms: timeout_ms2,
       reusable: boolean
     },
@@ -435,7 +440,12 @@ var OPERATIONS = {
     kind: "read",
     summary: "Read the whole text of an element or window, or a table's rows",
     required: {},
-    optional: { ...where2, ...control2, rows: rowCursor },
+    optional: {
+      ...where2,
+      ...control2,
+      rows: rowCursor,
+      selection: described("Only what is selected", boolean)
+    },
     oneOf: [WHERE]
   },
   screenshot: {
@@ -468,16 +478,20 @@ var OPERATIONS = {
     required: { snapshot },
     optional: {}
   },
-  click: input("Click an element or a point", {}, { ...place2, kind: choice(DESKTOP_CLICKS) }),
+  click: input("Click an element or a point", {}, {
+    ...place2,
+    kind: choice(DESKTOP_CLICKS),
+    modifiers: described("Keys to hold: shift, mod", list(string(1, 16), 1, 4))
+  }),
   hover: input("Move the pointer over an element or a point", {}, place2),
   scroll: input("Turn the wheel over an element or a point", { direction: choice(DESKTOP_DIRECTIONS) }, { ...place2, amount: integer(1, 20) }),
   drag: input("Drag from one element or point to another", { from: dragEnd, to: dragEnd }, { button: choice(DESKTOP_BUTTONS), duration_ms: integer(1, 1e4), to_app: app2, to_window: window2 }),
-  type: input("Replace a field's value", { text: string(0, LIMITS.textLength) }, { ...control2, secure }),
-  insert: input("Insert text at the caret", { text: string(1, LIMITS.textLength) }, { secure, method: choice(["paste", "keys"]), char_delay_ms: integer(0, 250) }),
-  select: input("Select text in a field", { text: string(1, 4096) }, { ...control2, prefix: string(0, 2048), suffix: string(0, 2048), selection: choice(DESKTOP_SELECTIONS) }),
-  set: input("Set a checkbox to on or off, a slider to a number, a list to an option, or a row to expanded or collapsed", { value: string(0, LIMITS.textLength) }, control2),
+  type: input("Replace a field's value", { text: text2(0) }, { ...control2, secure }),
+  insert: input("Insert text at the caret", { text: text2(1) }, { secure, method: choice(["paste", "keys"]), char_delay_ms: integer(0, 250) }),
+  select: input("Select text in a field", { text: text2(1) }, { ...control2, prefix: string(0, 2048), suffix: string(0, 2048), selection: choice(DESKTOP_SELECTIONS) }),
+  set: input("Set a checkbox to on or off, a slider to a number, a list to an option, or a row to expanded, collapsed, selected or unselected", { value: text2(0) }, control2),
   fill: input("Set several controls, read them all back, then press submit", {
-    fields: list(object({ selector, value: string(0, LIMITS.textLength) }), 1, LIMITS.formFields)
+    fields: list(object({ selector, value: text2(0) }), 1, LIMITS.formFields)
   }, { submit: described("A selector", selector), within, secure }),
   perform: input("Run an action that the element lists, or focus", { action: nonblank(256) }, control2),
   choose: input("Choose a file in the app's Open or Save dialog", { path: filePath }, {}),
@@ -524,7 +538,7 @@ var OPERATIONS = {
     required: {},
     optional: {
       format: choice(["image", "files"]),
-      text: string(0, LIMITS.textLength),
+      text: text2(0),
       path: filePath,
       image: described("Base64", string(1, LIMITS.requestBytes)),
       paths: list(filePath, 1, 32),

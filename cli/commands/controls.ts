@@ -11,15 +11,16 @@ const SETTABLE = [
 ] as const;
 
 export const set = defineAction({
-  meta: { description: "Set a checkbox, slider, date or list, or expand a row" },
+  meta: { description: "Set a checkbox, slider, date or list, or expand or select a row" },
   details: [
     "If the control already has that value, nothing is sent and it succeeds. On a text field it does what `desktop type` does.",
+    "`selected` adds a row to those that are selected already, where the list allows several.",
   ],
   args: {
     target: TARGET_ARGUMENT,
     value: positional(
       text("VALUE"),
-      "on or off, a number, a date as 2026-03-14, an option's label, or expanded or collapsed",
+      "on or off, a number, a date as 2026-03-14, an option's label, or expanded, collapsed, selected or unselected",
     ),
     ...TARGET_FLAGS,
   },

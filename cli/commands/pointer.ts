@@ -29,16 +29,21 @@ export const click = defineAction({
   args: {
     target: TARGET_ARGUMENT,
     kind: option(oneOf("KIND", DESKTOP_CLICKS), "Which click (default: single)"),
+    modifiers: option(nonblank("KEYS"), "Hold these keys meanwhile, such as shift or mod+alt"),
     ...flags,
   },
   examples: {
     "Wait for a button and click it": `desktop click 'button "7"' --app Galculator`,
     "Click an element of a saved snapshot": "desktop click e12 --snap snap.json",
+    "Click with a key held down": "desktop click Ada --modifiers shift --app Chromium",
     "Take the label from a variable": `desktop click --label "$name" --role button --app Chromium`,
     "Never submit twice, however often the script runs":
       "desktop click Submit --app Chromium --once order-1042",
   },
-  request: async (args) => ({ op: "click", ...(await targetOf(args, { verb: "click" })), kind: args.kind }),
+  async request(args) {
+    const modifiers = args.modifiers?.split(/[+,]/);
+    return { op: "click", ...(await targetOf(args, { verb: "click" })), kind: args.kind, modifiers };
+  },
   done: (it, { kind = "single" }) => `${CLICKED[kind]} ${it}`,
 });
 

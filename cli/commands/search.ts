@@ -16,7 +16,7 @@ import {
   TIMEOUT_FLAG,
   WINDOW_FLAG,
 } from "./shared/flags.ts";
-import { targetOf } from "./shared/where.ts";
+import { targetOf, whereOf } from "./shared/where.ts";
 
 const SEARCH_ARGS = {
   selector: positional(SELECTOR, "What to look for", { replacedBy: ["label"] }),
@@ -92,16 +92,28 @@ export const read = defineCommand({
     "A table is TSV, in which a backslash, tab or line break inside a cell is written `\\\\`, `\\t`, `\\n` or `\\r`, and any other control character like `\\u001b`. A cell that a spreadsheet would take for a formula, such as `=A1`, gets an apostrophe in front; `-5` stays a number. `--json` gives the exact cells as `rows`.",
     "A long table comes as it is read. If only a part could be read, it prints that part and exits 3.",
   ],
-  args: { target: TARGET_ARGUMENT, ...TARGET_FLAGS },
+  args: {
+    target: TARGET_ARGUMENT,
+    selection: toggle(
+      "Only the selected text or rows; with no TARGET, where the focus is. Exit 1 if there are none",
+    ),
+    ...TARGET_FLAGS,
+  },
   examples: {
     "Keep a document's text in a variable": "text=$(desktop read textField --app Mousepad)",
+    "Read one cell": "desktop read 'cell [row=Tea] [column=Price]' --app Chromium",
+    "From a hotkey, print what the user has selected": "desktop read --selection --app frontmost",
     "Take the second column of a table": "desktop read table --app Chromium | cut -f2",
   },
   async run({ args }) {
-    const target = await targetOf(args, { verb: "read", roles: "all", reads: true });
+    const { selection, target: named, label, within } = args;
+    const target =
+      selection && !(named ?? label ?? within)
+        ? await whereOf(args, { acts: false })
+        : await targetOf(args, { verb: "read", roles: "all", reads: true });
     const forPerson = isTerminal(STDOUT);
     const earlier: Result<"read">[] = [];
-    let part = await askForPart({ op: "read", ...target, rows: { from: 0 } }, "Reading");
+    let part = await askForPart({ op: "read", ...target, selection, rows: { from: 0 } }, "Reading");
     while (part.next) {
       // Columns can be aligned, and JSON printed, only once all rows are there.
       if (forPerson || args.json) earlier.push(part);

@@ -95,7 +95,7 @@ export type MouseButton = "left" | "right" | "middle";
 /** Only `button` leaves anything held, and a driver lets go of that if the host dies. */
 export type InputEvent =
   | { type: "move"; at: Point }
-  | { type: "click"; at: Point; button: MouseButton; count: number }
+  | { type: "click"; at: Point; button: MouseButton; count: number; modifiers?: Modifier[] }
   | { type: "button"; at: Point; button: MouseButton; down: boolean }
   /** Wheel notches; positive is right and down. */
   | { type: "wheel"; at: Point; dx: number; dy: number }
@@ -244,6 +244,8 @@ export interface Driver {
   menuBar(request: InWindow): Promise<Ref | null>;
   /** Null where it has no text of its own. A password gives a bullet for each character, or null. Embedded objects show as U+FFFC. */
   text(request: OnNode & { maxLength: number }): Promise<TextContent | null>;
+  /** What is selected in a page, where `text` cannot tell. */
+  selectedText?(request: OnNode): Promise<string | null>;
   /**
    * Calls `onChange` for each change that the app tells of, with the object that changed or whose children did.
    * Gives the function that ends this, or undefined where the app sends no events.
@@ -265,6 +267,8 @@ export interface Driver {
   setSelection(request: OnNode & { range: TextRange }): Promise<void>;
   /** Makes `item`, a descendant, the one chosen entry of this combo box, list, table or tab list. */
   choose(request: OnNode & MayBlock & { item: Ref }): Promise<void>;
+  /** Adds `item`, a descendant, to what is selected in this list or table, or takes it out. */
+  setSelected?(request: OnNode & { item: Ref; selected: boolean }): Promise<void>;
   focusNode(request: OnNode): Promise<void>;
   /** `align` also moves what is in view already, to get it out from under a banner. */
   scrollIntoView(request: OnNode & { align?: "top" | "bottom" }): Promise<void>;

@@ -120,6 +120,11 @@ abstract class Scope {
     })();
   }
 
+  /** The text or the rows that are selected in it. In an app, where the focus is. */
+  async selectedText(options?: WaitOptions): Promise<string> {
+    return (await this.desktop.client({ op: "read", selection: true, ...this.fields(options) })).data.text;
+  }
+
   protected fields({ timeout = this.desktop.timeout, once }: ActionOptions = {}) {
     return { ...this.target, timeout_ms: timeout, ...(once !== undefined && { once }) };
   }
@@ -193,8 +198,9 @@ export class Locator extends Scope {
     return this.nth(0);
   }
 
-  click(options?: ActionOptions & Pick<Request<"click">, "kind">): Promise<Report> {
-    return this.desktop.act({ op: "click", kind: options?.kind, ...this.fields(options) });
+  click(options?: ActionOptions & Pick<Request<"click">, "kind" | "modifiers">): Promise<Report> {
+    const { kind, modifiers } = options ?? {};
+    return this.desktop.act({ op: "click", kind, modifiers, ...this.fields(options) });
   }
 
   hover(options?: ActionOptions): Promise<Report> {

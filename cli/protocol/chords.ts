@@ -21,6 +21,8 @@ const MODIFIER_NAMES = new Map<string, Modifier>([
   ["shift", "shift"],
 ]);
 
+const MODIFIER_HINT = "The modifiers are ctrl, alt, shift, cmd and mod.";
+
 // biome-ignore format: a table
 const KEY_ALIASES = new Map([
   ["return", "enter"], ["esc", "escape"], ["del", "delete"], ["ins", "insert"], [" ", "space"],
@@ -29,6 +31,17 @@ const KEY_ALIASES = new Map([
   ["plus", "+"], ["minus", "-"], ["equal", "="], ["comma", ","], ["period", "."], ["slash", "/"],
   ["backslash", "\\"], ["semicolon", ";"], ["quote", "'"], ["grave", "`"],
 ]);
+
+/** From names as a chord has them. */
+export function parseModifiers(names: string[], mod: Modifier): Modifier[] {
+  const held = names.map((written) => {
+    const name = written.toLowerCase();
+    const modifier = MODIFIER_NAMES.get(name === "mod" ? mod : name);
+    if (modifier) return modifier;
+    throw new DesktopError("INVALID_REQUEST", `${JSON.stringify(written)} is no modifier.`, MODIFIER_HINT);
+  });
+  return DESKTOP_MODIFIERS.filter((modifier) => held.includes(modifier));
+}
 
 /** A capital letter alone is typed as one. In a shortcut, case adds no shift: `ctrl+S` is `ctrl+s`. */
 export function parseChord(text: string, mod: Modifier = "control"): Chord {
@@ -42,10 +55,7 @@ export function parseChord(text: string, mod: Modifier = "control"): Chord {
   const held = names.map(
     (name) =>
       MODIFIER_NAMES.get(name === "mod" ? mod : name) ??
-      fail(
-        `has the unknown modifier ${JSON.stringify(name)}`,
-        "The modifiers are ctrl, alt, shift, cmd and mod.",
-      ),
+      fail(`has the unknown modifier ${JSON.stringify(name)}`, MODIFIER_HINT),
   );
   const name = written.length > 2 ? written.toLowerCase().replace(/[_-]/g, "") : written.toLowerCase();
   const key = KEY_ALIASES.get(name) ?? name;

@@ -1,9 +1,15 @@
-import { LIMITS } from "./limits.ts";
+import { LIMITS, TEXT_LIMIT } from "./limits.ts";
 import { boolean, choice, described, either, integer, list, number, object, string } from "./schema.ts";
 import { ROLES } from "./vocabulary.ts";
 
 export const nonblank = (most: number) =>
   string(1, most, { pattern: "\\S", title: `text of at most ${most} characters that is not blank` });
+
+/** What is typed, set, sought or copied. */
+export const text = (least: 0 | 1) =>
+  string(least, LIMITS.textLength, {
+    title: `${least ? "text that is not empty, of" : "text of"} ${TEXT_LIMIT}`,
+  });
 
 export const pid = integer(1, 2 ** 31 - 1);
 export const windowId = integer(1, 2 ** 32 - 1);

@@ -9,7 +9,6 @@ export const LIMITS = {
   requestValues: 20_000,
   /** Of the unfinished request lines of all connections together. */
   unfinishedBytes: 32 * MiB,
-  rpcLineBytes: 1 * MiB,
   connections: 128,
   requestsPerConnection: 64,
   deadlineMs: 30_000,
@@ -26,7 +25,9 @@ export const LIMITS = {
   valueLength: 1_000,
   readLength: 16 * MiB,
   readRows: 200_000,
-  textLength: 8_192,
+  textLength: 1 * MiB,
+  /** Of text that has to go key by key. More would not be in by the deadline. */
+  keyedLength: 8_192,
   selectorLength: 2_048,
   selectorSteps: 16,
   patternLength: 256,
@@ -51,3 +52,6 @@ export const LIMITS = {
   traceViewBytes: 128 * MiB,
   journalDays: 30,
 } as const;
+
+/** `LIMITS.textLength`, as every message and manual says it. */
+export const TEXT_LIMIT = "at most 1,048,576 characters";

@@ -22,7 +22,7 @@ export interface Operation {
   oneOf?: readonly (readonly string[])[];
 }
 
-const { app, window, where, control, place, query, actionOptions, timeout_ms } = field;
+const { app, text, window, where, control, place, query, actionOptions, timeout_ms } = field;
 const WHERE = ["snapshot", "app"] as const;
 const CONTROL = ["element", "selector", "label"] as const;
 
@@ -122,7 +122,7 @@ export const OPERATIONS = {
       window,
       ...query,
       gone: boolean,
-      value: string(0, LIMITS.textLength),
+      value: text(0),
       timeout_ms,
       reusable: boolean,
     },
@@ -147,7 +147,12 @@ export const OPERATIONS = {
     kind: "read",
     summary: "Read the whole text of an element or window, or a table's rows",
     required: {},
-    optional: { ...where, ...control, rows: field.rowCursor },
+    optional: {
+      ...where,
+      ...control,
+      rows: field.rowCursor,
+      selection: described("Only what is selected", boolean),
+    },
     oneOf: [WHERE],
   },
   screenshot: {
@@ -181,7 +186,15 @@ export const OPERATIONS = {
     optional: {},
   },
 
-  click: input("Click an element or a point", {}, { ...place, kind: choice(DESKTOP_CLICKS) }),
+  click: input(
+    "Click an element or a point",
+    {},
+    {
+      ...place,
+      kind: choice(DESKTOP_CLICKS),
+      modifiers: described("Keys to hold: shift, mod", list(string(1, 16), 1, 4)),
+    },
+  ),
   hover: input("Move the pointer over an element or a point", {}, place),
   scroll: input(
     "Turn the wheel over an element or a point",
@@ -193,30 +206,26 @@ export const OPERATIONS = {
     { from: field.dragEnd, to: field.dragEnd },
     { button: choice(DESKTOP_BUTTONS), duration_ms: integer(1, 10_000), to_app: app, to_window: window },
   ),
-  type: input("Replace a field's value", { text: string(0, LIMITS.textLength) }, { ...control, secure }),
+  type: input("Replace a field's value", { text: text(0) }, { ...control, secure }),
   insert: input(
     "Insert text at the caret",
-    { text: string(1, LIMITS.textLength) },
+    { text: text(1) },
     { secure, method: choice(["paste", "keys"]), char_delay_ms: integer(0, 250) },
   ),
   select: input(
     "Select text in a field",
-    { text: string(1, 4096) },
+    { text: text(1) },
     { ...control, prefix: string(0, 2048), suffix: string(0, 2048), selection: choice(DESKTOP_SELECTIONS) },
   ),
   set: input(
-    "Set a checkbox to on or off, a slider to a number, a list to an option, or a row to expanded or collapsed",
-    { value: string(0, LIMITS.textLength) },
+    "Set a checkbox to on or off, a slider to a number, a list to an option, or a row to expanded, collapsed, selected or unselected",
+    { value: text(0) },
     control,
   ),
   fill: input(
     "Set several controls, read them all back, then press submit",
     {
-      fields: list(
-        object({ selector: field.selector, value: string(0, LIMITS.textLength) }),
-        1,
-        LIMITS.formFields,
-      ),
+      fields: list(object({ selector: field.selector, value: text(0) }), 1, LIMITS.formFields),
     },
     { submit: described("A selector", field.selector), within: field.within, secure },
   ),
@@ -271,7 +280,7 @@ export const OPERATIONS = {
     required: {},
     optional: {
       format: choice(["image", "files"]),
-      text: string(0, LIMITS.textLength),
+      text: text(0),
       path: field.filePath,
       image: described("Base64", string(1, LIMITS.requestBytes)),
       paths: list(field.filePath, 1, 32),
@@ -338,7 +347,6 @@ export const DEPENDENT_FIELDS = {
   element: ["snapshot"],
   point: ["snapshot"],
   role: ["label"],
-  modifiers: ["key"],
   window: ["app", "pid"],
   annotate: ["screenshot"],
   stop: ["watch_id"],

@@ -89,6 +89,7 @@ function faultInOperation(request: Request): string | undefined {
     const format = request.paths ? "files" : request.text === undefined ? "image" : undefined;
     if (request.format !== format) return `clipboard-write.format must be ${format ?? "left out for text"}`;
   }
+  if (request.op === "key" && request.modifiers && !request.key) return "key.modifiers needs key";
   if (request.op === "fill") {
     const faults = request.fields.map(({ value }, index) =>
       faultInText(value, `fill.fields[${index}].value`),

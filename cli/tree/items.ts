@@ -19,7 +19,7 @@ export interface Item {
   viewports: Ref[];
   /** Part of the Apple or Services menu. */
   forbidden: boolean;
-  /** Kept only so that its identifier can scope a selector. */
+  /** Kept only for selectors: for its identifier, or for its place in a table. */
   silent: boolean;
 }
 
@@ -27,6 +27,7 @@ const roleSet = (...roles: Role[]): ReadonlySet<Role> => new Set(roles);
 const CONTROLS = roleSet(...CONTROL_ROLES);
 const ENTRIES = roleSet(...ITEM_ROLES);
 const ROWS = roleSet("row", "listItem", "treeItem");
+const CELLS = roleSet("cell", "columnHeader", "rowHeader");
 const VIEWPORTS = roleSet("scrollArea", "document");
 const CONTENT = roleSet("progressBar", "terminal", "canvas", "document");
 const WRAPPERS = roleSet("group", "other", "scrollArea", "staticText", "image", "separator");
@@ -36,6 +37,7 @@ const GRAPHEMES = new Intl.Segmenter();
 
 export const isControl = ({ role }: Node): boolean => CONTROLS.has(role);
 export const isEntry = ({ role }: Node): boolean => ENTRIES.has(role);
+export const isCell = ({ role }: Node): boolean => CELLS.has(role);
 export const isRow = ({ role }: Node): boolean => ROWS.has(role);
 
 export function isInteractive(node: Node): boolean {
@@ -94,7 +96,7 @@ export function itemsOf(nodes: TreeNode[]): Item[] {
       forbidden,
       silent,
     };
-    const kept = !silent || Boolean(node.identifier);
+    const kept = !silent || Boolean(node.identifier) || isCell(node) || node.role === "row";
     if (kept) items.push(item);
     if (row && !silent && row.texts.length < ROW_TEXTS) row.texts.push(...rowTextsOf(node));
     around[index] = {

@@ -1,9 +1,17 @@
 import { RE2JS } from "re2js";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Node } from "../protocol/model.ts";
-import { type Item, insideOf, isRow } from "./items.ts";
+import { cellsAt } from "./cells.ts";
+import { ancestorsOf, type Item, insideOf, isRow } from "./items.ts";
 import { visibleText, withLabel } from "./labels.ts";
-import { invalidSelector, type Pattern, type Selector, type State, type Step } from "./selector.ts";
+import {
+  invalidSelector,
+  namesCell,
+  type Pattern,
+  type Selector,
+  type State,
+  type Step,
+} from "./selector.ts";
 
 const HOLDS: Record<State, (node: Node) => boolean | undefined> = {
   enabled: (node) => node.enabled,
@@ -27,13 +35,21 @@ export function matchesOf(
 ): Item[] {
   let matches: Item[] | undefined;
   for (const step of steps) {
-    const inside: Item[] = matches ? insideOf(items, matches) : items;
+    let inside: Item[] = matches ? insideOf(items, matches) : items;
+    if (namesCell(step)) inside = inCells(inside, cellsAt(items, step), step);
     matches = matchStep(
       only && step === steps.at(-1) ? inside.filter(({ node }) => only(node)) : inside,
       step,
     );
   }
   return matches ?? [];
+}
+
+/** The cells themselves, or for a step with another role what they hold. */
+function inCells(items: Item[], cells: Set<Item>, { role = "cell" }: Step): Item[] {
+  return items.filter((item) =>
+    role === "cell" ? cells.has(item) : [item, ...ancestorsOf(item)].some((each) => cells.has(each)),
+  );
 }
 
 function matchStep(items: Item[], step: Step): Item[] {
@@ -60,7 +76,10 @@ function matchStep(items: Item[], step: Step): Item[] {
   return step.nth ? matches.slice(step.nth - 1, step.nth) : matches;
 }
 
-function fits({ node, parent, silent }: Item, { role, attributes }: Step): boolean {
+function fits({ node, parent, silent }: Item, step: Step): boolean {
+  const { role, attributes } = step;
+  // A cell that is named by its place may be empty, or be its row's header.
+  if (namesCell(step) && (role ?? "cell") === "cell") return true;
   if (silent && !attributes.some(({ name }) => name === "identifier")) return false;
   return !role || role === node.role || (role === "window" && !parent);
 }

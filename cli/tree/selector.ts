@@ -25,6 +25,9 @@ export interface Step {
   /** An unquoted value such as `/usr/` matches both as that text and as a pattern. */
   attributes: { name: Attribute; text: string; pattern?: Pattern }[];
   nth?: number;
+  /** A table's row or column: its position from 1, or a text that the row, or the column's header, has. */
+  row?: number | string;
+  column?: number | string;
 }
 
 /** Each step is looked for anywhere inside the matches of the one before. */
@@ -52,10 +55,12 @@ export function parseSelector(text: string): Selector {
       "Leave out the outer ones.",
     );
   }
-  if (steps.some((step) => step.nth === 0))
+  if (steps.some(({ nth, row, column }) => [nth, row, column].includes(0)))
     throw invalidSelector("Positions count from 1.", "Use [nth=1] for the first.");
   return { text, steps };
 }
+
+export const namesCell = ({ row, column }: Step): boolean => row !== undefined || column !== undefined;
 
 const patternOf = ([, source = "", flags = ""]: RegExpExecArray): Pattern => ({ source, flags });
 
@@ -107,8 +112,13 @@ class Parser {
     if (state) return step.states.push(state) > 0;
     if (!this.take(/=/y)) return false;
     const pattern = this.take(PATTERN_VALUE);
-    const value = pattern?.[0] ?? this.quoted() ?? this.take(UNQUOTED)?.[0].trimEnd();
+    const quoted = pattern ? undefined : this.quoted();
+    const value = pattern?.[0] ?? quoted ?? this.take(UNQUOTED)?.[0].trimEnd();
     if (value === undefined) return false;
+    if (name === "row" || name === "column") {
+      step[name] = quoted === undefined && /^\d+$/.test(value) ? Number(value) : value;
+      return true;
+    }
     if (name === "nth") {
       step.nth = Number(value);
       return /^\d+$/.test(value);

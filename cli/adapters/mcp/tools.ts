@@ -56,7 +56,7 @@ export const TOOLS: Record<string, Tool> = {
 /** Second spellings, tuning, and what only a program could supply. */
 // biome-ignore format: a table
 const WITHHELD = new Set([
-  "pid", "target", "application", "label", "role", "point", "at", "key", "modifiers", "observe", "reusable",
+  "pid", "target", "application", "label", "role", "point", "at", "key", "observe", "reusable",
   "keep", "attributes", "pixels", "max_side", "method", "char_delay_ms", "background", "image", "paths",
   "env", "args",
 ]);
@@ -64,6 +64,7 @@ const WITHHELD_FROM: Partial<Record<Op, string[]>> = {
   "clipboard-write": ["format", "path"],
   read: ["rows"],
   menus: ["open"],
+  key: ["modifiers"],
 };
 
 export function fieldsOf(op: Op, { only }: Tool): Fields {

@@ -1,4 +1,4 @@
-import { LIMITS } from "../../protocol/limits.ts";
+import { LIMITS, TEXT_LIMIT } from "../../protocol/limits.ts";
 import type { Point } from "../../protocol/results.ts";
 import { isRecord } from "../../protocol/schema.ts";
 import { invalid } from "./errors.ts";
@@ -51,8 +51,7 @@ export class Params {
   /** Checked here as well as by the host, as a click may come before it is sent. */
   text(): string {
     const text = this.requiredString("text");
-    if (text.length > LIMITS.textLength)
-      throw invalid(`text can have at most ${LIMITS.textLength} characters.`);
+    if (text.length > LIMITS.textLength) throw invalid(`text can have ${TEXT_LIMIT}.`);
     return text;
   }
 

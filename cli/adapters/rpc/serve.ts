@@ -81,7 +81,7 @@ interface Channel {
 }
 
 const NEWLINE = Uint8Array.of(10);
-const TOO_LARGE = `A line can have at most ${LIMITS.rpcLineBytes} bytes and ${LIMITS.requestValues} values.`;
+const TOO_LARGE = `A line can have at most ${LIMITS.requestBytes} bytes and ${LIMITS.requestValues} values.`;
 
 const errorLine = (code: RpcCode, message: string): string =>
   `${JSON.stringify({ id: null, error: { code, message } })}\n`;
@@ -89,7 +89,7 @@ const errorLine = (code: RpcCode, message: string): string =>
 /** Answers in order until the input ends. Gives false if an oversized line ended it. */
 async function serveChannel(state: ServerState, { input, write, signal }: Channel): Promise<boolean> {
   const lines: string[] = [];
-  const splitter = new LineSplitter((line) => lines.push(line), LIMITS.rpcLineBytes, LIMITS.requestValues);
+  const splitter = new LineSplitter((line) => lines.push(line), LIMITS.requestBytes, LIMITS.requestValues);
   const take = async (chunk: Uint8Array): Promise<boolean> => {
     const fits = splitter.push(chunk);
     for (const line of lines.splice(0)) {

@@ -17,7 +17,7 @@ const firstSteps = {
 const syntax: Section = {
   title: "Arguments and flags",
   blocks: [
-    "APP is a name in any letter case, a `bundle_id` or a pid. When two apps fit, both are listed and neither is used. A DURATION has a unit: `500ms`, `5s`, `2m`, `1h` or `7d`. TEXT is never read as a selector.",
+    "APP is a name in any letter case, a `bundle_id`, a pid, or `frontmost` for the app in front, which must be allowed like any other. When two apps fit, both are listed and neither is used. A DURATION has a unit: `500ms`, `5s`, `2m`, `1h` or `7d`. TEXT is never read as a selector.",
     "At a terminal, a command that lacks only a rule or a permission offers to get it, and then goes on. With stdin or stderr redirected, or `CI` set, it fails with the next step as its hint.",
     "Flags go anywhere after the command, as `--flag VALUE` or `--flag=VALUE`. `--` ends them, even `--help`. A negative number is not a flag. An unknown flag is a usage error.",
   ],
@@ -60,6 +60,9 @@ const selectors: Section = {
         'dialog > button "OK"': "Anywhere inside another match",
         "checkbox [checked]": "By state, such as `focused`, `selected` or `disabled`",
         "row [nth=2]": "By position, from 1",
+        "cell [row=Ada] [column=Age]": "By a text in its row, and its column's header. Needs `--app`",
+        "cell [row=3] [column=2]":
+          'By number, from 1 and below the header; `[row="3"]` is a text. With another role, that element in the cell',
         "[identifier=ok]": "By attribute: also `value`, `placeholder`, `description`, `url` and `level`",
         "[value=/^A\\d/]": "By a pattern for an attribute",
         window: "The whole window",

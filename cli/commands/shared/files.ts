@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { resolve } from "node:path";
 import type { Input } from "../../framework/command.ts";
-import { LIMITS } from "../../protocol/limits.ts";
+import { LIMITS, TEXT_LIMIT } from "../../protocol/limits.ts";
 import type { Image } from "../../protocol/results.ts";
 import { fileFault } from "../../system/file-fault.ts";
 import { usageError } from "../../terminal/exit.ts";
@@ -94,15 +94,16 @@ export function textOf(
   // The name is not repeated: a password may have been given in its place.
   const source = isStdin(file) ? "standard input" : "the file of --text-file";
   const bytes = readAtMost(file, MOST_BYTES, source);
-  if (!bytes) {
-    throw usageError(
-      `The text in ${source} has more than ${LIMITS.textLength} characters.`,
+  const tooLong = (): Error =>
+    usageError(
+      `The text in ${source} is too long: it can have ${TEXT_LIMIT}.`,
       "Send it in parts with desktop insert.",
     );
-  }
+  if (!bytes) throw tooLong();
   if (!isUtf8(bytes)) throw usageError(`The text in ${source} is not UTF-8.`, "Save it as UTF-8.");
   const content = new TextDecoder().decode(bytes);
   const text = raw ? content : content.replace(/\r?\n$/, "");
+  if (text.length > LIMITS.textLength) throw tooLong();
   if (text) return text;
   throw usageError(
     `There is no text in ${source}.`,

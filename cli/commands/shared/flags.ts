@@ -10,7 +10,7 @@ import {
   SNAP,
   WINDOW,
 } from "../../framework/values.ts";
-import { LIMITS } from "../../protocol/limits.ts";
+import { LIMITS, TEXT_LIMIT } from "../../protocol/limits.ts";
 import { ROLES } from "../../protocol/vocabulary.ts";
 
 /** For Tab. It never starts a host. */
@@ -75,7 +75,10 @@ export const ACTION_FLAGS = {
 };
 
 export const TEXT_FILE_FLAGS = {
-  "text-file": option(FILE, "Take TEXT from a file, or from stdin for -, which keeps it out of ps"),
+  "text-file": option(
+    FILE,
+    `Take TEXT from a file of ${TEXT_LIMIT}, or from stdin for -, which keeps it out of ps`,
+  ),
   raw: toggle("Keep the file's final newline", { needs: "text-file" }),
 };
 

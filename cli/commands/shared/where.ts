@@ -26,8 +26,8 @@ async function resolve(input: WhereInput, acts: boolean): Promise<{ where: Where
 }
 
 /** The fields that name the window. */
-export async function whereOf(input: WhereInput): Promise<Where> {
-  return (await resolve(input, true)).where;
+export async function whereOf(input: WhereInput, { acts = true } = {}): Promise<Where> {
+  return (await resolve(input, acts)).where;
 }
 
 export function placeNamed(target: string, { snapshot }: Where): Place {

@@ -25,10 +25,12 @@ export function nativeEvents(event: InputEvent, layout: KeyboardLayout): NativeE
         { button: { button: event.button, down: event.down, clicks: 1, at: event.at } },
       ];
     case "click": {
-      const { at, button, count } = event;
-      const click = (clicks: number): NativeEvent[] =>
-        [true, false].map((down) => ({ button: { button, down, clicks, at } }));
-      return [{ move: { at } }, ...Array.from({ length: count }, (_, index) => click(index + 1)).flat()];
+      const { at, button, count, modifiers = [] } = event;
+      const click = (clicks: number, flags: number): NativeEvent[] =>
+        [true, false].map((down) => ({ button: { button, down, clicks, at, flags } }));
+      const all = (flags: number): NativeEvent[] =>
+        Array.from({ length: count }, (_, index) => click(index + 1, flags)).flat();
+      return [{ move: { at } }, ...holding(modifiers, all)];
     }
     case "wheel":
       return [{ move: { at: event.at } }, ...notches(event)];

@@ -74,6 +74,8 @@ export function openMacDriver(runtime: Runtime): Driver {
     menuBar: (request) => reader.menuBar(request),
     text: (request) => reader.text(request),
 
+    selectedText: ({ app, ref }) => call("selectedText", { app, ref }),
+
     ...changing(call, synthetic.post),
     ...synthetic,
     ...clipboard(call),

@@ -160,6 +160,7 @@ interface Primitives {
   isSettable: [OnRef & { attribute: string }, boolean | null];
   /** Null where the element cannot search. */
   search: [OnRef & { text: string; limit: number }, Ref[] | null];
+  selectedText: [OnRef, string | null];
   subscribe: [{ app: Process; notifications: string[] }, number];
   /** Answers once there are some. Null once the subscription has ended. */
   notifications: [{ id: number }, { name: string; ref: Ref }[] | null];

@@ -20,6 +20,9 @@ import { locate, type Plan, planInWindow, readyTarget } from "./plan.ts";
 import { settingOf, takesValue } from "./set.ts";
 import { isSameNumber } from "./text-fields.ts";
 
+/** In a window with more than this, a search for each selector is quicker than a walk of all of it. */
+const FORM_NODES = 2_000;
+
 type Fill = Request<"fill">;
 type Pair = Fill["fields"][number];
 
@@ -98,7 +101,7 @@ function isKey({ selector, value }: Pair, { once }: Fill): boolean {
 /** One walk serves all selectors. Only one that it does not settle gets a search of its own. */
 async function finderIn({ window, snapshot }: Located, within?: string): Promise<Finder> {
   if (snapshot) return async (selector, intent) => itemIn(snapshot, { selector, within }, intent) as Item;
-  const { nodes, cut } = await window.tree({ reach: "scrolled" });
+  const { nodes, cut } = await window.tree({ reach: "scrolled", maxNodes: FORM_NODES });
   const items = cut || nodes.some(({ clipped }) => clipped) ? [] : itemsOf(nodes);
   return async (text, intent) => {
     const selector = selectorIn({ selector: text, within }) as Selector;

@@ -1,3 +1,4 @@
+import { parseModifiers } from "../../protocol/chords.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Place, Request } from "../../protocol/requests.ts";
 import { isEntry, isInteractive } from "../../tree/items.ts";
@@ -25,7 +26,11 @@ const WHEEL = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] } as con
 const DEFAULT_NOTCHES = 3;
 
 export async function click(context: Context, request: Request<"click">): Promise<Plan> {
-  const kind = CLICKS[request.kind ?? "single"];
+  const plain = CLICKS[request.kind ?? "single"];
+  const { shortcutModifier } = context.access.unrestricted.capabilities;
+  const kind = request.modifiers
+    ? { ...plain, modifiers: parseModifiers(request.modifiers, shortcutModifier) }
+    : plain;
   const found = await locate(context, request, request);
   return planInWindow(found, async function* (preparer) {
     const located = found.item || namesPoint(request) ? found : yield* withFocusedItem(preparer, found);

@@ -2,7 +2,7 @@ import { DesktopError } from "../../protocol/errors.ts";
 import type { Node, Visibility } from "../../protocol/model.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { Role } from "../../protocol/vocabulary.ts";
-import { type Item, isEntry, itemsOf, itemsUnder } from "../../tree/items.ts";
+import { ancestorsOf, type Item, isEntry, itemsOf, itemsUnder } from "../../tree/items.ts";
 import { nearest, withLabel } from "../../tree/labels.ts";
 import { type Intent, preferred } from "../../tree/pick.ts";
 import { quote } from "../../tree/spelling.ts";
@@ -12,10 +12,11 @@ import type { AppWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
 import { NewWindows, READ_BACK_MS, readBack } from "../input/effects.ts";
 import { focusControl, sendChords } from "../input/keyboard.ts";
+import { aimAtTarget } from "../input/pointer.ts";
 import type { Preparer } from "../input/preparer.ts";
-import { performOn, press } from "../input/press.ts";
+import { clickAt, LEFT_CLICK, performOn, press } from "../input/press.ts";
 import { reveal } from "../input/reveal.ts";
-import { type Facts, ifSupported, type Steps } from "../input/steps.ts";
+import { type Facts, ifSupported, notOffered, type Steps } from "../input/steps.ts";
 import { assertMayEnter } from "../input/text.ts";
 import { recheck, spellItem, type Target } from "../targets/recheck.ts";
 import { type Plan, planOnElement } from "./plan.ts";
@@ -45,10 +46,14 @@ const wordIn = (value: string): string => value.trim().toLowerCase();
 const folds = ({ expanded }: Node, word: string): boolean =>
   expanded !== undefined && (word === "expanded" || word === "collapsed");
 
+const selects = (node: Node, word: string): boolean =>
+  isEntry(node) && node.selected !== undefined && (word === "selected" || word === "unselected");
+
 export function takesValue(value: string): Intent {
   const word = wordIn(value);
   return (node) =>
     CHOOSERS.includes(node.role) ||
+    selects(node, word) ||
     folds(node, word) ||
     (node.checked ?? node.range ?? (node.editable || undefined)) !== undefined;
 }
@@ -61,6 +66,8 @@ export function settingOf(target: Target, value: string, secure?: boolean): Sett
       check: () => checkOption(target, value),
       apply: (preparer) => setOption(preparer, target, value),
     };
+  if (selects(node, word))
+    return { check() {}, apply: (preparer) => setSelected(preparer, target, word === "selected") };
   if (folds(node, word))
     return { check() {}, apply: (preparer) => setExpanded(preparer, target, word === "expanded") };
   if (node.checked !== undefined)
@@ -143,6 +150,26 @@ async function* setExpanded(preparer: Preparer, target: Target, wanted: boolean)
   else if (isEntry(node)) yield* sendChords(yield* focusControl(preparer, target), wanted ? "right" : "left");
   else yield* press(preparer, target);
   return await confirmed(target, (now) => now.expanded === wanted);
+}
+
+/** Leaves the other rows of its list as they are. */
+async function* setSelected(preparer: Preparer, target: Target, selected: boolean): Steps {
+  const { window, item, node } = target;
+  if (node.selected === selected) return ALREADY;
+  const list = ancestorsOf(item).find((above) => CHOOSERS.includes(above.node.role));
+  const wasSet =
+    list &&
+    (yield* ifSupported({
+      delivery: "accessibility",
+      check: () => recheck(target),
+      send: (driver) =>
+        driver.setSelected?.({ ...window.on(list.node), item: node.ref, selected }) ?? notOffered(),
+    }));
+  if (!wasSet) {
+    const modifiers = [window.driver.capabilities.shortcutModifier];
+    yield* clickAt(yield* aimAtTarget(preparer, target), { ...LEFT_CLICK, modifiers });
+  }
+  return await confirmed(target, (now) => now.selected === selected);
 }
 
 function numberWanted(target: Target, text: string): number {

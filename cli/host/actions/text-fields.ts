@@ -8,7 +8,7 @@ import type { Intent } from "../../tree/pick.ts";
 import { quote } from "../../tree/spelling.ts";
 import { numberIn } from "../../tree/text.ts";
 import type { Context } from "../context.ts";
-import { READ_BACK_MS, readBack } from "../input/effects.ts";
+import { readBack } from "../input/effects.ts";
 import { chordEvents, focusControl, sendChords, sendKeys, textEvents } from "../input/keyboard.ts";
 import type { Preparer } from "../input/preparer.ts";
 import { ifSupported, notOffered, type Steps } from "../input/steps.ts";
@@ -19,6 +19,7 @@ import {
   enterText,
   growsBy,
   hasEnterOrTab,
+  readBackMsFor,
   type TextTest,
   textComesTo,
 } from "../input/text.ts";
@@ -71,12 +72,12 @@ export async function* replaceText(preparer: Preparer, target: Target, entry: En
   if (node.secure && (await window.text(node)) === null) return {};
 
   const readBackText = async (): Promise<string> => {
-    const shown = await textComesTo(window, node, arrived);
+    const shown = await textComesTo(window, node, arrived, readBackMsFor(text));
     if (shown) return shown.text;
     const what = node.secure ? "take the whole password" : "come to hold exactly that text";
     throw new DesktopError(
       "EFFECT_UNVERIFIED",
-      `The ${spellItem(item)} did not ${what} within ${READ_BACK_MS / 1000} s.`,
+      `The ${spellItem(item)} did not ${what} within ${readBackMsFor(text) / 1000} s.`,
     );
   };
   let value = await readBackText();

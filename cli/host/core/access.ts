@@ -20,7 +20,7 @@ export type UnrestrictedDriver = Pick<Driver,
 // biome-ignore format: a table
 export type ReadingDriver = Omit<Driver,
   | "launch" | "quit" | "commandWindow" | "perform" | "setText" | "insertText" | "commitEdit" | "setNumber"
-  | "setSelection" | "choose" | "focusNode" | "scrollIntoView" | "post" | "writeClipboard"
+  | "setSelection" | "choose" | "setSelected" | "focusNode" | "scrollIntoView" | "post" | "writeClipboard"
 >;
 
 /** An app that the policy lets through, with the means to read it. */

@@ -1,5 +1,6 @@
 import { type MouseButton, NotSent } from "../../drivers/driver.ts";
 import type { Node } from "../../protocol/model.ts";
+import type { Modifier } from "../../protocol/vocabulary.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
 import { recheck, type Target } from "../targets/recheck.ts";
@@ -14,6 +15,7 @@ const PROMISE_MS = 1_000;
 export interface Click {
   button: MouseButton;
   count: number;
+  modifiers?: Modifier[];
 }
 
 export const LEFT_CLICK: Click = { button: "left", count: 1 };
@@ -70,7 +72,7 @@ async function hasComeForward({ driver, app, all }: AppWindow): Promise<boolean>
 export async function* clickAt(aim: Aim, click: Click): Steps {
   const { window, at, target } = aim;
   yield* sendPointer(aim, { type: "click", at, ...click });
-  const node = click === LEFT_CLICK ? target?.node : undefined;
+  const node = click.button === "left" && click.count === 1 ? target?.node : undefined;
   return effectOn(window, new NewWindows(window, window.all), node, click.button === "right");
 }
 

@@ -1,5 +1,6 @@
 import { NotSent, type TextContent } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
+import { LIMITS } from "../../protocol/limits.ts";
 import type { Node } from "../../protocol/model.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { hasCode, poll, within } from "../core/job.ts";
@@ -41,13 +42,22 @@ export const asStored = (text: string): string =>
 /** As keys, these may submit or leave the field. */
 export const hasEnterOrTab = (text: string): boolean => /[\r\n\t]/.test(text);
 
-/** Watches a field's text until it fits. It never outstays `READ_BACK_MS`, however busy the app is. */
-export function textComesTo(window: AppWindow, node: Node, fits: TextTest): Promise<TextContent | undefined> {
-  const watch = poll(READ_BACK_MS, async () => {
+/** An app takes longer to lay a long text out: this gives it a second more for each 64 KiB. */
+export const readBackMsFor = (text: string): number =>
+  READ_BACK_MS + 1_000 * Math.floor(text.length / 65_536);
+
+/** Watches a field's text until it fits. It never outstays `withinMs`, however busy the app is. */
+export function textComesTo(
+  window: AppWindow,
+  node: Node,
+  fits: TextTest,
+  withinMs = READ_BACK_MS,
+): Promise<TextContent | undefined> {
+  const watch = poll(withinMs, async () => {
     const now = await window.text(node).catch(() => null);
     return now !== null && fits(now) && now;
   });
-  return within(READ_BACK_MS, watch);
+  return within(withinMs, watch);
 }
 
 export function assertMayEnter(node: Node, { text, secure }: Entry): void {
@@ -89,7 +99,7 @@ export async function* enterText(
         delivery: "accessibility",
         check: () => checkKeys(field),
         send: (driver) => driver.insertText?.({ ...window.on(field.node), text }) ?? notOffered(),
-        verify: () => confirm(field, test),
+        verify: () => confirm(field, text, test),
       }));
     if (inserted) return inserted;
     try {
@@ -100,9 +110,16 @@ export async function* enterText(
       if (!hasCode(error, "CLIPBOARD_RESERVED") || method || hasEnterOrTab(text)) throw error;
     }
   }
+  if (text.length > LIMITS.keyedLength) {
+    throw new DesktopError(
+      "LIMIT_EXCEEDED",
+      `Here text goes in key by key, and so can have at most ${LIMITS.keyedLength.toLocaleString("en")} characters.`,
+      "Copy it with desktop clipboard write and press the app's paste key, or send it in parts.",
+    );
+  }
   yield { facts: { consumption: "unverified" } };
   yield* sendKeys(target, textEvents(text, pauseMs > 0 ? 1 : undefined), pauseMs);
-  return field && test && !hasEnterOrTab(text) ? confirm(field, test) : { verified: false };
+  return field && test && !hasEnterOrTab(text) ? confirm(field, text, test) : { verified: false };
 }
 
 function needsPaste({ rewritesTyping }: Node, text: string): boolean {
@@ -110,14 +127,13 @@ function needsPaste({ rewritesTyping }: Node, text: string): boolean {
   return Boolean(rewritesTyping) || isLong || hasEnterOrTab(text);
 }
 
-async function confirm({ window, node }: Field, test: TextTest): Promise<Facts> {
+async function confirm({ window, node }: Field, text: string, test: TextTest): Promise<Facts> {
+  const withinMs = readBackMsFor(text);
   // Only the length of a password can be compared.
-  if (await textComesTo(window, node, test)) return { verified: !node.secure, consumption: "observed" };
+  if (await textComesTo(window, node, test, withinMs))
+    return { verified: !node.secure, consumption: "observed" };
   const what = node.secure ? "take the whole password" : "show the text";
-  throw new DesktopError(
-    "INSERTION_UNVERIFIED",
-    `The field did not ${what} within ${READ_BACK_MS / 1000} s.`,
-  );
+  throw new DesktopError("INSERTION_UNVERIFIED", `The field did not ${what} within ${withinMs / 1000} s.`);
 }
 
 /** Borrows the clipboard for one paste. It stays reserved while the app may still come to read it. */
@@ -142,7 +158,7 @@ async function* paste(
         mayBePending = true;
         return driver.post(chordEvents(window, "mod+v"), window.app);
       },
-      verify: () => assertKeptKeys(window).then(() => confirm(field, test)),
+      verify: () => assertKeptKeys(window).then(() => confirm(field, text, test)),
     };
     mayBePending = false;
     return facts;

@@ -152,7 +152,8 @@ export class JournalRecord {
     const hash = (described?: PlannedAction["snapshot"]): string =>
       this.keys.hash(
         JSON.stringify(request, (key, value: unknown) => {
-          if (INCIDENTAL.has(key) || (!withText && TYPED.has(key))) return undefined;
+          if (INCIDENTAL.has(key) || (!withText && TYPED.has(key) && request.op !== "click"))
+            return undefined;
           if (key === "app") return String(value).toLowerCase();
           if (described && key === "snapshot") return [described.bundleId, described.search];
           if (described && key === "element") return described.describe(String(value)) ?? value;

@@ -11,7 +11,7 @@ import { CLIPPED, LOADING } from "../targets/search.ts";
 
 const EMBEDDED_OBJECT = "\ufffc";
 const SWITCHES = ["checkbox", "radioButton", "switch"];
-const TABLES = ["table", "list", "tree"];
+export const TABLES = ["table", "list", "tree"];
 const ROWS_PER_SLICE = 1_000;
 /** For a table so wide or slow that one walk does not hold the usual slice. */
 const FEWEST_ROWS_PER_SLICE = 100;
@@ -19,7 +19,7 @@ const FEWEST_ROWS_PER_SLICE = 100;
 const GROWING = ["document", "group", "table", "list", "tree"];
 
 /** What an element says. */
-type Content = Pick<Result<"read">, "text" | "rows" | "truncation_hint"> & { rest?: RowCursor };
+export type Content = Pick<Result<"read">, "text" | "rows" | "truncation_hint"> & { rest?: RowCursor };
 
 /** With `rows`, a long table may end early, and `rest` then says where it goes on. */
 export async function contentOf(job: Job, window: AppWindow, node: Node, rows?: RowCursor): Promise<Content> {
@@ -38,7 +38,7 @@ export async function contentOf(job: Job, window: AppWindow, node: Node, rows?: 
 }
 
 /** A subtree, or some of its children, with whole texts and the reason for anything that is missing. */
-async function readPart(
+export async function readPart(
   window: AppWindow,
   node: Node,
   slice?: TreeQuery["slice"],
@@ -92,7 +92,7 @@ async function tableContent(job: Job, window: AppWindow, node: Node, start?: Row
 const TSV_ESCAPES: Record<string, string> = { "\t": "\\t", "\n": "\\n", "\r": "\\r", "\\": "\\\\" };
 
 /** No cell can add a column or a row, or send a terminal a command. */
-function tsvLine(cells: string[]): string {
+export function tsvLine(cells: string[]): string {
   const escaped = (char: string): string =>
     TSV_ESCAPES[char] ?? `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return cells.map((cell) => cell.replace(/[\p{Cc}\\]/gu, escaped)).join("\t");

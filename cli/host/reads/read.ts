@@ -12,10 +12,11 @@ import { hasCode } from "../core/job.ts";
 import { publish, show } from "../snapshots/draft.ts";
 import { asStale } from "../snapshots/store.ts";
 import { itemIn, type Located, locateInApp, locateSnapshot, noTarget } from "../targets/locate.ts";
-import { reread } from "../targets/recheck.ts";
+import { reread, spellItem } from "../targets/recheck.ts";
 import { selectorIn } from "../targets/search.ts";
 import { contentOf } from "./content.ts";
 import { incomplete, onceLoaded } from "./find.ts";
+import { aroundFocus, nothingSelected, selectionOf } from "./selection.ts";
 
 export async function read(context: Context, request: Request<"read">): Promise<Reply<"read">> {
   const { access, job } = context;
@@ -23,7 +24,7 @@ export async function read(context: Context, request: Request<"read">): Promise<
   const look = (): Promise<Result<"read">> =>
     request.snapshot === undefined
       ? job.retry(waitMs, async () =>
-          readLocated(context, await locateInApp(access, request, request), request),
+          readAsAsked(context, await locateInApp(access, request, request), request),
         )
       : readInSnapshot(context, request.snapshot, request);
   try {
@@ -44,7 +45,7 @@ async function readInSnapshot(
 ): Promise<Result<"read">> {
   const { window, snapshot } = locateSnapshot(context, id);
   try {
-    return await readLocated(
+    return await readAsAsked(
       context,
       {
         window: await window.refreshed(),
@@ -58,6 +59,20 @@ async function readInSnapshot(
   }
 }
 
+async function readAsAsked(
+  context: Context,
+  located: Located,
+  request: Request<"read">,
+): Promise<Result<"read">> {
+  if (!request.selection) return readLocated(context, located, request);
+  const { window, item } = located;
+  for (const holder of item?.parent ? [item] : await aroundFocus(window)) {
+    const result = await readLocated(context, { window, item: holder }, request);
+    if (result.text || result.rows?.length || result.truncated) return result;
+  }
+  throw nothingSelected(item ? spellItem(item) : String(window));
+}
+
 async function readLocated(
   { ids, job, snapshots }: Context,
   { window, item, snapshot }: Located,
@@ -68,7 +83,9 @@ async function readLocated(
   if (node.secure)
     throw new DesktopError("SECURE_FIELD", "A password field is never read.", "Read another element.");
   const label = labelOf(node) || item.label;
-  const { rest, ...content } = await contentOf(job, window, node, request.rows);
+  const { rest, ...content } = await (request.selection
+    ? selectionOf(window, node)
+    : contentOf(job, window, node, request.rows));
   const element = elementOf({ node, label }, ids.of(window.app)({ ...item, label }));
   const result = { ...content, truncated: content.truncation_hint !== undefined, element };
   if (!rest) return result;

@@ -2,6 +2,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { Result } from "../../protocol/results.ts";
 import { assertWellSpelt } from "../../tree/misspelling.ts";
+import { namesCell } from "../../tree/selector.ts";
 import type { Context } from "../context.ts";
 import { AppWindow } from "../core/app-window.ts";
 import { within } from "../core/job.ts";
@@ -30,7 +31,7 @@ async function start(
   const started = new Watch(allowed, access, ids, {
     window,
     selector,
-    reach: offscreen ? "scrolled" : "showing",
+    reach: offscreen || selector?.steps.some(namesCell) ? "scrolled" : "showing",
   });
   try {
     const { items, count } = await started.start();

@@ -3,7 +3,7 @@ import type { Place } from "../../protocol/requests.ts";
 import { contains } from "../../tree/geometry.ts";
 import { type Item, isInteractive } from "../../tree/items.ts";
 import { candidatesOf, type Intent, matchesFor, pickOne } from "../../tree/pick.ts";
-import type { Selector } from "../../tree/selector.ts";
+import { invalidSelector, namesCell, type Selector } from "../../tree/selector.ts";
 import { quote } from "../../tree/spelling.ts";
 import type { Context } from "../context.ts";
 import { type Access, type Allowed, severalApps } from "../core/access.ts";
@@ -107,6 +107,11 @@ export function itemIn(snapshot: StoredSnapshot, place: Place, intent?: Intent):
     throw new DesktopError("ELEMENT_NOT_FOUND", `The snapshot has no element ${quote(place.element)}.`, hint);
   }
   const selector = selectorIn(place);
+  if (selector?.steps.some(namesCell)) {
+    const message =
+      "A snapshot holds only the part of a table that showed, so it has no rows and columns to count.";
+    throw invalidSelector(message, "Give --app, or the cell's id.");
+  }
   if (selector) return pickOne(items, matchesFor(items, selector, intent), selector);
   if (result.search === undefined) return undefined;
   if (result.truncated && shown.length === snapshot.facts.scope.max) throw noTarget(items);

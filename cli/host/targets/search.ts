@@ -5,7 +5,7 @@ import type { Query } from "../../protocol/requests.ts";
 import { CONTROL_ROLES, type Role } from "../../protocol/vocabulary.ts";
 import { ancestorsOf, type Item, isControl, itemsOf, itemsUnder } from "../../tree/items.ts";
 import { type Intent, matchesFor, noMatch, pickOne, preferred } from "../../tree/pick.ts";
-import { labelStep, parseSelector, type Selector, type Step } from "../../tree/selector.ts";
+import { labelStep, namesCell, parseSelector, type Selector, type Step } from "../../tree/selector.ts";
 import { nameOf } from "../../tree/spelling.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { cutHint, unreadHint } from "../snapshots/draft.ts";
@@ -96,10 +96,11 @@ async function searchWindow(
   // Only a single container can be walked alone.
   const root = outer?.matches.length === 1 ? outer.matches[0] : undefined;
   const steps = selector.steps.slice(root ? selector.within?.steps.length : 0);
+  const needsTables = steps.some(namesCell);
   const needsValues = steps.some(({ attributes }) =>
     attributes.some(({ name }) => name === "value" || name === "url"),
   );
-  const detail = needsValues || intent ? "full" : "names";
+  const detail = needsValues || needsTables || intent ? "full" : "names";
 
   const read = async (reach: Visibility): Promise<Search & Tree> => {
     const tree = await window.tree({
@@ -113,12 +114,15 @@ async function searchWindow(
       ? await Promise.all(tree.nodes.map((node) => window.withWholeText(node)))
       : tree.nodes;
     const items = root ? itemsUnder(root, nodes) : itemsOf(nodes);
-    const matches = matchesFor(root ? items.slice(1) : items, { steps }, intent);
+    // Rows cannot be counted in a table that offers only those around its view.
+    const isUncountable =
+      steps.some(({ row }) => typeof row === "number") && nodes.some(({ clipped }) => clipped);
+    const matches = isUncountable ? [] : matchesFor(root ? items.slice(1) : items, { steps }, intent);
     const found = { ...tree, window, selector, items, matches };
     return { ...found, gap: gapIn(found, reach) };
   };
 
-  if (!needs) return read("scrolled");
+  if (!needs || needsTables) return read("scrolled");
   const showing = await read("showing");
   const counts = steps.some(({ nth }) => nth);
   if (needs === "any" && showing.matches.length > 0 && !counts) return showing;
@@ -146,14 +150,14 @@ function gapIn(
 
 /** The label that every match has. A row is also matched by what it holds, and so has none. */
 function soughtLabel({ steps }: Selector): string | undefined {
-  return steps.some(({ role }) => role === "row") ? undefined : steps.at(-1)?.label;
+  return steps.some((step) => step.role === "row" || namesCell(step)) ? undefined : steps.at(-1)?.label;
 }
 
 /** What a row must hold to have a part in a match. Undefined where every row counts, as it does for a position. */
 function soughtInRows(steps: Step[]): Sought | undefined {
   const { role, label } = steps.at(-1) as Step;
   const rowLabel = steps.find((step) => step.role === "row")?.label;
-  if (steps.some(({ nth }) => nth)) return undefined;
+  if (steps.some((step) => step.nth || namesCell(step))) return undefined;
   if (role && NAMED_ROLES.includes(role) && (label ?? rowLabel) === label) return { roles: [role], label };
   if (isControlRole(role) && (label ?? rowLabel) === label) return { roles: CONTROL_ROLES, label };
   // A cell's name is all of its text.

@@ -66,6 +66,8 @@ declare abstract class Scope {
     watch({ timeout, signal, }?: WaitOptions & {
         signal?: AbortSignal;
     }): Promise<AsyncGenerator<WatchedChange>>;
+    /** The text or the rows that are selected in it. In an app, where the focus is. */
+    selectedText(options?: WaitOptions): Promise<string>;
     protected fields({ timeout, once }?: ActionOptions): {
         app: string;
         window?: string | number;
@@ -96,7 +98,7 @@ export declare class Locator extends Scope {
     /** Counts from 0. */
     nth(index: number): Locator;
     first(): Locator;
-    click(options?: ActionOptions & Pick<Request<"click">, "kind">): Promise<Report>;
+    click(options?: ActionOptions & Pick<Request<"click">, "kind" | "modifiers">): Promise<Report>;
     hover(options?: ActionOptions): Promise<Report>;
     /** Replaces a field's text. A password field needs `secure`. */
     fill(text: string, options?: ActionOptions & {

@@ -1,4 +1,6 @@
 export declare const nonblank: (most: number) => import("./schema.ts").Schema<string>;
+/** What is typed, set, sought or copied. */
+export declare const text: (least: 0 | 1) => import("./schema.ts").Schema<string>;
 export declare const pid: import("./schema.ts").Schema<number>;
 export declare const windowId: import("./schema.ts").Schema<number>;
 export declare const app: import("./schema.ts").Schema<string>;

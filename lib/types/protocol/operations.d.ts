@@ -141,6 +141,7 @@ export declare const OPERATIONS: {
             }, {
                 total: import("./schema.ts").Schema<number>;
             }>>;
+            readonly selection: import("./schema.ts").Schema<boolean>;
         };
         readonly oneOf: readonly [readonly ["snapshot", "app"]];
     };
@@ -216,6 +217,7 @@ export declare const OPERATIONS: {
                 y: import("./schema.ts").Schema<number>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
             kind: import("./schema.ts").Schema<"double" | "middle" | "right" | "single" | "triple">;
+            modifiers: import("./schema.ts").Schema<string[]>;
         } & {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
@@ -913,7 +915,6 @@ export declare const DEPENDENT_FIELDS: {
     readonly element: readonly ["snapshot"];
     readonly point: readonly ["snapshot"];
     readonly role: readonly ["label"];
-    readonly modifiers: readonly ["key"];
     readonly window: readonly ["app", "pid"];
     readonly annotate: readonly ["screenshot"];
     readonly stop: readonly ["watch_id"];

@@ -156,7 +156,7 @@ describe("the socket", () => {
     slow.write(`${PING}\n{"id":2,"method":"wait","params":{"duration_ms":30000}}\n`);
     await once(slow, "data");
     expect(await talk(socket, `oops\n${PING}`)).toEqual([failure(null, "bad_request"), PONG]);
-    expect(await talk(socket, "x".repeat(LIMITS.rpcLineBytes + 1))).toEqual([failure(null, "bad_request")]);
+    expect(await talk(socket, "x".repeat(LIMITS.requestBytes + 1))).toEqual([failure(null, "bad_request")]);
     expect(await talk(socket, `${PING}\n`.repeat(5_000))).toHaveLength(5_000);
     server.kill("SIGTERM");
     expect(await server.exited).toBe(0);

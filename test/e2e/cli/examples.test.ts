@@ -21,6 +21,9 @@ const SETTINGS = {
   "click e12": { before: "desktop observe Galculator > snap.json" },
   "letter.sh": { before: `echo "${LETTER}" > letter.sh` },
   "select textField": { before: LETTER },
+  "--selection": {
+    before: `${LETTER}; desktop select textField Ada --app Mousepad; desktop activate Mousepad`,
+  },
   "drag 200,150": { before: "desktop window move Mousepad --to 40,60" },
   "File 'Save As'": { after: "desktop click Cancel --app Mousepad" },
   "Find and Replace": { before: "desktop menu Mousepad Search 'Find and Replace'" },

@@ -43,7 +43,7 @@ describe("a usage error exits 2 and names the cause", () => {
     ["type Name --text-file -", "cannot both come from stdin"],
     ["type Name --text-file /dev/stdin --snap -", "cannot both come from stdin"],
     ["type Name --text-file missing --app x", "there is no such file"],
-    ["type Name --text-file /dev/zero --app x", "more than 8192 characters"],
+    ["type Name --text-file /dev/zero --app x", "at most 1,048,576 characters"],
     ["click --snap /dev/zero", "more than 67108864 bytes"],
     ["click --snap .", "it is a folder"],
     ["window move x", "move takes --to"],

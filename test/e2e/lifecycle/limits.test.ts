@@ -57,7 +57,7 @@ test.each([
   ["millions of nested lists", () => "[".repeat(ROOM / 2) + "]".repeat(ROOM / 2), LIMITS.requestValues],
   ["millions of objects", () => `[${"{},".repeat(ROOM / 3)}{}]`, LIMITS.requestValues],
 ])("%s is refused, with the limit", async (_, request, limit) => {
-  expect((await refusalOf(request())).message).toContain(String(limit));
+  expect((await refusalOf(request())).message.replaceAll(",", "")).toContain(String(limit));
 });
 
 test("a pattern that backtracks elsewhere is answered at once", async () => {

@@ -70,7 +70,7 @@ test.each([
   [{ op: "click", snapshot: "s", element: "e1", point }, "only one of element, point"],
   [{ op: "click", snapshot: "s", point: { x: 1, y: 0 } }, "point.x must be a fraction"],
   [{ op: "click", snapshot: "s", text: "x" }, 'no field "text"'],
-  [{ op: "type", snapshot: "s", text: "x".repeat(8193) }, "0 to 8192"],
+  [{ op: "type", snapshot: "s", text: "x".repeat(2 ** 20 + 1) }, "at most 1,048,576 characters"],
   [{ op: "type", snapshot: "s", text: "\ud800" }, "valid Unicode"],
   [{ op: "scroll", snapshot: "s", direction: "down", amount: 21 }, "1 to 20"],
   [{ op: "drag", snapshot: "s", from: point, to: point }, "must differ"],

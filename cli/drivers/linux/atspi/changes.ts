@@ -124,6 +124,15 @@ export async function choose(chooser: Placed, item: Placed): Promise<Send> {
   };
 }
 
+/** Only for a grid. Elsewhere a toolkit may take the request for a plain click, which drops the other rows. */
+export async function setSelected(table: Placed, item: Placed, selected: boolean): Promise<Send> {
+  const { object } = table;
+  const cell = item.parent?.object === object ? item : item.parent;
+  const row = cell && (await isGrid(table)) ? await rowOf(object, cell.object) : undefined;
+  if (row === undefined) throw unsupported("select that row");
+  return () => object.change("Table", selected ? "AddRowSelection" : "RemoveRowSelection", "i", row);
+}
+
 async function deselectOtherRows({ object }: Placed, row: number): Promise<void> {
   const others = ((await object.ask<number[]>("Table", "GetSelectedRows")) ?? []).filter(
     (other) => other !== row,

@@ -20,7 +20,7 @@ import { listWindows } from "./windows.ts";
 // biome-ignore format: a table
 type Primitives =
   | "windows" | "tree" | "describe" | "focusedNode" | "countControls" | "hitTest" | "blockingDialog" | "fileDialog" | "menuBar" | "text"
-  | "perform" | "setText" | "insertText" | "setNumber" | "setSelection" | "choose" | "focusNode" | "scrollIntoView";
+  | "perform" | "setText" | "insertText" | "setNumber" | "setSelection" | "choose" | "setSelected" | "focusNode" | "scrollIntoView";
 
 export const isRunning = ({ pid, started }: Process): boolean => startTimeOf(pid) === started;
 
@@ -167,6 +167,12 @@ export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Dri
         const item = await objectAt(tree, request.item);
         if (!item) throw gone();
         return changes.choose(chooser, item);
+      }),
+    setSelected: (request) =>
+      change(request, async (table, tree) => {
+        const item = await objectAt(tree, request.item);
+        if (!item) throw gone();
+        return changes.setSelected(table, item, request.selected);
       }),
     scrollIntoView: (request) =>
       change(request, (target) =>

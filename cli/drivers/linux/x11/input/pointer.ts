@@ -1,7 +1,10 @@
+import type { Modifier } from "../../../../protocol/vocabulary.ts";
 import { type InputEvent, NotSent } from "../../../driver.ts";
 import { managerCaughtUp } from "../server/barriers.ts";
 import { BUTTONS_DOWN } from "../server/wire.ts";
 import type { Devices } from "./devices.ts";
+import { MODIFIER_KEYS } from "./keysyms.ts";
+import { Layout } from "./layout.ts";
 import type { UndoRecord } from "./recovery.ts";
 
 const BUTTONS = { left: 1, middle: 2, right: 3, wheelUp: 4, wheelDown: 5, wheelLeft: 6, wheelRight: 7 };
@@ -46,12 +49,18 @@ export async function usePointer(
     undo.set({ button: undefined });
   };
 
+  const modifiers = event.type === "click" && event.modifiers && (await keysFor(devices, event.modifiers));
+
   onSend();
   if (pointer.rootX !== Math.floor(at.x) || pointer.rootY !== Math.floor(at.y)) devices.move(at);
   if (event.type === "move") return x.sync();
 
   // A held Control would turn a click into another gesture, and the wheel into zoom.
   for (const keycode of held) if (modifierKeys.flat().includes(keycode)) devices.key(keycode, false);
+  if (modifiers) {
+    undo.set({ keys: modifiers.locks });
+    for (const keycode of modifiers.keycodes) devices.key(keycode, true);
+  }
   if (event.type === "click") {
     tap(event.button, event.count, BETWEEN_CLICKS_MS);
   } else if (event.type === "wheel") {
@@ -63,6 +72,36 @@ export async function usePointer(
     devices.button(number, event.down);
     if (!event.down) undo.set({ button: undefined });
   }
-  // The window manager is handed each press of a double click only after the one before.
-  for (let press = event.type === "click" ? event.count : 1; press > 0; press--) await managerCaughtUp(x);
+  try {
+    // The window manager is handed each press of a double click only after the one before.
+    for (let press = event.type === "click" ? event.count : 1; press > 0; press--) await managerCaughtUp(x);
+  } finally {
+    // Only now: a press that the window manager holds back gets the modifiers of the moment that it is passed on.
+    if (modifiers) {
+      for (const keycode of modifiers.keycodes.toReversed()) devices.key(keycode, false);
+      undo.set({ keys: undefined });
+      await x.sync();
+    }
+  }
+}
+
+async function keysFor(devices: Devices, modifiers: Modifier[]) {
+  const [keymap, { lockedMods, lockedGroup }] = await Promise.all([
+    devices.keymap(),
+    devices.keyboardState(),
+  ]);
+  const layout = new Layout(keymap, lockedGroup);
+  let held = 0;
+  const keycodes = modifiers.map((name) => {
+    const key = layout.modifierKey(MODIFIER_KEYS[name].keysyms, held);
+    if (!key)
+      throw new NotSent(
+        "ACTION_UNSUPPORTED",
+        `The keyboard layout has no ${name} key.`,
+        "Use another modifier.",
+      );
+    held |= key.mask;
+    return key.keycode;
+  });
+  return { keycodes, locks: { lockedMods, lockedGroup } };
 }
