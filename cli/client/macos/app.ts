@@ -91,7 +91,7 @@ export function startFailure(since: number): DesktopError | undefined {
   return new DesktopError("HOST_UNAVAILABLE", `Desktop.app cannot start. ${reason}`, `See ${appLog()}`);
 }
 
-/** Resolves once the app has answered the requests in hand and ended. Gives its pid, if one ran. */
+/** Resolves once the app has answered the requests under way and ended. Gives its pid, if one ran. */
 export async function stopApp(): Promise<number | undefined> {
   const pid = runningApp();
   if (pid === undefined) return undefined;

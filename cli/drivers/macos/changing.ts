@@ -1,5 +1,4 @@
 import { type Driver, type MayBlock, NotSent, type OnNode } from "../driver.ts";
-import { nativeAction } from "./actions.ts";
 import {
   beforeSending,
   ifOffered,
@@ -9,10 +8,9 @@ import {
   textOf,
   unsupported,
 } from "./attributes.ts";
-import { branchOf } from "./branches.ts";
-import { isSecure, isWeb } from "./roles.ts";
-import { cellsOf } from "./rows.ts";
+import { isSecure, isWeb, nativeAction } from "./roles.ts";
 import { APP, type Call, type NativeValue } from "./runtime.ts";
+import { branchOf, cellsOf } from "./tree.ts";
 import { walk } from "./walk.ts";
 
 type Changing = Pick<

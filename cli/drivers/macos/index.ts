@@ -1,19 +1,18 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Driver } from "../driver.ts";
-import { RunningApps } from "./apps.ts";
+import { installed, RunningApps } from "./apps.ts";
 import { rectOf } from "./attributes.ts";
 import { changing } from "./changing.ts";
 import { checks } from "./checks.ts";
 import { clipboard } from "./clipboard.ts";
 import { input } from "./input.ts";
-import { installed } from "./installed.ts";
 import { notifications } from "./notifications.ts";
 import { OtherApps } from "./other-apps.ts";
-import { ReadAhead } from "./read-ahead.ts";
 import { Reader } from "./reading.ts";
 import { report } from "./report.ts";
 import type { Call, Runtime } from "./runtime.ts";
+import { ReadAhead } from "./walk.ts";
 import { commandWindow, type FormerPlaces } from "./window-commands.ts";
 import { listWindows } from "./windows.ts";
 

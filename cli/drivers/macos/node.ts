@@ -1,9 +1,16 @@
 import type { Node, Visibility } from "../../protocol/model.ts";
 import { CONTROL_ROLES, ITEM_ROLES, type Role } from "../../protocol/vocabulary.ts";
-import { translateActions, usualActions } from "./actions.ts";
 import { rectOf, textOf, visible } from "./attributes.ts";
-import { shortcutOf } from "./menus.ts";
-import { isLoadingPage, isSecure, isWeb, type Place, roleOf } from "./roles.ts";
+import {
+  isLoadingPage,
+  isSecure,
+  isWeb,
+  type Place,
+  roleOf,
+  shortcutOf,
+  translateActions,
+  usualActions,
+} from "./roles.ts";
 import type { Attributes, NativeNode } from "./runtime.ts";
 
 export const VISIBILITIES: Visibility[] = ["showing", "scrolled", "hidden"];

@@ -5,14 +5,12 @@ import { mentions } from "../../tree/labels.ts";
 import type { FileDialog, InWindow, OnNode, Sought, TextContent, Tree, TreeQuery } from "../driver.ts";
 import { keyOf, type RunningApps } from "./apps.ts";
 import { readAttributes, refOf, textOf, visible } from "./attributes.ts";
-import { type Branch, branchOf, flatten, placeBelow } from "./branches.ts";
 import { isControl, NODE_ATTRIBUTES, translateNode } from "./node.ts";
 import { type OtherApps, OWNER_ATTRIBUTES } from "./other-apps.ts";
-import type { ReadAhead } from "./read-ahead.ts";
 import { FIELD_ROLES, isSecure } from "./roles.ts";
-import { cellsOf, rowOf } from "./rows.ts";
 import { APP, type Attributes, type Call, FOCUS, HIT, type NativeTree, type WalkRequest } from "./runtime.ts";
-import { ALONE, SHOWING, walk } from "./walk.ts";
+import { type Branch, branchOf, cellsOf, flatten, placeBelow, rowOf } from "./tree.ts";
+import { ALONE, type ReadAhead, SHOWING, walk } from "./walk.ts";
 
 const NOTHING: NativeTree = { nodes: [], ancestors: [] };
 /** The ref of an app's menu bar and its status items as one, followed by the refs of the two. */

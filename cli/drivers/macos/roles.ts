@@ -1,5 +1,6 @@
 import type { Role } from "../../protocol/vocabulary.ts";
 import { textOf } from "./attributes.ts";
+import { KEY_CODES } from "./events.ts";
 import type { Attributes, NativeNode } from "./runtime.ts";
 
 // biome-ignore format: a table
@@ -91,4 +92,85 @@ function roleInPage(role: Role, { attributes, childCount }: NativeNode, { parent
   if (AXRole === "AXPopUpButton" && AXPopupValue !== "false" && !AXValue && childCount === 0) return "button";
   if (role === "menuItem" && parent.AXRole === "AXList") return "listItem";
   return role === "row" && collection === "AXOutline" ? "treeItem" : role;
+}
+
+/** Finder takes `AXConfirm` on a file and does nothing, so `AXOpen` comes first. */
+const NATIVE_NAMES = new Map([
+  ["press", ["AXPress"]],
+  ["confirm", ["AXOpen", "AXConfirm"]],
+  ["showMenu", ["AXShowMenu"]],
+  ["increment", ["AXIncrement"]],
+  ["decrement", ["AXDecrement"]],
+  ["cancel", ["AXCancel"]],
+]);
+const OUR_NAMES = new Map([...NATIVE_NAMES].flatMap(([ours, names]) => names.map((name) => [name, ours])));
+
+/** These are primitives of their own, or say the same as `press`. */
+const UNLISTED = ["AXScrollToVisible", "AXRaise", "AXPick"];
+
+// biome-ignore format: a table
+const PRESSABLE = [
+  "AXButton", "AXMenuButton", "AXCheckBox", "AXRadioButton", "AXDisclosureTriangle", "AXLink", "AXPopUpButton",
+  "AXMenuBarItem", "AXMenuItem", "AXDockItem",
+];
+
+/** Roles that say nothing of whether the element can be pressed. */
+export const VAGUE_ROLES = ["AXGroup", "AXImage", "AXUnknown", "AXGenericElement"];
+
+/** Which of the actions that an element offers is meant. An app's own is "Name:Archive" and two more lines. */
+export function nativeAction(action: string, offered: string[]): string | undefined {
+  const names = NATIVE_NAMES.get(action) ?? [action];
+  return (
+    names.find((name) => offered.includes(name)) ??
+    offered.find((name) => name.startsWith(`Name:${action}\n`))
+  );
+}
+
+export function translateActions(names: string[]): string[] {
+  const listed = names.filter((name) => !UNLISTED.includes(name));
+  return [...new Set(listed.map((name) => OUR_NAMES.get(name) ?? /^Name:(.*)\n/.exec(name)?.[1] ?? name))];
+}
+
+/** What every control of a role has. Asking each one would double the calls of a walk. */
+export function usualActions(role: Role, nativeRole: string): string[] {
+  if (role === "slider" || role === "spinButton") return ["increment", "decrement"];
+  return role !== "separator" && PRESSABLE.includes(nativeRole) ? ["press"] : [];
+}
+
+/** The title of the Services menu in the languages of macOS. */
+// biome-ignore format: a table
+const SERVICES = new Set([
+  "Services", "Dienste", "Servicios", "Servizi", "Serviços", "Serveis", "Servicii", "Servisler", "Voorzieningen",
+  "Tjänster", "Tjenester", "Palvelut", "Usługi", "Usluge", "Služby", "Storitve", "Szolgáltatások", "Υπηρεσίες",
+  "Службы", "Служби", "Сервіси", "Layanan", "Perkhidmatan", "Dịch vụ", "บริการ", "सेवाएँ", "الخدمات", "שירותים",
+  "サービス", "服务", "服務", "서비스",
+]);
+
+/** For a menu's title, in the menu bar or in another menu. */
+export function isSystemMenu({ AXRole, AXTitle }: Attributes): boolean {
+  return AXRole === "AXMenuBarItem"
+    ? AXTitle === "Apple"
+    : AXRole === "AXMenuItem" && SERVICES.has(textOf(AXTitle));
+}
+
+const KEY_NAMES = new Map([...KEY_CODES].reverse().map(([name, code]) => [code, name]));
+
+/** Bits of `AXMenuItemCmdModifiers`. Command is held unless its bit is set. */
+const [SHIFT, OPTION, CONTROL, NO_COMMAND] = [1, 2, 4, 8];
+
+export function shortcutOf(item: Attributes): string | undefined {
+  const code = item.AXMenuItemCmdVirtualKey;
+  const character = textOf(item.AXMenuItemCmdChar).toLowerCase();
+  const key = (typeof code === "number" && KEY_NAMES.get(code)) || (/^\P{C}$/u.test(character) && character);
+  if (!key) return undefined;
+  const bits = Number(item.AXMenuItemCmdModifiers ?? 0);
+  return [
+    !(bits & NO_COMMAND) && "cmd",
+    bits & CONTROL && "ctrl",
+    bits & OPTION && "alt",
+    bits & SHIFT && "shift",
+    key,
+  ]
+    .filter(Boolean)
+    .join("+");
 }

@@ -1,11 +1,20 @@
+import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import type { Process, Ref } from "../../protocol/model.ts";
-import type { TreeQuery } from "../driver.ts";
-import { VAGUE_ROLES } from "./actions.ts";
-import { CONTENT_NODES, LEAD_ROLES, WHOLE_ROLES } from "./branches.ts";
+import type { App, Process, Ref, Window } from "../../protocol/model.ts";
+import type { Listing, TreeQuery } from "../driver.ts";
+import { keyOf } from "./apps.ts";
 import { NODE_ATTRIBUTES, VISIBILITIES } from "./node.ts";
-import { FIELD_ROLES } from "./roles.ts";
-import type { Call, NativeTree, WalkRequest } from "./runtime.ts";
+import { FIELD_ROLES, VAGUE_ROLES } from "./roles.ts";
+import {
+  type Call,
+  FRONT,
+  type NativeTree,
+  type NativeWindows,
+  type ReadOfApp,
+  type WalkRequest,
+} from "./runtime.ts";
+import { CONTENT_NODES, LEAD_ROLES, WHOLE_ROLES } from "./tree.ts";
+import { translateWindows } from "./windows.ts";
 
 type Extent = Pick<TreeQuery, "reach" | "maxNodes" | "maxDepth" | "budgetMs">;
 
@@ -39,7 +48,7 @@ export function walk(
   return call("walk", { ...walkRequest(app, roots, extent), ...more });
 }
 
-export function walkRequest(app: Process, roots: Ref[], extent: Extent): WalkRequest {
+function walkRequest(app: Process, roots: Ref[], extent: Extent): WalkRequest {
   return {
     app,
     roots,
@@ -57,4 +66,57 @@ export function walkRequest(app: Process, roots: Ref[], extent: Extent): WalkReq
     rootActions: extent === ALONE,
     actionRoles: VAGUE_ROLES,
   };
+}
+
+interface Reads {
+  app: Process;
+  windows: Promise<NativeWindows>;
+  trees: Promise<NativeTree[]>;
+}
+
+/**
+ * Asks for an app's windows and its front window's tree without waiting in between. The host still chooses
+ * the app and the window: an answer is used once, and only if it is the one that the host goes on to ask for.
+ */
+export class ReadAhead {
+  private guessed?: Reads;
+  private trees?: Reads["trees"];
+
+  constructor(
+    private readonly call: Call,
+    likely: App | undefined,
+  ) {
+    this.guessed = likely && this.begin({ app: likely, onlyIfBundleId: likely.bundleId });
+  }
+
+  async windows(app: Process): Promise<Listing<Window>> {
+    const guessed = this.guessed && keyOf(this.guessed.app) === keyOf(app) ? this.guessed : undefined;
+    this.guessed = undefined;
+    const { windows, trees } = guessed ?? this.begin({ app });
+    this.trees = trees;
+    try {
+      return translateWindows(await windows);
+    } catch (error) {
+      // It is the same process, but the runtime knows it by another id than the one guessed.
+      if (guessed && error instanceof DesktopError && error.code === "APP_NOT_FOUND")
+        return this.windows(app);
+      throw error;
+    }
+  }
+
+  /** Undefined unless this query's tree was read ahead. It may hold more nodes than the query wants. */
+  async tree({ root, reach }: TreeQuery): Promise<NativeTree | undefined> {
+    const { trees } = this;
+    this.trees = undefined;
+    const tree = reach === SHOWING.reach ? (await trees)?.[0] : undefined;
+    return tree?.nodes[0]?.ref === root ? tree : undefined;
+  }
+
+  private begin(target: ReadOfApp): Reads {
+    const windows = this.call("windows", target);
+    const trees = this.call("walk", { ...walkRequest(target.app, [FRONT], SHOWING), ...target });
+    // Either may go unused, and then has nobody to hear of its failure.
+    for (const read of [windows, trees]) read.catch(() => {});
+    return { app: target.app, windows, trees };
+  }
 }

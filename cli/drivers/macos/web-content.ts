@@ -38,7 +38,7 @@ function blanksIn({ nodes }: NativeTree): Ref[] {
 /** One app's web content, which browsers build only once something asks for it. */
 export class WebContent {
   private readonly isChromium: boolean;
-  private readonly patienceMs: number;
+  private readonly waitMs: number;
   /** Places that stayed empty, and are not waited for again. */
   private blanks: Ref[] = [];
   /** Until when Chromium's first page is awaited. */
@@ -50,7 +50,7 @@ export class WebContent {
     { bundlePath = "", bundleId = "" }: Partial<NativeApp> = {},
   ) {
     this.isChromium = isChromium(bundlePath);
-    this.patienceMs = this.isChromium || bundleId.startsWith("com.apple.Safari") ? SAFARI_MS : WEB_VIEW_MS;
+    this.waitMs = this.isChromium || bundleId.startsWith("com.apple.Safari") ? SAFARI_MS : WEB_VIEW_MS;
   }
 
   /** Reads a window, again and again while a page is on its way. */
@@ -64,7 +64,7 @@ export class WebContent {
       const hasPage = tree.nodes.some(({ attributes }) => attributes.AXRole === "AXWebArea");
       const dueBy = Math.max(
         hasPage ? 0 : (this.pageDueBy ?? 0),
-        blanks.length > 0 ? start + this.patienceMs : 0,
+        blanks.length > 0 ? start + this.waitMs : 0,
       );
       if (performance.now() >= Math.min(dueBy, start + query.budgetMs)) {
         this.blanks = [...this.blanks, ...blanks].slice(-REMEMBERED_BLANKS);

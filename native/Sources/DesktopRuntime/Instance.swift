@@ -27,7 +27,7 @@ struct Instance {
     return ftruncate(lock, 0) == 0 && write(lock, pid, pid.utf8.count) > 0
   }
 
-  /// The host inherits it.
+  /// The host inherits stderr, so its errors go there too.
   func sendErrorsToLog() {
     let log = open("\(socket).log", O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0o600)
     _ = dup2(log, STDERR_FILENO)

@@ -3,7 +3,7 @@ import Foundation
 
 /// One run of `desktop host run --pipes`. The frames are described in cli/host/server/pipes.ts.
 final class HostProcess {
-  /// All else is withheld: a variable such as `DYLD_INSERT_LIBRARIES` would run other code in the host.
+  /// The host gets no other variable: one such as `DYLD_INSERT_LIBRARIES` would run other code in it.
   private static let inherited: Set<String> = ["HOME", "USER", "LOGNAME", "TMPDIR", "DESKTOP_HOME"]
   private static let startSeconds = 30
 
@@ -83,7 +83,7 @@ final class HostProcess {
     guard isReady else { throw Failure("The host ended as it started.") }
   }
 
-  /// Returns once the host has answered the requests in hand and ended.
+  /// Returns once the host has answered the requests under way and ended.
   func drain() {
     send(["drain": true])
     if ended.wait(timeout: .now() + .seconds(Wire.deadlineSeconds + 5)) == .timedOut {

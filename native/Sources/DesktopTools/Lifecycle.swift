@@ -29,7 +29,7 @@ final class Lifecycle {
       let change = lastChange
       work.async {
         let status = self.replace(with: make, reaching: reached)
-        // A later call has the last word.
+        // A start or stop that was asked for since then decides the state.
         self.lock.withLock { if self.lastChange == change { self.current = status } }
       }
     }

@@ -5,7 +5,7 @@ import Foundation
 final class Server {
   private let path: String
   private let admitted: Requirement
-  private let switchboard: Switchboard
+  private let router: Router
   private let queue = DispatchQueue(label: "desktop.listener", qos: .userInitiated, autoreleaseFrequency: .workItem)
   private let arrivals: DispatchSourceRead
   private var connections = 0
@@ -17,19 +17,19 @@ final class Server {
     let admitted = try app.requirement(forPeer: client, orIfAdHoc: ownClient)
     try Server.clear(path)
 
-    let switchboard = Switchboard { try HostProcess(executable: HostProcess.executable(for: app), socket: path) }
-    try switchboard.start()
+    let router = Router { try HostProcess(executable: HostProcess.executable(for: app), socket: path) }
+    try router.start()
     let listener: UnixSocket
     do {
       listener = try UnixSocket.listening(at: path)
     } catch {
-      switchboard.stop()
+      router.stop()
       throw error
     }
 
     self.path = path
     self.admitted = admitted
-    self.switchboard = switchboard
+    self.router = router
     arrivals = DispatchSource.makeReadSource(fileDescriptor: listener.descriptor, queue: queue)
     arrivals.setEventHandler { [weak self] in
       while let caller = listener.next() { self?.receive(caller) }
@@ -42,7 +42,7 @@ final class Server {
   func stop() {
     unlink(path)
     arrivals.cancel()
-    switchboard.stop()
+    router.stop()
   }
 
   /// Makes the folder, and removes a socket that a dead server left. Any other file stays.
@@ -75,13 +75,13 @@ final class Server {
     guard admitted.isMet(byPeerOf: socket) else {
       return reject(caller, "peer_denied", "The host admits only a client that meets: \(admitted.text)")
     }
-    guard let channel = try? switchboard.open(caller) else { return caller.finish() }
-    defer { switchboard.close(channel) }
+    guard let channel = try? router.open(caller) else { return caller.finish() }
+    defer { router.close(channel) }
 
     let lines = LineReader(socket.descriptor, maxBytes: Wire.requestBytes)
     var event = lines.next()
     while case .line(let line) = event {
-      switchboard.forward(line, from: channel)
+      router.forward(line, from: channel)
       event = lines.next()
     }
     if event == .tooLong {

@@ -44,14 +44,14 @@ public final class AXUIElement: NSObject {
 
 private var defaultTimeout: Float = 6
 
-private func patience(with element: AXUIElement) -> Double {
+private func timeout(of element: AXUIElement) -> Double {
   Simulation.use { _ in Double(element.timeout > 0 ? element.timeout : defaultTimeout) }
 }
 
 /// One counted message to the element's app.
 func message(_ call: String, _ element: AXUIElement, _ answer: (Simulation, Thing) -> AXError) -> AXError {
   Simulation.use { $0.count(call: call) }
-  let answers = Simulation.wait(seconds: patience(with: element)) { simulation in
+  let answers = Simulation.wait(seconds: timeout(of: element)) { simulation in
     (element.id == "desktop" ? simulation.frontApp : simulation.app(pid: element.pid))?.isBusy != true
   }
   return Simulation.use { simulation in
@@ -69,7 +69,7 @@ private func change(
   _ call: String, _ element: AXUIElement, _ name: String, listedIn list: String, _ body: (Simulation, Thing) -> Void
 ) -> AXError {
   var effect: [String: Any] = [:]
-  let seconds = patience(with: element)
+  let seconds = timeout(of: element)
   let error = message(call, element) { simulation, thing in
     guard thing.texts(list).contains(name) else {
       return list == "actions" ? .actionUnsupported : .attributeUnsupported

@@ -33,7 +33,7 @@ final class EventPoster {
 
   var generation: Int { interruptions.use { $0 } }
 
-  /// Waits for the events in hand, so that a click of ours is not taken for the user's.
+  /// Waits for the events that are being posted, so that a click of ours is not taken for the user's.
   var isButtonHeldByUser: Bool {
     queue.sync {
       Button.allCases.contains {

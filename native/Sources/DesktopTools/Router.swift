@@ -3,8 +3,8 @@ import DesktopWire
 import Foundation
 
 /// Carries lines between callers and the host, and serves the host the driver. It reads no request.
-final class Switchboard {
-  private let queue = DispatchQueue(label: "desktop.switchboard", qos: .userInitiated, autoreleaseFrequency: .workItem)
+final class Router {
+  private let queue = DispatchQueue(label: "desktop.router", qos: .userInitiated, autoreleaseFrequency: .workItem)
   private let makeHost: () throws -> HostProcess
   private let driver = DesktopDriver()
   private let flushing = DispatchGroup()
@@ -22,7 +22,7 @@ final class Switchboard {
     try queue.sync { try runningHost() }.waitUntilReady()
   }
 
-  /// Returns once the requests in hand are answered and the answers are written.
+  /// Returns once the requests under way are answered and the answers are written.
   func stop() {
     let draining: HostProcess? = queue.sync {
       isStopping = true
@@ -32,7 +32,7 @@ final class Switchboard {
     _ = flushing.wait(timeout: .now() + .seconds(5))
   }
 
-  /// Gives the caller's channel. A host that died is replaced here, so one that cannot start never spins.
+  /// Gives the caller's channel. A dead host is replaced only here, so one that cannot start is not retried in a loop.
   func open(_ caller: LineWriter) throws -> Int {
     try queue.sync {
       if isStopping { throw Failure("The host is stopping.") }
@@ -72,7 +72,7 @@ final class Switchboard {
   private func take(_ frame: JSONObject, from host: HostProcess) {
     if let call = frame["call"] as? Int, let method = frame["method"] as? String {
       driver.handle(method: method, params: frame["params"] as? JSONObject ?? [:]) { result in
-        Switchboard.answer(call, with: result, to: host)
+        Router.answer(call, with: result, to: host)
       }
     } else if let channel = frame["channel"] as? Int, let line = frame["line"] as? String {
       callers[channel]?.send(Data(line.utf8))

@@ -1,10 +1,9 @@
 import { LIMITS } from "../../protocol/limits.ts";
-import type { Node, TreeNode } from "../../protocol/model.ts";
+import type { Node, Ref, TreeNode } from "../../protocol/model.ts";
 import type { Tree, TreeQuery } from "../driver.ts";
-import { isSystemMenu } from "./menus.ts";
+import { around } from "./attributes.ts";
 import { isControl, translateNode, VISIBILITIES } from "./node.ts";
-import { isWeb, type Place, placeInside, TOP } from "./roles.ts";
-import { withRows } from "./rows.ts";
+import { isSystemMenu, isWeb, type Place, placeInside, TOP } from "./roles.ts";
 import type { NativeNode, NativeTree } from "./runtime.ts";
 
 export interface Branch {
@@ -151,4 +150,41 @@ export function flatten(root: Branch, query: Pick<TreeQuery, "reach" | "maxNodes
   };
   add(root, -1, 0);
   return tree;
+}
+
+const PREFIX = "row:";
+
+/** The cells of a made-up row; undefined for any other ref. */
+export const cellsOf = (ref: Ref): Ref[] | undefined =>
+  ref.startsWith(PREFIX) ? ref.slice(PREFIX.length).split(",") : undefined;
+
+/** Some toolkits, such as Qt and Java, put cells straight into their table. Those on one line make a row. */
+function withRows(children: Branch[]): Branch[] {
+  const runs: Branch[][] = [];
+  for (const child of children) {
+    const run = runs.at(-1);
+    const first = run?.[0]?.node;
+    const isSameRow =
+      first?.role === "cell" && child.node.role === "cell" && first.bounds?.y === child.node.bounds?.y;
+    if (run && isSameRow) run.push(child);
+    else runs.push([child]);
+  }
+  return runs.flatMap((run) => (run[0]?.node.role === "cell" ? rowOf(run) : run));
+}
+
+export function rowOf(cells: Branch[]): Branch {
+  const nodes = cells.map(({ node }) => node);
+  const isAny = (visibility: string): boolean => nodes.some((node) => node.visibility === visibility);
+  return {
+    node: {
+      ref: PREFIX + nodes.map(({ ref }) => ref).join(","),
+      role: "row",
+      nativeRole: "",
+      name: "",
+      bounds: around(nodes.flatMap(({ bounds }) => bounds ?? [])),
+      visibility: isAny("showing") ? "showing" : isAny("scrolled") ? "scrolled" : "hidden",
+      enabled: true,
+    },
+    children: cells,
+  };
 }
