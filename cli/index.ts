@@ -4,6 +4,7 @@ export {
   ActionError,
   type ActionOptions,
   type App,
+  type AppOptions,
   type ConnectOptions,
   connect,
   type Desktop,

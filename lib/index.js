@@ -51,6 +51,8 @@ var init_limits = __esm(() => {
     chords: 256,
     formFields: 256,
     imageBytes: 10 * MiB,
+    ocrPhrases: 5000,
+    ocrStartMs: 60000,
     snapshots: 256,
     snapshotMs: 600000,
     snapshotElements: 200000,
@@ -331,6 +333,7 @@ __export(exports_fields, {
   menuPath: () => menuPath,
   narrowing: () => narrowing,
   nonblank: () => nonblank,
+  ocrOptions: () => ocrOptions,
   pid: () => pid,
   place: () => place,
   point: () => point,
@@ -350,7 +353,7 @@ __export(exports_fields, {
 });
 var nonblank = (most) => string(1, most, { pattern: "\\S", title: `text of at most ${most} characters that is not blank` }), text = (least) => string(least, LIMITS.textLength, {
   title: `${least ? "text that is not empty, of" : "text of"} ${TEXT_LIMIT}`
-}), pid, windowId, app, window, snapshot, selector, timeout_ms, menuPath, filePath, coordinate, extent, fraction, position, size, point, generation, appTarget, windowTarget, application, item, args, env, rowCursor, within, query, control, place, dragEnd, where, actionOptions, narrowing;
+}), pid, windowId, app, window, snapshot, selector, timeout_ms, menuPath, filePath, coordinate, extent, fraction, position, size, point, generation, appTarget, windowTarget, application, item, args, env, rowCursor, within, query, control, place, dragEnd, where, ocrOptions, actionOptions, narrowing;
 var init_fields = __esm(() => {
   init_limits();
   init_schema();
@@ -407,6 +410,13 @@ var init_fields = __esm(() => {
   };
   dragEnd = either("a point of fractions, or an object naming one element or point", point, object({}, place));
   where = { snapshot, app, window, timeout_ms };
+  ocrOptions = {
+    ocr: described("Also use text that is only drawn", boolean),
+    ocr_languages: list(string(2, 32, {
+      pattern: "^[A-Za-z]{2,3}([_-][A-Za-z0-9]+)*$",
+      title: "a language tag such as de or zh-Hant"
+    }), 1, 8)
+  };
   actionOptions = {
     observe: described("Add a fresh snapshot and what changed", boolean),
     once: described("A key that makes the action safe to repeat", nonblank(256))
@@ -415,7 +425,7 @@ var init_fields = __esm(() => {
 });
 
 // cli/protocol/operations.ts
-var app2, text2, window2, where2, control2, place2, query2, actionOptions2, timeout_ms2, WHERE, CONTROL, imageFormat, encoding, secure, input = (summary, required, optional, ...oneOf) => ({
+var app2, text2, window2, where2, control2, place2, query2, actionOptions2, ocrOptions2, timeout_ms2, WHERE, CONTROL, imageFormat, encoding, secure, input = (summary, required, optional, ...oneOf) => ({
   kind: "action",
   summary,
   required,
@@ -439,7 +449,7 @@ var init_operations = __esm(() => {
   init_limits();
   init_schema();
   init_vocabulary();
-  ({ app: app2, text: text2, window: window2, where: where2, control: control2, place: place2, query: query2, actionOptions: actionOptions2, timeout_ms: timeout_ms2 } = exports_fields);
+  ({ app: app2, text: text2, window: window2, where: where2, control: control2, place: place2, query: query2, actionOptions: actionOptions2, ocrOptions: ocrOptions2, timeout_ms: timeout_ms2 } = exports_fields);
   WHERE = ["snapshot", "app"];
   CONTROL = ["element", "selector", "label"];
   imageFormat = choice(["png", "jpeg"]);
@@ -476,6 +486,7 @@ var init_operations = __esm(() => {
         pixels: described("A screenshot and no elements", boolean),
         diff: described("Add what changed since this snapshot_id", snapshot),
         offscreen: described("Also what is scrolled out of view", boolean),
+        ...ocrOptions2,
         keep: described("When false, the host keeps no snapshot to act on", boolean),
         attributes: described("Add each element's native attributes", boolean),
         reusable: described("Actions do not spend it; each still checks its element again", boolean),
@@ -492,7 +503,14 @@ var init_operations = __esm(() => {
       kind: "read",
       summary: "List every match, also those scrolled out of view",
       required: { app: app2 },
-      optional: { window: window2, ...query2, max: integer(1, LIMITS.treeNodes), reusable: boolean, timeout_ms: timeout_ms2 },
+      optional: {
+        window: window2,
+        ...query2,
+        ...ocrOptions2,
+        max: integer(1, LIMITS.treeNodes),
+        reusable: boolean,
+        timeout_ms: timeout_ms2
+      },
       oneOf: [["selector", "label"]]
     },
     wait: {
@@ -502,6 +520,7 @@ var init_operations = __esm(() => {
       optional: {
         window: window2,
         ...query2,
+        ...ocrOptions2,
         gone: boolean,
         value: text2(0),
         timeout_ms: timeout_ms2,
@@ -531,6 +550,7 @@ var init_operations = __esm(() => {
       optional: {
         ...where2,
         ...control2,
+        ...ocrOptions2,
         rows: rowCursor,
         selection: described("Only what is selected", boolean)
       },
@@ -568,12 +588,19 @@ var init_operations = __esm(() => {
     },
     click: input("Click an element or a point", {}, {
       ...place2,
+      ...ocrOptions2,
       kind: choice(DESKTOP_CLICKS),
       modifiers: described("Keys to hold: shift, mod", list(string(1, 16), 1, 4))
     }),
-    hover: input("Move the pointer over an element or a point", {}, place2),
-    scroll: input("Turn the wheel over an element or a point", { direction: choice(DESKTOP_DIRECTIONS) }, { ...place2, amount: integer(1, 20) }),
-    drag: input("Drag from one element or point to another", { from: dragEnd, to: dragEnd }, { button: choice(DESKTOP_BUTTONS), duration_ms: integer(1, 1e4), to_app: app2, to_window: window2 }),
+    hover: input("Move the pointer over an element or a point", {}, { ...place2, ...ocrOptions2 }),
+    scroll: input("Turn the wheel over an element or a point", { direction: choice(DESKTOP_DIRECTIONS) }, { ...place2, ...ocrOptions2, amount: integer(1, 20) }),
+    drag: input("Drag from one element or point to another", { from: dragEnd, to: dragEnd }, {
+      ...ocrOptions2,
+      button: choice(DESKTOP_BUTTONS),
+      duration_ms: integer(1, 1e4),
+      to_app: app2,
+      to_window: window2
+    }),
     type: input("Replace a field's value", { text: text2(0) }, { ...control2, secure }),
     insert: input("Insert text at the caret", { text: text2(1) }, { secure, method: choice(["paste", "keys"]), char_delay_ms: integer(0, 250) }),
     select: input("Select text in a field", { text: text2(1) }, { ...control2, prefix: string(0, 2048), suffix: string(0, 2048), selection: choice(DESKTOP_SELECTIONS) }),
@@ -783,7 +810,9 @@ function statesOf(element) {
     selected: element.is_selected,
     expanded: element.is_expanded,
     secure: element.is_secure,
-    offscreen: element.is_offscreen
+    offscreen: element.is_offscreen,
+    ocr: element.is_ocr,
+    doubtful: element.is_doubtful
   };
   return Object.entries(states).flatMap(([name, holds]) => holds ? [`[${name}]`] : []);
 }
@@ -812,7 +841,9 @@ var STATES = [
   "expanded",
   "collapsed",
   "secure",
-  "offscreen"
+  "offscreen",
+  "ocr",
+  "doubtful"
 ];
 var ATTRIBUTES = ["identifier", "value", "placeholder", "description", "url", "level"];
 var QUOTED = /"(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"/y;
@@ -1291,6 +1322,7 @@ function valuesIn(line) {
 // cli/client/session.ts
 var GREETING_MS = 5000;
 var GRACE_MS = 5000;
+var OCR_START_MS = process.platform === "darwin" ? LIMITS.ocrStartMs : 0;
 
 class Session {
   link;
@@ -1347,7 +1379,7 @@ class Session {
       return failure(op, errorBody(error), refused);
     }
     const waitMs = "timeout_ms" in request && typeof request.timeout_ms === "number" ? request.timeout_ms : 0;
-    const answer = await this.exchange(id, line, waitMs + LIMITS.deadlineMs + GRACE_MS, signal);
+    const answer = await this.exchange(id, line, waitMs + LIMITS.deadlineMs + OCR_START_MS + GRACE_MS, signal);
     if (!(answer instanceof DesktopError))
       return answer;
     this.hasLostReply = true;
@@ -1797,7 +1829,7 @@ class ActionError extends Error {
   }
 }
 function describeError({ code, message, candidates = [], hint }) {
-  const advice = hint?.replace(/--(secure|timeout|once)\b/g, "the option $1");
+  const advice = hint?.replace(/--(secure|timeout|once|ocr)\b/g, "the option $1");
   return [`${message} [${code}]`, ...candidates.map((line) => `  ${line}`), advice].filter(Boolean).join(`
 `);
 }
@@ -1812,8 +1844,8 @@ class Desktop {
     this.client = createDesktop({ ...config, maxTextBytes: Infinity });
     this.timeout = timeout;
   }
-  app(name) {
-    return new App(this, { app: String(name) });
+  app(name, { ocr, languages } = {}) {
+    return new App(this, { app: String(name) }, { ocr, ocr_languages: languages });
   }
   async launch(name, { args, timeout } = {}) {
     const { application } = await this.act({ op: "launch", app: name, args, timeout_ms: timeout });
@@ -1830,14 +1862,16 @@ class Desktop {
 class Scope {
   desktop;
   target;
-  constructor(desktop, target) {
+  drawn;
+  constructor(desktop, target, drawn = {}) {
     this.desktop = desktop;
     this.target = target;
+    this.drawn = drawn;
   }
   locator(selector) {
     const outer = this.target.selector;
     const whole = outer === undefined ? selector : `${asSteps(outer)} > ${asSteps(selector)}`;
-    return new Locator(this.desktop, { ...this.target, selector: whole });
+    return new Locator(this.desktop, { ...this.target, selector: whole }, this.drawn);
   }
   getByRole(role, { name } = {}) {
     return this.locator(name === undefined ? role : `${role} ${asLabel(name)}`);
@@ -1875,7 +1909,7 @@ var asLabel = (label) => typeof label === "string" ? quote(label) : `/${label.so
 
 class App extends Scope {
   window(window) {
-    return new App(this.desktop, { ...this.target, window });
+    return new App(this.desktop, { ...this.target, window }, this.drawn);
   }
   menu(path, options) {
     return this.desktop.act({ op: "menu", path, ...this.fields(options), ...WHOLE_APP });
@@ -1911,17 +1945,17 @@ class Locator extends Scope {
       throw new RangeError("nth takes a whole number from 0.");
     if (parseSelector(String(this)).steps.at(-1)?.nth)
       throw new RangeError(`${this} has a position already.`);
-    return new Locator(this.desktop, { ...this.target, selector });
+    return new Locator(this.desktop, { ...this.target, selector }, this.drawn);
   }
   first() {
     return this.nth(0);
   }
   click(options) {
     const { kind, modifiers } = options ?? {};
-    return this.desktop.act({ op: "click", kind, modifiers, ...this.fields(options) });
+    return this.desktop.act({ op: "click", kind, modifiers, ...this.drawn, ...this.fields(options) });
   }
   hover(options) {
-    return this.desktop.act({ op: "hover", ...this.fields(options) });
+    return this.desktop.act({ op: "hover", ...this.drawn, ...this.fields(options) });
   }
   fill(text, options) {
     return this.desktop.act({ op: "type", text, secure: options?.secure, ...this.fields(options) });
@@ -1944,6 +1978,7 @@ class Locator extends Scope {
     const elsewhere = isElsewhere && { to_app: end.app, to_window: end.window };
     return this.desktop.act({
       op: "drag",
+      ...this.drawn,
       ...start,
       ...elsewhere,
       from: { selector },
@@ -1972,7 +2007,12 @@ class Locator extends Scope {
     return this.target.selector ?? "";
   }
   async read(op, { timeout } = {}, more = {}) {
-    const { data } = await this.desktop.client({ op, ...this.fields({ timeout }), ...more });
+    const { data } = await this.desktop.client({
+      op,
+      ...this.drawn,
+      ...this.fields({ timeout }),
+      ...more
+    });
     if (!data.truncated)
       return data;
     const message = `Only a part of ${this} could be read.`;
@@ -2015,9 +2055,9 @@ class Assertions {
     return new Assertions(this.locator, !this.isNegated);
   }
   toBeVisible(options) {
-    const { desktop, target } = this.locator;
+    const { desktop, target, drawn } = this.locator;
     return this.retry("be visible", options, async () => {
-      await desktop.client({ op: "wait", ...target, gone: this.isNegated, timeout_ms: 0 });
+      await desktop.client({ op: "wait", ...target, ...drawn, gone: this.isNegated, timeout_ms: 0 });
       return { holds: !this.isNegated, seen: "" };
     });
   }

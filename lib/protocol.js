@@ -25,6 +25,7 @@ __export(exports_fields, {
   menuPath: () => menuPath,
   narrowing: () => narrowing,
   nonblank: () => nonblank,
+  ocrOptions: () => ocrOptions,
   pid: () => pid,
   place: () => place,
   point: () => point,
@@ -105,6 +106,8 @@ var LIMITS = {
   chords: 256,
   formFields: 256,
   imageBytes: 10 * MiB,
+  ocrPhrases: 5000,
+  ocrStartMs: 60000,
   snapshots: 256,
   snapshotMs: 600000,
   snapshotElements: 200000,
@@ -323,6 +326,13 @@ var place = {
 };
 var dragEnd = either("a point of fractions, or an object naming one element or point", point, object({}, place));
 var where = { snapshot, app, window, timeout_ms };
+var ocrOptions = {
+  ocr: described("Also use text that is only drawn", boolean),
+  ocr_languages: list(string(2, 32, {
+    pattern: "^[A-Za-z]{2,3}([_-][A-Za-z0-9]+)*$",
+    title: "a language tag such as de or zh-Hant"
+  }), 1, 8)
+};
 var actionOptions = {
   observe: described("Add a fresh snapshot and what changed", boolean),
   once: described("A key that makes the action safe to repeat", nonblank(256))
@@ -330,7 +340,7 @@ var actionOptions = {
 var narrowing = { only_apps: list(string(1, 256), 0, 1e4) };
 
 // cli/protocol/operations.ts
-var { app: app2, text: text2, window: window2, where: where2, control: control2, place: place2, query: query2, actionOptions: actionOptions2, timeout_ms: timeout_ms2 } = exports_fields;
+var { app: app2, text: text2, window: window2, where: where2, control: control2, place: place2, query: query2, actionOptions: actionOptions2, ocrOptions: ocrOptions2, timeout_ms: timeout_ms2 } = exports_fields;
 var WHERE = ["snapshot", "app"];
 var CONTROL = ["element", "selector", "label"];
 var imageFormat = choice(["png", "jpeg"]);
@@ -388,6 +398,7 @@ var OPERATIONS = {
       pixels: described("A screenshot and no elements", boolean),
       diff: described("Add what changed since this snapshot_id", snapshot),
       offscreen: described("Also what is scrolled out of view", boolean),
+      ...ocrOptions2,
       keep: described("When false, the host keeps no snapshot to act on", boolean),
       attributes: described("Add each element's native attributes", boolean),
       reusable: described("Actions do not spend it; each still checks its element again", boolean),
@@ -404,7 +415,14 @@ var OPERATIONS = {
     kind: "read",
     summary: "List every match, also those scrolled out of view",
     required: { app: app2 },
-    optional: { window: window2, ...query2, max: integer(1, LIMITS.treeNodes), reusable: boolean, timeout_ms: timeout_ms2 },
+    optional: {
+      window: window2,
+      ...query2,
+      ...ocrOptions2,
+      max: integer(1, LIMITS.treeNodes),
+      reusable: boolean,
+      timeout_ms: timeout_ms2
+    },
     oneOf: [["selector", "label"]]
   },
   wait: {
@@ -414,6 +432,7 @@ var OPERATIONS = {
     optional: {
       window: window2,
       ...query2,
+      ...ocrOptions2,
       gone: boolean,
       value: text2(0),
       timeout_ms: timeout_ms2,
@@ -443,6 +462,7 @@ var OPERATIONS = {
     optional: {
       ...where2,
       ...control2,
+      ...ocrOptions2,
       rows: rowCursor,
       selection: described("Only what is selected", boolean)
     },
@@ -480,12 +500,19 @@ var OPERATIONS = {
   },
   click: input("Click an element or a point", {}, {
     ...place2,
+    ...ocrOptions2,
     kind: choice(DESKTOP_CLICKS),
     modifiers: described("Keys to hold: shift, mod", list(string(1, 16), 1, 4))
   }),
-  hover: input("Move the pointer over an element or a point", {}, place2),
-  scroll: input("Turn the wheel over an element or a point", { direction: choice(DESKTOP_DIRECTIONS) }, { ...place2, amount: integer(1, 20) }),
-  drag: input("Drag from one element or point to another", { from: dragEnd, to: dragEnd }, { button: choice(DESKTOP_BUTTONS), duration_ms: integer(1, 1e4), to_app: app2, to_window: window2 }),
+  hover: input("Move the pointer over an element or a point", {}, { ...place2, ...ocrOptions2 }),
+  scroll: input("Turn the wheel over an element or a point", { direction: choice(DESKTOP_DIRECTIONS) }, { ...place2, ...ocrOptions2, amount: integer(1, 20) }),
+  drag: input("Drag from one element or point to another", { from: dragEnd, to: dragEnd }, {
+    ...ocrOptions2,
+    button: choice(DESKTOP_BUTTONS),
+    duration_ms: integer(1, 1e4),
+    to_app: app2,
+    to_window: window2
+  }),
   type: input("Replace a field's value", { text: text2(0) }, { ...control2, secure }),
   insert: input("Insert text at the caret", { text: text2(1) }, { secure, method: choice(["paste", "keys"]), char_delay_ms: integer(0, 250) }),
   select: input("Select text in a field", { text: text2(1) }, { ...control2, prefix: string(0, 2048), suffix: string(0, 2048), selection: choice(DESKTOP_SELECTIONS) }),

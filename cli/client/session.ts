@@ -28,6 +28,8 @@ export class NoHost extends DesktopError {
 const GREETING_MS = 5_000;
 /** How long past its own deadline, or past a cancel, a host may take to answer. */
 const GRACE_MS = 5_000;
+/** Only Vision is slow to load, and the host stops its clock meanwhile. */
+const OCR_START_MS = process.platform === "darwin" ? LIMITS.ocrStartMs : 0;
 
 /** One connection to a host. Whoever owns the link feeds it through `receive` and `lost`. */
 export class Session {
@@ -94,7 +96,12 @@ export class Session {
       return failure(op, errorBody(error), refused);
     }
     const waitMs = "timeout_ms" in request && typeof request.timeout_ms === "number" ? request.timeout_ms : 0;
-    const answer = await this.exchange(id, line, waitMs + LIMITS.deadlineMs + GRACE_MS, signal);
+    const answer = await this.exchange(
+      id,
+      line,
+      waitMs + LIMITS.deadlineMs + OCR_START_MS + GRACE_MS,
+      signal,
+    );
     if (!(answer instanceof DesktopError)) return answer as Reply<O>;
     this.hasLostReply = true;
     return failure(op, errorBody(answer), unknown);

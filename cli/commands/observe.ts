@@ -6,7 +6,7 @@ import { print, printJson } from "../terminal/streams.ts";
 import { escapeControls } from "../terminal/text.ts";
 import { ask, askForPart, printOutline, printResult } from "./shared/ask.ts";
 import { imageFile, imageOutput } from "./shared/files.ts";
-import { APP_ARGUMENT, TEXT_FLAG, TIMEOUT, WINDOW_FLAG } from "./shared/flags.ts";
+import { APP_ARGUMENT, OCR_FLAGS, ocrOf, TEXT_FLAG, TIMEOUT, WINDOW_FLAG } from "./shared/flags.ts";
 
 export const observe = defineCommand({
   meta: { description: "Take a snapshot of what one window shows" },
@@ -28,6 +28,7 @@ export const observe = defineCommand({
       excludes: ["find", "within", "annotate", "diff"],
     }),
     diff: option(SNAP, "Show what appeared, went and changed since this snapshot"),
+    ...OCR_FLAGS,
     timeout: option(TIMEOUT, "Wait this long for the app and its window"),
     ...TEXT_FLAG,
   },
@@ -55,7 +56,14 @@ export const observe = defineCommand({
       max: max ?? (find ? LIMITS.treeNodes : undefined),
     };
     const picture = { screenshot: file?.format, annotate, pixels };
-    const request = { op: "observe", ...scope, ...picture, diff: earlier?.id, timeout_ms: timeout } as const;
+    const request = {
+      op: "observe",
+      ...scope,
+      ...picture,
+      ...ocrOf(args),
+      diff: earlier?.id,
+      timeout_ms: timeout,
+    } as const;
     const { image, ...snapshot } = await askForPart(request, `Reading ${app}`);
     await printResult({ ...snapshot, image: image && file?.save(image) }, json, () => printOutline(snapshot));
     if (snapshot.capture_warning) await notify("warn", snapshot.capture_warning);

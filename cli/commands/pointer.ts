@@ -4,10 +4,10 @@ import type { Place } from "../protocol/requests.ts";
 import { DESKTOP_BUTTONS, DESKTOP_CLICKS, DESKTOP_DIRECTIONS } from "../protocol/vocabulary.ts";
 import { defineAction } from "./shared/action.ts";
 import type { Where } from "./shared/choose-target.ts";
-import { APP, POINT_FLAGS, TARGET_ARGUMENT, TARGET_FLAGS, WHERE_FLAGS } from "./shared/flags.ts";
+import { APP, OCR_FLAGS, POINT_FLAGS, TARGET_ARGUMENT, TARGET_FLAGS, WHERE_FLAGS } from "./shared/flags.ts";
 import { placeNamed, targetOf, whereOf } from "./shared/where.ts";
 
-const flags = { ...TARGET_FLAGS, ...POINT_FLAGS };
+const flags = { ...TARGET_FLAGS, ...POINT_FLAGS, ...OCR_FLAGS };
 
 // biome-ignore format: a table
 const SCROLLABLE = ["scrollArea", "document", "table", "list", "tree", "textField", "terminal", "canvas"] as const;
@@ -87,6 +87,7 @@ export const drag = defineAction({
     button: option(oneOf("BUTTON", DESKTOP_BUTTONS), "Which button to hold (default: left)"),
     duration: option(duration(10_000), "How long the move takes"),
     ...WHERE_FLAGS,
+    ...OCR_FLAGS,
   },
   examples: {
     "Move a card on a board": `desktop drag 'listItem "Pay rent"' 'list "Done"' --app Chromium`,

@@ -2,13 +2,17 @@ import { defineCommand, type Input, option, positional, toggle } from "../framew
 import { integer, SELECTOR, text } from "../framework/values.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Result, Snapshot } from "../protocol/results.ts";
+import { notify } from "../terminal/notice.ts";
 import { isTerminal, print, STDOUT, write } from "../terminal/streams.ts";
 import { aligned, tsv } from "../terminal/table.ts";
 import { rawText } from "../terminal/text.ts";
+import { quote } from "../tree/spelling.ts";
 import { askForPart, printOutline, printResult } from "./shared/ask.ts";
 import {
   APP,
   LABEL_FLAGS,
+  OCR_FLAGS,
+  ocrOf,
   TARGET_ARGUMENT,
   TARGET_FLAGS,
   TEXT_FLAG,
@@ -23,6 +27,7 @@ const SEARCH_ARGS = {
   app: option(APP, "The app to look in", { required: true }),
   ...WINDOW_FLAG,
   ...LABEL_FLAGS,
+  ...OCR_FLAGS,
 };
 
 function searchOf({
@@ -33,8 +38,9 @@ function searchOf({
   role,
   within,
   timeout,
+  ...others
 }: Input<typeof SEARCH_ARGS & typeof TIMEOUT_FLAG>) {
-  return { app, window, selector, label, role, within, timeout_ms: timeout };
+  return { app, window, selector, label, role, within, timeout_ms: timeout, ...ocrOf(others) };
 }
 
 export const find = defineCommand({
@@ -98,6 +104,7 @@ export const read = defineCommand({
       "Only the selected text or rows; with no TARGET, where the focus is. Exit 1 if there are none",
     ),
     ...TARGET_FLAGS,
+    ...OCR_FLAGS,
   },
   examples: {
     "Keep a document's text in a variable": "text=$(desktop read textField --app Mousepad)",
@@ -129,6 +136,10 @@ export const read = defineCommand({
       text: parts.map(({ text }) => text).join("\n"),
       rows: part.rows && parts.flatMap(({ rows = [] }) => rows),
     };
+    if (whole.doubtful && !args.json) {
+      const some = whole.doubtful.slice(0, 10).map(quote).join(", ");
+      await notify("warn", `These may be misread: ${some}${whole.doubtful.length > 10 ? ", …" : ""}`);
+    }
     await printResult(whole, args.json, ({ rows, text }) => {
       if (rows) print(forPerson ? aligned(rows, Infinity) : tsv(rows));
       else write(STDOUT, rawText(text, forPerson));

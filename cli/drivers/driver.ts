@@ -139,6 +139,25 @@ export interface Capture extends Size {
   bounds: Rect;
 }
 
+/** One byte a pixel, row by row; 0 is black. */
+export interface GreyImage extends Size {
+  pixels: Uint8Array;
+}
+
+/** What an engine made of one line. The text is empty where it found none. */
+export interface Reading {
+  text: string;
+  /** From 0 to 1. Below 0.6 it may well be misread. */
+  confidence: number;
+}
+
+export interface Recognition {
+  /** Each shows one line of text, black on white. */
+  lines: GreyImage[];
+  /** BCP 47 tags. With none the engine chooses. */
+  languages: string[];
+}
+
 export type ClipboardContent =
   | { format: "text"; text: string }
   /** `data` is base64. */
@@ -221,6 +240,10 @@ export interface Driver {
   commandWindow(request: InWindow & WindowCommand): Promise<void>;
   /** That window alone, even when covered. */
   capture(request: InWindow): Promise<Capture>;
+  /** Each line, read on this machine. Rejects with `MISSING_PROGRAM` for an engine or language that is not installed. */
+  recognize(request: Recognition): Promise<Reading[]>;
+  /** Resolves once the engine has loaded. The wait counts against no timeout. */
+  prepareRecognition?(): Promise<void>;
 
   tree(query: TreeQuery): Promise<Tree>;
   /** Each object read afresh in full, or null where it is gone. */

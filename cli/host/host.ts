@@ -13,6 +13,8 @@ import { Job, within } from "./core/job.ts";
 import { Lanes } from "./core/lanes.ts";
 import { IdleGc } from "./idle-gc.ts";
 import { Journal } from "./journal/journal.ts";
+import { TextReader } from "./ocr/reader.ts";
+import { type OcrSettings, WindowText } from "./ocr/window-text.ts";
 import { answer } from "./operations.ts";
 import { ElementIds } from "./snapshots/element-ids.ts";
 import { SnapshotStore } from "./snapshots/store.ts";
@@ -39,13 +41,26 @@ const BAD_FRAME = 'A frame is one line of JSON: {"id":1,"request":{"op":"apps"}}
 export function createHost({ driver, socket }: { driver: Driver; socket: string }): Host {
   const allowList = new AllowList();
   const seen: SeenApps = new Map();
+  const reader = new TextReader(driver);
+  const snapshots = new SnapshotStore();
+  const accessFor = (
+    request: Pick<Request, "only_apps"> & OcrSettings & { snapshot?: string; diff?: string } = {},
+    job?: Job,
+  ): Access => {
+    const earlier = snapshots.find(request.snapshot ?? request.diff ?? "")?.facts.ocr;
+    const { ocr = earlier?.ocr, ocr_languages = earlier?.ocr_languages } = request;
+    const prepare = (): Promise<void> | undefined =>
+      driver.prepareRecognition && job?.excuse(driver.prepareRecognition(), LIMITS.ocrStartMs);
+    const drawn = new WindowText(driver, reader, { ocr, ocr_languages }, prepare);
+    return new Access(driver, allowList, seen, drawn, request);
+  };
   const services: Omit<Context, "access" | "job"> = {
-    snapshots: new SnapshotStore(),
+    snapshots,
     watches: new WatchStore(),
     ids: new ElementIds(),
     lanes: new Lanes(),
     journal: new Journal(),
-    clipboard: new ClipboardLoan(driver, new Access(driver, allowList, seen)),
+    clipboard: new ClipboardLoan(driver, accessFor()),
     reload: () => allowList.reload(),
     status: () => ({
       pid: process.pid,
@@ -80,7 +95,7 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
       const contextFor = (checked: Request): Context => ({
         ...services,
         job,
-        access: new Access(driver, allowList, seen, checked),
+        access: accessFor(checked, job),
       });
       const answered = answer(request, job, contextFor).then((reply) => {
         job.finish();

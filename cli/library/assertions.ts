@@ -47,10 +47,10 @@ export class Assertions {
 
   /** At least one element matches, if only scrolled out of view. */
   toBeVisible(options?: WaitOptions): Promise<void> {
-    const { desktop, target } = this.locator;
+    const { desktop, target, drawn } = this.locator;
     return this.retry("be visible", options, async () => {
       // Only the host knows whether it could look everywhere that the element might be.
-      await desktop.client({ op: "wait", ...target, gone: this.isNegated, timeout_ms: 0 });
+      await desktop.client({ op: "wait", ...target, ...drawn, gone: this.isNegated, timeout_ms: 0 });
       return { holds: !this.isNegated, seen: "" };
     });
   }

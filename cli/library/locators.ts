@@ -21,6 +21,13 @@ export interface ActionOptions extends WaitOptions {
 
 export interface ConnectOptions extends Omit<DesktopConfig, "maxTextBytes">, WaitOptions {}
 
+export interface AppOptions {
+  /** Locators also find text that a window only draws. A window with no tree needs no option. */
+  ocr?: boolean;
+  /** The languages of drawn text, as BCP 47 tags. */
+  languages?: string[];
+}
+
 /** What an action throws unless it completed. */
 export class ActionError extends Error {
   override readonly name = "ActionError";
@@ -37,7 +44,7 @@ export class ActionError extends Error {
 }
 
 export function describeError({ code, message, candidates = [], hint }: ErrorBody): string {
-  const advice = hint?.replace(/--(secure|timeout|once)\b/g, "the option $1");
+  const advice = hint?.replace(/--(secure|timeout|once|ocr)\b/g, "the option $1");
   return [`${message} [${code}]`, ...candidates.map((line) => `  ${line}`), advice]
     .filter(Boolean)
     .join("\n");
@@ -59,8 +66,8 @@ export class Desktop {
   }
 
   /** A running app, by name, id or pid. It is looked up anew at each use. */
-  app(name: string | number): App {
-    return new App(this, { app: String(name) });
+  app(name: string | number, { ocr, languages }: AppOptions = {}): App {
+    return new App(this, { app: String(name) }, { ocr, ocr_languages: languages });
   }
 
   /** Starts an installed app and waits for its window. */
@@ -83,13 +90,14 @@ abstract class Scope {
     readonly desktop: Desktop,
     /** The request fields that name it. */
     readonly target: { app: string; window?: string | number; selector?: string },
+    readonly drawn: Pick<Request<"read">, "ocr" | "ocr_languages"> = {},
   ) {}
 
   /** By a selector, as the commands take it. Nothing is looked up until the locator is used. */
   locator(selector: string): Locator {
     const outer = this.target.selector;
     const whole = outer === undefined ? selector : `${asSteps(outer)} > ${asSteps(selector)}`;
-    return new Locator(this.desktop, { ...this.target, selector: whole });
+    return new Locator(this.desktop, { ...this.target, selector: whole }, this.drawn);
   }
 
   getByRole(role: Role, { name }: { name?: string | RegExp } = {}): Locator {
@@ -137,7 +145,7 @@ const asLabel = (label: string | RegExp): string =>
 export class App extends Scope {
   /** One window, by id or title. Without this it is an open menu, else the dialog on top, else the main one. */
   window(window: string | number): App {
-    return new App(this.desktop, { ...this.target, window });
+    return new App(this.desktop, { ...this.target, window }, this.drawn);
   }
 
   /** Chooses a menu item by its titles: `["File", "Save"]`. */
@@ -191,7 +199,7 @@ export class Locator extends Scope {
     // A step has one position, and a second would replace the first.
     if (parseSelector(String(this)).steps.at(-1)?.nth)
       throw new RangeError(`${this} has a position already.`);
-    return new Locator(this.desktop, { ...this.target, selector });
+    return new Locator(this.desktop, { ...this.target, selector }, this.drawn);
   }
 
   first(): Locator {
@@ -200,11 +208,11 @@ export class Locator extends Scope {
 
   click(options?: ActionOptions & Pick<Request<"click">, "kind" | "modifiers">): Promise<Report> {
     const { kind, modifiers } = options ?? {};
-    return this.desktop.act({ op: "click", kind, modifiers, ...this.fields(options) });
+    return this.desktop.act({ op: "click", kind, modifiers, ...this.drawn, ...this.fields(options) });
   }
 
   hover(options?: ActionOptions): Promise<Report> {
-    return this.desktop.act({ op: "hover", ...this.fields(options) });
+    return this.desktop.act({ op: "hover", ...this.drawn, ...this.fields(options) });
   }
 
   /** Replaces a field's text. A password field needs `secure`. */
@@ -235,6 +243,7 @@ export class Locator extends Scope {
     const elsewhere = isElsewhere && { to_app: end.app, to_window: end.window };
     return this.desktop.act({
       op: "drag",
+      ...this.drawn,
       ...start,
       ...elsewhere,
       from: { selector },
@@ -274,7 +283,12 @@ export class Locator extends Scope {
     { timeout }: WaitOptions = {},
     more = {},
   ): Promise<DesktopData<O>> {
-    const { data } = await this.desktop.client<"read" | "find">({ op, ...this.fields({ timeout }), ...more });
+    const { data } = await this.desktop.client<"read" | "find">({
+      op,
+      ...this.drawn,
+      ...this.fields({ timeout }),
+      ...more,
+    });
     if (!data.truncated) return data as DesktopData<O>;
     const message = `Only a part of ${this} could be read.`;
     throw new ReadError({ code: "RESULT_INCOMPLETE", message, hint: data.truncation_hint });

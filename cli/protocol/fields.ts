@@ -111,6 +111,19 @@ export const dragEnd = either(
 /** The window to act in: a snapshot's, or an app's as it is now. */
 export const where = { snapshot, app, window, timeout_ms };
 
+/** Taken by the requests that can use text that was read from pixels. */
+export const ocrOptions = {
+  ocr: described("Also use text that is only drawn", boolean),
+  ocr_languages: list(
+    string(2, 32, {
+      pattern: "^[A-Za-z]{2,3}([_-][A-Za-z0-9]+)*$",
+      title: "a language tag such as de or zh-Hant",
+    }),
+    1,
+    8,
+  ),
+};
+
 /** Taken by every action. */
 export const actionOptions = {
   observe: described("Add a fresh snapshot and what changed", boolean),

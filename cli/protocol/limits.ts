@@ -37,6 +37,10 @@ export const LIMITS = {
   chords: 256,
   formFields: 256,
   imageBytes: 10 * MiB,
+  /** Labels, cells and icons in one window that is read from its pixels. */
+  ocrPhrases: 5_000,
+  /** How long the engine may take to load, on top of any timeout. */
+  ocrStartMs: 60_000,
   snapshots: 256,
   snapshotMs: 600_000,
   /** Elements held by all snapshots together; the oldest snapshots go first. */

@@ -57,6 +57,8 @@ export interface Window {
   document?: string;
   /** Why its tree cannot be read now, such as "it is on another Space". */
   unreadable?: string;
+  /** Beside `unreadable`: no tree is going to come, so it is read from its pixels. */
+  treeless?: boolean;
   /** The next step for `unreadable`, where the driver knows one. */
   remedy?: string;
 }
@@ -95,6 +97,8 @@ export interface Node {
   represents?: Pick<App, "name" | "bundleId">;
   /** Why part of what it shows is not in the tree, such as "it draws its icons itself". */
   unread?: string;
+  /** Set by the host on text that it has read from pixels. Nothing but its label and bounds is known. */
+  ocr?: "sure" | "doubtful";
   /** Screen points. */
   bounds?: Rect;
   visibility: Visibility;

@@ -22,7 +22,7 @@ export interface Operation {
   oneOf?: readonly (readonly string[])[];
 }
 
-const { app, text, window, where, control, place, query, actionOptions, timeout_ms } = field;
+const { app, text, window, where, control, place, query, actionOptions, ocrOptions, timeout_ms } = field;
 const WHERE = ["snapshot", "app"] as const;
 const CONTROL = ["element", "selector", "label"] as const;
 
@@ -95,6 +95,7 @@ export const OPERATIONS = {
       pixels: described("A screenshot and no elements", boolean),
       diff: described("Add what changed since this snapshot_id", field.snapshot),
       offscreen: described("Also what is scrolled out of view", boolean),
+      ...ocrOptions,
       keep: described("When false, the host keeps no snapshot to act on", boolean),
       attributes: described("Add each element's native attributes", boolean),
       reusable: described("Actions do not spend it; each still checks its element again", boolean),
@@ -111,7 +112,14 @@ export const OPERATIONS = {
     kind: "read",
     summary: "List every match, also those scrolled out of view",
     required: { app },
-    optional: { window, ...query, max: integer(1, LIMITS.treeNodes), reusable: boolean, timeout_ms },
+    optional: {
+      window,
+      ...query,
+      ...ocrOptions,
+      max: integer(1, LIMITS.treeNodes),
+      reusable: boolean,
+      timeout_ms,
+    },
     oneOf: [["selector", "label"]],
   },
   wait: {
@@ -121,6 +129,7 @@ export const OPERATIONS = {
     optional: {
       window,
       ...query,
+      ...ocrOptions,
       gone: boolean,
       value: text(0),
       timeout_ms,
@@ -150,6 +159,7 @@ export const OPERATIONS = {
     optional: {
       ...where,
       ...control,
+      ...ocrOptions,
       rows: field.rowCursor,
       selection: described("Only what is selected", boolean),
     },
@@ -191,20 +201,27 @@ export const OPERATIONS = {
     {},
     {
       ...place,
+      ...ocrOptions,
       kind: choice(DESKTOP_CLICKS),
       modifiers: described("Keys to hold: shift, mod", list(string(1, 16), 1, 4)),
     },
   ),
-  hover: input("Move the pointer over an element or a point", {}, place),
+  hover: input("Move the pointer over an element or a point", {}, { ...place, ...ocrOptions }),
   scroll: input(
     "Turn the wheel over an element or a point",
     { direction: choice(DESKTOP_DIRECTIONS) },
-    { ...place, amount: integer(1, 20) },
+    { ...place, ...ocrOptions, amount: integer(1, 20) },
   ),
   drag: input(
     "Drag from one element or point to another",
     { from: field.dragEnd, to: field.dragEnd },
-    { button: choice(DESKTOP_BUTTONS), duration_ms: integer(1, 10_000), to_app: app, to_window: window },
+    {
+      ...ocrOptions,
+      button: choice(DESKTOP_BUTTONS),
+      duration_ms: integer(1, 10_000),
+      to_app: app,
+      to_window: window,
+    },
   ),
   type: input("Replace a field's value", { text: text(0) }, { ...control, secure }),
   insert: input(

@@ -93,6 +93,10 @@ export interface Element {
   is_secure?: true;
   /** Scrolled out of view. */
   is_offscreen?: true;
+  /** Text that was read from the window's pixels. Whether it is a control, and an enabled one, is not known. */
+  is_ocr?: true;
+  /** With `is_ocr`: it may be misread. */
+  is_doubtful?: true;
   /** The label or value is longer; `read` gives all of it. */
   is_text_cut?: true;
   actions?: string[];
@@ -312,6 +316,8 @@ interface ReadResults {
     truncation_hint?: string;
     /** For a request with `rows`: the fields of the request that reads the next rows, while there are any. */
     next?: { snapshot?: string; element?: string; rows: RowCursor };
+    /** The parts of the text that were read from pixels and may be misread. */
+    doubtful?: string[];
   };
   screenshot: Pick<Snapshot, "application_name" | "window_title" | "target_receipt"> & {
     image: Image;

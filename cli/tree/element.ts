@@ -34,6 +34,8 @@ export function elementOf(
     is_expanded: node.expanded,
     is_secure: node.secure || undefined,
     is_offscreen: node.visibility === "scrolled" || undefined,
+    is_ocr: node.ocr && true,
+    is_doubtful: node.ocr === "doubtful" || undefined,
     is_text_cut: isLong(fullLabelOf(node)) || (!node.secure && isLong(node.value)) || undefined,
     actions: node.actions?.length ? node.actions : undefined,
   };

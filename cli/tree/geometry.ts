@@ -25,3 +25,28 @@ export const sameSize = (a: Size, b: Size): boolean => a.width === b.width && a.
 export const samePosition = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
 export const sameRect = (a?: Rect, b?: Rect): boolean =>
   Boolean(a && b && samePosition(a, b) && sameSize(a, b));
+
+/** The smallest area that holds all of these, of which there is at least one. */
+export function union(areas: Rect[]): Rect {
+  return areas.reduce((a, b) => {
+    const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+    const width = Math.max(a.x + a.width, b.x + b.width) - x;
+    return { x, y, width, height: Math.max(a.y + a.height, b.y + b.height) - y };
+  });
+}
+
+/** Sorts things into lines from top to bottom, each from left to right. */
+export function linesAmong<T>(things: T[], areaOf: (thing: T) => Rect): T[][] {
+  const middleOf = (thing: T): number => areaOf(thing).y + areaOf(thing).height / 2;
+  const lines: T[][] = [];
+  let end = Number.NEGATIVE_INFINITY;
+  for (const thing of things.toSorted((a, b) => middleOf(a) - middleOf(b))) {
+    const { y, height } = areaOf(thing);
+    if (middleOf(thing) >= end) {
+      lines.push([]);
+      end = y + height;
+    }
+    lines.at(-1)?.push(thing);
+  }
+  return lines.map((line) => line.sort((a, b) => areaOf(a).x - areaOf(b).x));
+}

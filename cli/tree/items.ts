@@ -126,7 +126,7 @@ function speakers(nodes: TreeNode[], labels: string[]): boolean[] {
     labelAbove[index] = label || above;
     if (index === 0 || isControl(node) || node.focused || node.editable || CONTENT.has(node.role))
       return true;
-    if (node.value || node.checked !== undefined || node.modal || node.unread) return true;
+    if (node.value || node.checked !== undefined || node.modal || node.unread || node.ocr) return true;
     if (node.role === "listItem" && node.selected !== undefined) return true;
     if (!label) return Boolean(node.actions?.includes("press"));
     // A button's caption is often a child that says the same again.

@@ -14,7 +14,7 @@ import {
 } from "./selector.ts";
 
 const HOLDS: Record<State, (node: Node) => boolean | undefined> = {
-  enabled: (node) => node.enabled,
+  enabled: (node) => node.enabled && !node.ocr,
   disabled: (node) => !node.enabled,
   focused: (node) => node.focused,
   checked: (node) => node.checked,
@@ -25,6 +25,8 @@ const HOLDS: Record<State, (node: Node) => boolean | undefined> = {
   collapsed: (node) => node.expanded === false,
   secure: (node) => node.secure,
   offscreen: (node) => node.visibility === "scrolled",
+  ocr: (node) => node.ocr !== undefined,
+  doubtful: (node) => node.ocr === "doubtful",
 };
 
 /** Every match, in reading order. With `only`, the last step sees no other nodes. */

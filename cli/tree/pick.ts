@@ -1,5 +1,6 @@
 import { DesktopError } from "../protocol/errors.ts";
 import type { Node } from "../protocol/model.ts";
+import { misreadingsOf } from "./doubt.ts";
 import { ancestorsOf, type Item, insideOf, isControl, isEntry } from "./items.ts";
 import { nearest } from "./labels.ts";
 import { matchesOf } from "./match.ts";
@@ -60,12 +61,27 @@ export function preferred(all: Item[]): Item[] {
 export function pickOne(items: Item[], matches: Item[], selector: Selector): Item {
   const [first, ...others] = preferred(matches);
   if (!first) throw noMatch(items, selector);
-  if (others.length === 0) return first;
+  if (others.length === 0) return unlessDoubtful(items, first, selector);
   throw new DesktopError(
     "AMBIGUOUS_TARGET",
     `${others.length + 1} elements match ${spell(selector)}.`,
     "Use a selector that picks one alone.",
     candidatesOf(items, [first, ...others]),
+  );
+}
+
+/** A reading of pixels is no target while it, or one that may be its twin, is in doubt. A position settles that. */
+function unlessDoubtful(items: Item[], match: Item, selector: Selector): Item {
+  const { nth, states = [] } = selector.steps.at(-1) ?? {};
+  const doubtful =
+    match.node.ocr && !nth && !states.includes("doubtful") ? misreadingsOf(items, match.label) : [];
+  if (doubtful.length === 0) return match;
+  const candidates = candidatesOf(items, [...new Set([match, ...doubtful])]);
+  throw new DesktopError(
+    "AMBIGUOUS_TARGET",
+    `The pixels do not show for certain which text is ${spell(selector)}.`,
+    "Look at: desktop observe APP --screenshot shot.png --annotate. Then give a candidate or an element id.",
+    candidates.map((each) => (/\[nth=\d+\]$/.test(each) ? each : `${each} [nth=1]`)),
   );
 }
 

@@ -5,7 +5,7 @@ import { ROLES, type Role } from "../protocol/vocabulary.ts";
 // biome-ignore format: a table
 export const STATES = [
   "enabled", "disabled", "focused", "checked", "unchecked", "mixed", "selected", "expanded", "collapsed",
-  "secure", "offscreen",
+  "secure", "offscreen", "ocr", "doubtful",
 ] as const;
 export const ATTRIBUTES = ["identifier", "value", "placeholder", "description", "url", "level"] as const;
 

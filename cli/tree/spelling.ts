@@ -22,6 +22,8 @@ export function statesOf(element: Element): string[] {
     expanded: element.is_expanded,
     secure: element.is_secure,
     offscreen: element.is_offscreen,
+    ocr: element.is_ocr,
+    doubtful: element.is_doubtful,
   };
   return Object.entries(states).flatMap(([name, holds]) => (holds ? [`[${name}]`] : []));
 }

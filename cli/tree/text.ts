@@ -1,4 +1,6 @@
 import type { Node, TreeNode } from "../protocol/model.ts";
+import type { Rect } from "../protocol/results.ts";
+import { linesAmong } from "./geometry.ts";
 import { fullLabelOf, isControl, isRow } from "./items.ts";
 import { visibleText } from "./labels.ts";
 
@@ -84,8 +86,26 @@ export function linesOf(branch: Branch): string[] {
   if (!label && node.checked !== undefined) return [switchText(node)];
   if (label && (isControl(node) || node.role === "heading")) return [label];
   // A container's label is often its children's text run together, so theirs is the better copy.
-  const inside = joined(children);
+  const drawn = children.flatMap(({ node: { ocr, name, bounds } }) =>
+    ocr && bounds ? [{ name, bounds }] : [],
+  );
+  const inside = [...joined(children.filter((child) => !child.node.ocr)), ...laidOut(drawn)];
   return inside.length > 0 || !label ? inside : [label];
+}
+
+/** Text that was read from pixels, in the lines and columns that it was drawn in. */
+function laidOut(texts: { name: string; bounds: Rect }[]): string[] {
+  const total = (measure: (text: (typeof texts)[number]) => number): number =>
+    texts.reduce((sum, text) => sum + measure(text), 0);
+  // The ink of a text is a little narrower than its characters.
+  const character = total(({ bounds }) => bounds.width) / total(({ name }) => name.length - 0.2);
+  const left = Math.min(...texts.map(({ bounds }) => bounds.x));
+  return linesAmong(texts, ({ bounds }) => bounds).map((line) =>
+    line.reduce((text, { name, bounds }) => {
+      const column = Math.round((bounds.x - left) / character);
+      return text.padEnd(Math.max(column, text ? text.length + 2 : 0)) + name;
+    }, ""),
+  );
 }
 
 const hasMergedCell = ({ node, children }: Branch): boolean =>

@@ -2,7 +2,7 @@ import type { Command } from "../../framework/command.ts";
 import type { Manual, Section } from "../../framework/manual/page.ts";
 import { ERROR_MEANINGS } from "../../protocol/error-codes.ts";
 import { EXIT } from "../../terminal/exit.ts";
-import { ACTION_FLAGS, LABEL_FLAGS, POINT_FLAGS, WHERE_FLAGS } from "../shared/flags.ts";
+import { ACTION_FLAGS, LABEL_FLAGS, OCR_FLAGS, POINT_FLAGS, WHERE_FLAGS } from "../shared/flags.ts";
 import { AGENT_GUIDE } from "./agents.ts";
 
 const firstSteps = {
@@ -186,5 +186,5 @@ export const MANUAL: Manual = {
   },
   topicsFor,
   localize: (command) => command,
-  sharedFlags: { ...WHERE_FLAGS, ...LABEL_FLAGS, ...POINT_FLAGS, ...ACTION_FLAGS },
+  sharedFlags: { ...WHERE_FLAGS, ...LABEL_FLAGS, ...POINT_FLAGS, ...OCR_FLAGS, ...ACTION_FLAGS },
 };

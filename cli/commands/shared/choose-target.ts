@@ -7,7 +7,10 @@ import { outlineLine } from "../../tree/outline.ts";
 import { ask } from "./ask.ts";
 
 /** The fields of a request that name the window. */
-export type Where = Pick<Request<"click">, "snapshot" | "app" | "window" | "timeout_ms">;
+export type Where = Pick<
+  Request<"click">,
+  "snapshot" | "app" | "window" | "timeout_ms" | "ocr" | "ocr_languages"
+>;
 
 /** What the picker asks and offers. */
 export interface Purpose {
@@ -39,14 +42,9 @@ export async function chooseTarget(where: Where, purpose: Purpose): Promise<Wher
     : { snapshot: snapshot.snapshot_id, element: picked };
 }
 
-async function snapshotOf(
-  { snapshot, app = "", window, timeout_ms }: Where,
-  { reads }: Purpose,
-): Promise<Snapshot> {
+async function snapshotOf({ snapshot, app = "", ...others }: Where, { reads }: Purpose): Promise<Snapshot> {
   try {
-    return await (snapshot
-      ? ask({ op: "snapshot", snapshot })
-      : ask({ op: "observe", app, window, timeout_ms }));
+    return await (snapshot ? ask({ op: "snapshot", snapshot }) : ask({ op: "observe", app, ...others }));
   } catch (error) {
     throw error instanceof Failed && !reads ? new Failed({ outcome: "refused", ...error.report }) : error;
   }
@@ -55,6 +53,8 @@ async function snapshotOf(
 function offered({ search, ui_elements }: Snapshot, { roles = OPERABLE, reads }: Purpose): Element[] {
   if (search) return ui_elements;
   const usable = ui_elements.filter((element) => reads || element.is_enabled);
-  const fitting = usable.filter((element) => roles === "all" || roles.includes(element.role));
+  const fitting = usable.filter(
+    (element) => roles === "all" || element.is_ocr || roles.includes(element.role),
+  );
   return fitting.length > 0 ? fitting : usable;
 }

@@ -1,4 +1,4 @@
-import { option, positional, type Term, toggle, type Value } from "../../framework/command.ts";
+import { type Input, option, positional, type Term, toggle, type Value } from "../../framework/command.ts";
 import {
   duration,
   FILE,
@@ -11,6 +11,7 @@ import {
   WINDOW,
 } from "../../framework/values.ts";
 import { LIMITS, TEXT_LIMIT } from "../../protocol/limits.ts";
+import type { Request } from "../../protocol/requests.ts";
 import { ROLES } from "../../protocol/vocabulary.ts";
 
 /** For Tab. It never starts a host. */
@@ -54,6 +55,18 @@ export const LABEL_FLAGS = {
 };
 
 export const TARGET_FLAGS = { ...WHERE_FLAGS, ...LABEL_FLAGS };
+
+export const OCR_FLAGS = {
+  ocr: toggle("Also use text that the window only draws; a window with no tree needs no flag"),
+  "ocr-lang": option(nonblank("TAGS"), "The languages of drawn text, such as de or ja,en"),
+};
+
+export function ocrOf({
+  ocr,
+  "ocr-lang": tags,
+}: Partial<Input<typeof OCR_FLAGS>>): Pick<Request<"read">, "ocr" | "ocr_languages"> {
+  return { ocr, ocr_languages: tags?.split(/[\s,+]+/).filter(Boolean) };
+}
 
 export const POINT_FLAGS = {
   at: option(POINT, "A screen point inside the window, in place of TARGET", {

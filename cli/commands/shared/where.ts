@@ -4,9 +4,9 @@ import { usageError } from "../../terminal/exit.ts";
 import { isTerminal, STDERR, STDIN } from "../../terminal/streams.ts";
 import type { Purpose, Where } from "./choose-target.ts";
 import { isStdin } from "./files.ts";
-import type { LABEL_FLAGS, POINT_FLAGS, WHERE_FLAGS } from "./flags.ts";
+import { type LABEL_FLAGS, type OCR_FLAGS, ocrOf, type POINT_FLAGS, type WHERE_FLAGS } from "./flags.ts";
 
-type WhereInput = Input<typeof WHERE_FLAGS>;
+type WhereInput = Input<typeof WHERE_FLAGS> & Partial<Input<typeof OCR_FLAGS>>;
 type TargetInput = WhereInput & Partial<Input<typeof LABEL_FLAGS & typeof POINT_FLAGS>> & { target?: string };
 
 const ELEMENT_ID = /^e[1-9]\d*$/;
@@ -17,12 +17,12 @@ export function snapshotIsOnStdin({ app, snap = "-" }: WhereInput): boolean {
 
 async function resolve(input: WhereInput, acts: boolean): Promise<{ where: Where; filtered?: boolean }> {
   const { app, snap, window, timeout: timeout_ms } = input;
-  if (app) return { where: { app, window, timeout_ms } };
+  if (app) return { where: { app, window, timeout_ms, ...ocrOf(input) } };
   const hint = "Give --app APP or --snap SNAP, or pipe in the output of desktop observe.";
   if (!snap && isTerminal(STDIN)) throw usageError("Say where to act.", hint);
   const { readSnapshot } = await import("./saved-snapshot.ts");
   const { id, filtered } = await readSnapshot(snap ?? "-", acts);
-  return { where: { snapshot: id, timeout_ms }, filtered };
+  return { where: { snapshot: id, timeout_ms, ...ocrOf(input) }, filtered };
 }
 
 /** The fields that name the window. */

@@ -8,6 +8,7 @@ import { subscribe } from "./atspi/events.ts";
 import { accessibility, Hints, isRunning } from "./atspi/index.ts";
 import { ReadCache } from "./atspi/window-tree.ts";
 import { launching } from "./launching/index.ts";
+import { recognitionCheck, recognize } from "./tesseract.ts";
 import { openX11 } from "./x11/index.ts";
 
 /** Trees and their controls through AT-SPI; windows, input, pixels and the clipboard through X11. */
@@ -38,7 +39,8 @@ export async function openLinuxDriver(): Promise<Driver> {
     },
     ended: Promise.race([x11.ended, bus.ended]),
 
-    checks: async () => (await Promise.all([x11.checks(), busCheck(bus), switchCheck()])).flat(),
+    checks: async () =>
+      (await Promise.all([x11.checks(), busCheck(bus), switchCheck(), recognitionCheck()])).flat(),
     async requestPermission(permission) {
       if (permission === "accessibility") await enableAccessibility();
     },
@@ -52,6 +54,7 @@ export async function openLinuxDriver(): Promise<Driver> {
       return { ...driver, ...readsOf(() => cache) };
     },
     subscribe: (app, onChange) => subscribe(bus, app, onChange),
+    recognize,
     isRunning: async (app) => isRunning(app),
   };
   return driver;

@@ -21,7 +21,7 @@ const GRANTS: { permission: Permission; name: string; pane: string; needed: stri
     permission: "screenRecording",
     name: "screen recording",
     pane: "Screen & System Audio Recording",
-    needed: "take screenshots",
+    needed: "take screenshots and read text from pixels",
     optional: true,
   },
 ];

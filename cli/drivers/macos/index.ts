@@ -10,6 +10,7 @@ import { input } from "./input.ts";
 import { notifications } from "./notifications.ts";
 import { OtherApps } from "./other-apps.ts";
 import { Reader } from "./reading.ts";
+import { recognition } from "./recognize.ts";
 import { report } from "./report.ts";
 import type { Call, Runtime } from "./runtime.ts";
 import { ReadAhead } from "./walk.ts";
@@ -79,6 +80,7 @@ export function openMacDriver(runtime: Runtime): Driver {
     ...synthetic,
     ...clipboard(call),
     ...notifications(call),
+    ...recognition(call),
 
     readingAhead(likely) {
       const ahead = new ReadAhead(call, likely(apps.last));

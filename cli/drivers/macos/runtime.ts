@@ -168,6 +168,11 @@ interface Primitives {
   perform: [OnRef & { action: string }, null];
   set: [OnRef & { attribute: string; value: NativeValue; unchecked?: boolean }, null];
   capture: [{ app: Process; window: number }, Size & { png: string; frame: Rect }];
+  recognizeText: [
+    { png: string; languages: string[] },
+    { text: string; confidence: number; box: [x: number, y: number, width: number, height: number] }[],
+  ];
+  recognitionLanguages: [None, string[]];
   session: [
     { at?: Point; meansToPost: boolean },
     {

@@ -2,7 +2,7 @@ import { type Chord, NAMED_KEYS, parseChord } from "../../protocol/chords.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Node } from "../../protocol/model.ts";
 import type { Request } from "../../protocol/requests.ts";
-import { itemOf } from "../../tree/items.ts";
+import { isControl, itemOf } from "../../tree/items.ts";
 import type { Context } from "../context.ts";
 import { TargetChanged } from "../core/app-window.ts";
 import { NewWindows, nodeAfterInput } from "../input/effects.ts";
@@ -31,7 +31,7 @@ export async function key(context: Context, request: Request<"key">): Promise<Pl
     const target = yield* keyTarget(preparer, located);
     const { window, node } = target;
     // A menu takes keys as a whole, and so does a window when no snapshot says what they are for.
-    if (!node && located.snapshot && window.info.kind !== "popup" && !window.info.unreadable) throw noFocus();
+    if (!node && located.snapshot && window.info.kind !== "popup" && !target.isBare) throw noFocus();
     yield* sendKeys(
       target,
       chords.map((chord) => ({ type: "chord", ...chord })),
@@ -56,7 +56,7 @@ export async function insert(context: Context, request: Request<"insert">): Prom
   return planInWindow(located, async function* (preparer) {
     const target = yield* keyTarget(preparer, located, { needsField: request.method !== "keys" });
     // A window with no tree names no control, and takes the text as a whole.
-    if (!target.node && !target.window.info.unreadable) throw noFocus();
+    if (!target.node && !target.isBare) throw noFocus();
     if (target.node) assertMayEnter(target.node, request);
     return yield* enterText(preparer, target, request);
   });
@@ -67,13 +67,15 @@ async function* keyTarget(
   preparer: Preparer,
   { snapshot, ...located }: Located,
   { needsField = false } = {},
-): Steps<KeyTarget> {
+): Steps<KeyTarget & { isBare?: true }> {
   await preparer.holdInput(located.window);
   const window = await preparer.bringForward(await located.window.readyForInput());
-  if (window.info.unreadable) return { window };
+  if (window.info.unreadable) return { window, isBare: true };
   await assertIsNoSystemMenu(window);
   // A page reports late that an earlier click has moved the focus into a field.
   const node = await focusedControl(preparer, window, needsField && !snapshot ? takesTypedText : undefined);
+  if (!(node && (isControl(node) || takesTypedText(node))) && (await window.isBare()))
+    return { window, isBare: true };
   const seen = snapshot?.elements.items.find((item) => item.node.ref === node?.ref);
   const { focus, isWhole } = snapshot?.facts ?? {};
   if (focus ? node?.ref !== focus : node && isWhole && !seen)

@@ -116,7 +116,7 @@ async function newWindow(
   look: () => Promise<AppWindow | undefined>,
 ): Promise<AppWindow | undefined> {
   const first = await job.poll(withinMs, look);
-  const isReady = (window?: AppWindow): boolean => !window?.info.unreadable && !window?.info.floating;
+  const isReady = (window?: AppWindow): boolean => !window || (window.isReadable && !window.info.floating);
   if (isReady(first)) return first;
   const readable = async (): Promise<AppWindow | undefined | false> =>
     look().then((now) => isReady(now) && now);

@@ -106,6 +106,10 @@ export async function planOnElement(
   act: (preparer: Preparer, target: Target) => Steps,
 ): Promise<Plan> {
   const located = await locate(context, request, request, intent);
+  if (located.item?.node.ocr) {
+    const message = `The ${spellItem(located.item)} was read from pixels, so only the pointer reaches it.`;
+    throw new DesktopError("ACTION_UNSUPPORTED", message, "Use click, and then insert or key.");
+  }
   return planInWindow(located, async function* (preparer) {
     return yield* act(preparer, yield* readyTarget(preparer, located));
   });

@@ -7,6 +7,7 @@ import { isAlive, statusOf } from "../../system/processes.ts";
 import { type Identity, named } from "../../tree/app-names.ts";
 import { nearest } from "../../tree/labels.ts";
 import { quote } from "../../tree/spelling.ts";
+import type { WindowText } from "../ocr/window-text.ts";
 import { LastingError } from "./job.ts";
 
 /** What may be asked of the driver without a rule: nothing that reads or drives an app. */
@@ -27,6 +28,8 @@ export type ReadingDriver = Omit<Driver,
 export interface Allowed<T extends Identity = App> {
   app: T;
   driver: ReadingDriver;
+  /** Reads the text in its windows' pixels. */
+  drawn: WindowText;
   /** Whether another app is allowed too. */
   allows(other: Identity): boolean;
   /** How long the caller is willing to wait. */
@@ -62,6 +65,7 @@ export class Access {
     private readonly driver: Driver,
     private readonly allowList: AllowList,
     private readonly seen: SeenApps,
+    private readonly drawn: WindowText,
     private readonly request: { only_apps?: string[]; timeout_ms?: number } = {},
   ) {}
 
@@ -78,7 +82,7 @@ export class Access {
     const seenTitles = this.seen.get(app.bundleId)?.seenTitles ?? new Set();
     this.seen.set(app.bundleId, { ...app, seenTitles });
     const allows = (other: Identity): boolean => !this.policy().refusal(other);
-    return { app, driver, allows, seenTitles, timeoutMs: this.request.timeout_ms };
+    return { app, driver, drawn: this.drawn, allows, seenTitles, timeoutMs: this.request.timeout_ms };
   }
 
   /** The whole driver, if the rules as they are now allow each of these apps. */
@@ -141,7 +145,9 @@ export class Access {
     const driver = this.driver.readingAhead?.((apps) =>
       named(apps, nameIn(naming)).find((app) => !this.policy().refusal(app)),
     );
-    return (driver ? new Access(driver, this.allowList, this.seen, this.request) : this).running(naming);
+    return (driver ? new Access(driver, this.allowList, this.seen, this.drawn, this.request) : this).running(
+      naming,
+    );
   }
 
   async installed(name: string): Promise<Allowed<InstalledApp>> {

@@ -7,6 +7,8 @@ const FIRST_PAUSE_MS = 25;
 const SLOWING = 4;
 /** The longest pause where no app sends events, as while the app has yet to start. */
 const POLL_MS = 400;
+/** The longest pause while pixels are looked at. */
+const PIXELS_MS = 200;
 /** No toolkit tells of every change, so even a silent app is looked at this often, if that is cheap enough. */
 const IDLE_MS = 2_000;
 /** While nothing happens, a pause is at least this many times as long as the processor time of a look. */
@@ -39,7 +41,8 @@ export class AppEvents {
     const idleMs = Math.max(IDLE_MS, costMs * IDLE_RATIO);
     // Something may have changed between the look and a new subscription.
     const isNew = this.subscriptions.size > followed;
-    const pauseMs = isNew ? 0 : Math.min(this.pauseMs, isHeard ? idleMs : POLL_MS);
+    const seesPixels = processes.some(({ drawn }) => drawn.hasLooked);
+    const pauseMs = isNew ? 0 : Math.min(this.pauseMs, seesPixels ? PIXELS_MS : isHeard ? idleMs : POLL_MS);
     const left = (): number => Math.max(endsAt - performance.now(), 0);
     const restMs = Math.max(REST_MS, lookMs);
     const [hasNews] = await Promise.all([

@@ -4,14 +4,20 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { App, Node, Ref, TreeNode, Window } from "../../protocol/model.ts";
 import type { Receipt } from "../../protocol/results.ts";
 import type { Identity } from "../../tree/app-names.ts";
-import { isLong } from "../../tree/items.ts";
+import { type Item, isLong, itemsOf } from "../../tree/items.ts";
 import { withLabel } from "../../tree/labels.ts";
 import { quote } from "../../tree/spelling.ts";
+import { withDrawnText } from "../ocr/merge.ts";
+import { isDrawn } from "../ocr/window-text.ts";
 import { type Allowed, type ReadingDriver, targetOf } from "./access.ts";
+import { hasCode } from "./job.ts";
 
 export type WindowName = number | string | undefined;
 
 const REMEMBERED_TITLES = 256;
+/** The most that a title bar takes of a window and of its tree. */
+const TITLE_BAR = { height: 32, nodes: 12 };
+const NO_ROLES = "it has no tree, and its pixels show no roles or states, so give a label alone";
 
 /** The target is no longer what it was. An action on a snapshot is then stale; one that waits looks again. */
 export class TargetChanged extends DesktopError {
@@ -102,7 +108,67 @@ export class AppWindow {
     return now;
   }
 
-  async tree(query: Partial<TreeQuery> = {}): Promise<Tree> {
+  /** It has no tree, and is read from its pixels. */
+  get hasOnlyPixels(): boolean {
+    const { unreadable, treeless, onScreen } = this.info;
+    return Boolean(unreadable && onScreen && (treeless || this.allowed.drawn.settings.ocr));
+  }
+
+  get isReadable(): boolean {
+    return !this.info.unreadable || this.hasOnlyPixels;
+  }
+
+  /** With `drawn: false` it leaves out the text that only pixels show, which takes far longer to read. */
+  async tree({ drawn = true, ...query }: Partial<TreeQuery> & { drawn?: boolean } = {}): Promise<Tree> {
+    const { root = this.info.ref } = query;
+    if (isDrawn(root)) {
+      const node = await this.describe({ ref: root });
+      return { nodes: node ? [{ ...node, parent: -1 }] : [] };
+    }
+    if (this.hasOnlyPixels) {
+      const top = { ...this.asNode(), parent: -1, unread: drawn ? undefined : NO_ROLES };
+      const texts = drawn ? await this.allowed.drawn.nodes(this.where) : [];
+      return { nodes: [top, ...texts.map((text) => ({ ...text, parent: 0 }))] };
+    }
+    if (drawn && !query.slice && this.allowed.drawn.settings.ocr) return this.treeWithDrawnText(query);
+    const tree = await this.ownTree(query);
+    if (!drawn || root !== this.info.ref || tree.cut || !(await this.isBare(tree.nodes))) return tree;
+    return this.treeWithDrawnText(query).catch((error: unknown) => {
+      if (!hasCode(error, "MISSING_PROGRAM", "PERMISSION_DENIED_SCREEN_RECORDING")) throw error;
+      const unread = `it draws its contents itself. ${error.message} ${error.hint}`.replace(/\.$/, "");
+      return { nodes: tree.nodes.map((node) => (node.parent < 0 ? { ...node, unread } : node)) };
+    });
+  }
+
+  /** Whether its tree names nothing below the title bar. macOS gives every window that much. */
+  async isBare(known?: TreeNode[]): Promise<boolean> {
+    const { kind, onScreen, bounds, unreadable } = this.info;
+    if (unreadable) return this.hasOnlyPixels;
+    if ((kind !== "main" && kind !== "dialog") || !onScreen || bounds.height < 2 * TITLE_BAR.height)
+      return false;
+    const isContent = ({ node, parent }: Item): boolean =>
+      Boolean(parent && node.bounds && node.bounds.y + node.bounds.height > bounds.y + TITLE_BAR.height);
+    if (known && (known.length > TITLE_BAR.nodes || itemsOf(known).some(isContent))) return false;
+    const { nodes, cut } = await this.ownTree({ maxNodes: TITLE_BAR.nodes });
+    return nodes.length > 0 && !cut && itemsOf(nodes).every((item) => item.node.bounds && !isContent(item));
+  }
+
+  private async treeWithDrawnText(query: Partial<TreeQuery>): Promise<Tree> {
+    const [tree, texts] = await Promise.all([
+      this.ownTree({ ...query, detail: "full", seeking: undefined, holding: undefined }),
+      this.allowed.drawn.nodes(this.where),
+    ]);
+    // What a cut tree lacks would pass for drawn text.
+    return tree.cut ? tree : { ...tree, nodes: withDrawnText(tree.nodes, texts) };
+  }
+
+  private asNode(): Node {
+    const { ref, kind, title: name, bounds } = this.info;
+    const role = kind === "dialog" ? kind : "window";
+    return { ref, role, nativeRole: "", name, bounds, visibility: "showing", enabled: true };
+  }
+
+  private async ownTree(query: Partial<TreeQuery>): Promise<Tree> {
     const { unreadable, remedy = "Bring it forward with: desktop window focus APP", ref } = this.info;
     if (unreadable)
       throw new DesktopError("WINDOW_NOT_FOUND", `The ${this} cannot be read: ${unreadable}.`, remedy);
@@ -121,11 +187,27 @@ export class AppWindow {
 
   /** The node read afresh, or null once it is gone. */
   async describe({ ref }: { ref: Ref }): Promise<Node | null> {
-    const [node] = await this.driver.describe({ ...this.where, refs: [ref] });
-    return node && (!node.represents || this.allowed.allows(node.represents)) ? node : null;
+    const [node] = await this.describeAll([ref]);
+    return node ?? null;
   }
 
-  text(node: { ref: Ref }): Promise<TextContent | null> {
+  async describeAll(refs: Ref[]): Promise<(Node | null)[]> {
+    const [drawn, own] = [refs.filter(isDrawn), refs.filter((ref) => !isDrawn(ref))];
+    const [texts, nodes] = await Promise.all([
+      drawn.length > 0 ? this.allowed.drawn.describe(this.where, drawn) : [],
+      own.length === 0 || this.hasOnlyPixels
+        ? own.map((ref) => (ref === this.info.ref ? this.asNode() : null))
+        : this.driver.describe({ ...this.where, refs: own }),
+    ]);
+    const [nextText, nextNode] = [texts.values(), nodes.values()];
+    return refs.map((ref) => {
+      const node = (isDrawn(ref) ? nextText : nextNode).next().value;
+      return node && (!node.represents || this.allowed.allows(node.represents)) ? node : null;
+    });
+  }
+
+  async text(node: { ref: Ref }): Promise<TextContent | null> {
+    if (isDrawn(node.ref) || this.hasOnlyPixels) return null;
     return this.driver.text({ ...this.on(node), maxLength: LIMITS.readLength });
   }
 

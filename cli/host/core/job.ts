@@ -25,16 +25,36 @@ export class Job {
   stopped?: DesktopError;
   /** Input may have reached an app. From here on nothing is tried again or reported as refused. */
   hasSent = false;
-  readonly endsAt: number;
+  endsAt: number;
   private readonly waiters = new Set<(reason: DesktopError) => void>();
-  private readonly timer: Timer;
+  private timer: Timer;
+  /** Time that counts against no timeout. */
+  private excusedMs = 0;
 
-  constructor(withinMs: number) {
+  constructor(private readonly withinMs: number) {
     this.endsAt = Date.now() + withinMs;
-    this.timer = setTimeout(() => {
-      const message = `The app did not finish within ${Math.round(withinMs / 1000)} s.`;
+    this.timer = this.startTimer(withinMs);
+  }
+
+  private startTimer(afterMs: number): Timer {
+    return setTimeout(() => {
+      const message = `The app did not finish within ${Math.round(this.withinMs / 1000)} s.`;
       this.stop(new DesktopError("APP_UNRESPONSIVE", message, "Wait until it responds again."));
-    }, withinMs);
+    }, afterMs);
+  }
+
+  /** Waits up to `mostMs` for something that is not the app's doing, with the job's clocks stopped. */
+  async excuse(work: Promise<unknown>, mostMs: number): Promise<void> {
+    const startedAt = Date.now();
+    clearTimeout(this.timer);
+    try {
+      await this.race(within(mostMs, work));
+    } finally {
+      const tookMs = Date.now() - startedAt;
+      this.endsAt += tookMs;
+      this.excusedMs += tookMs;
+      if (!this.stopped) this.timer = this.startTimer(this.endsAt - Date.now());
+    }
   }
 
   get isOverdue(): boolean {
@@ -79,7 +99,7 @@ export class Job {
       this.checkpoint();
       return look();
     };
-    return poll(withinMs, lookUnlessStopped, pause);
+    return poll(withinMs, lookUnlessStopped, pause, () => performance.now() - this.excusedMs);
   }
 
   /** Repeats `attempt` while it fails in a way that can pass and nothing is sent. Then throws the last failure. */
@@ -116,12 +136,13 @@ export async function poll<T>(
   withinMs: number,
   look: () => Promise<T | undefined | false>,
   pause?: Pause,
+  now = (): number => performance.now(),
 ): Promise<T | undefined> {
-  const end = performance.now() + withinMs;
+  const end = now() + withinMs;
   for (let pauseMs = FIRST_POLL_MS; ; pauseMs = Math.min(pauseMs * 2, SLOWEST_POLL_MS)) {
     const answer = await look();
     if (answer !== undefined && answer !== false) return answer;
-    const left = end - performance.now();
+    const left = end - now();
     if (left <= 0) return undefined;
     await (pause?.(left) ?? Bun.sleep(Math.min(pauseMs, left)));
   }

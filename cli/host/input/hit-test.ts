@@ -23,6 +23,8 @@ const SAMPLES = [0.5, 0.25, 0.75].flatMap((y) => [0.5, 0.25, 0.75, 0.05, 0.95].m
 export type Hit = "target" | "inner control" | "container" | { cover: Node };
 
 export async function hitAt({ window, item, node }: Target, at: Point): Promise<Hit> {
+  // Text that can be seen is covered by nothing in its window.
+  if (node.ocr) return "target";
   const chain =
     (item.parent && (await window.driver.hitTest?.({ ...window.where, at, target: node.ref }))) || [];
   const [innermost] = chain;

@@ -124,8 +124,9 @@ export async function* sendPointer(aim: Aim, event: InputEvent): Steps<void> {
   yield { delivery: "pointer", check: () => checkAim(aim), send: (driver) => driver.post([event]) };
   yield { facts: { at: aim.at } };
   await assertWindowStayed(aim);
-  // The wheel is meant to move things.
-  if (aim.target && event.type !== "wheel") await assertTargetStayed(aim.target, aim.at);
+  // The wheel is meant to move things. Pixels do not tell a text that has moved from one that has reacted.
+  if (aim.target && !aim.target.node.ocr && event.type !== "wheel")
+    await assertTargetStayed(aim.target, aim.at);
 }
 
 async function assertWindowStayed({ window, at }: Spot): Promise<void> {

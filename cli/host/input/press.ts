@@ -72,7 +72,8 @@ async function hasComeForward({ driver, app, all }: AppWindow): Promise<boolean>
 export async function* clickAt(aim: Aim, click: Click): Steps {
   const { window, at, target } = aim;
   yield* sendPointer(aim, { type: "click", at, ...click });
-  const node = click.button === "left" && click.count === 1 ? target?.node : undefined;
+  // Drawn text may read otherwise just because the pointer is on it, which proves no effect.
+  const node = click.button === "left" && click.count === 1 && !target?.node.ocr ? target?.node : undefined;
   return effectOn(window, new NewWindows(window, window.all), node, click.button === "right");
 }
 

@@ -19,7 +19,9 @@ const FEWEST_ROWS_PER_SLICE = 100;
 const GROWING = ["document", "group", "table", "list", "tree"];
 
 /** What an element says. */
-export type Content = Pick<Result<"read">, "text" | "rows" | "truncation_hint"> & { rest?: RowCursor };
+export type Content = Pick<Result<"read">, "text" | "rows" | "truncation_hint" | "doubtful"> & {
+  rest?: RowCursor;
+};
 
 /** With `rows`, a long table may end early, and `rest` then says where it goes on. */
 export async function contentOf(job: Job, window: AppWindow, node: Node, rows?: RowCursor): Promise<Content> {
@@ -33,8 +35,15 @@ export async function contentOf(job: Job, window: AppWindow, node: Node, rows?: 
   if (SWITCHES.includes(node.role)) return { text: switchText(node) };
 
   if (TABLES.includes(node.role)) return tableContent(job, window, node, rows);
-  const { root, gap } = await readPart(window, node);
-  return { text: root ? linesOf(root).join("\n") : (node.value ?? fullLabelOf(node)), truncation_hint: gap };
+  const { root, nodes, gap } = await readPart(window, node);
+  // A blank window's title is no text of it.
+  if (window.hasOnlyPixels && nodes.length === 1 && !node.ocr) return { text: "" };
+  const doubtful = nodes.filter(({ ocr }) => ocr === "doubtful").map(({ name }) => name);
+  return {
+    text: root ? linesOf(root).join("\n") : (node.value ?? fullLabelOf(node)),
+    truncation_hint: gap,
+    doubtful: doubtful.length > 0 ? doubtful : undefined,
+  };
 }
 
 /** A subtree, or some of its children, with whole texts and the reason for anything that is missing. */

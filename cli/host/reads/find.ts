@@ -60,8 +60,7 @@ export async function onceLoaded<T>(
 export async function draftMatches(ids: ElementIds, found: Search, max: number): Promise<Draft> {
   const { window, matches, selector, gap } = found;
   const first = matches.slice(0, max);
-  const refs = first.map(({ node }) => node.ref);
-  const nodes = refs.length > 0 ? await window.driver.describe({ ...window.where, refs }) : [];
+  const nodes = await window.describeAll(first.map(({ node }) => node.ref));
   const items = first.flatMap((item, index) => (nodes[index] ? [{ ...item, node: nodes[index] }] : []));
   const shown = show(ids, window, items);
   for (const { item, element } of shown) element.contents = contentsOf(item);

@@ -69,7 +69,7 @@ function windowRow(app: App, { id, title, kind, bounds, minimized, ...state }: W
     is_modal: state.modal,
     is_maximized: state.maximized,
     document: state.document,
-    observation_reason: state.unreadable,
+    observation_reason: state.treeless && state.onScreen ? undefined : state.unreadable,
     process_start_identity_decimal: app.started,
     target: { ...targetOf(app), window_id: id, bounds, is_minimized: minimized },
   };

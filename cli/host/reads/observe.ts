@@ -110,7 +110,9 @@ const withoutElements = (window: AppWindow): Draft => ({
 function marksOf({ shown, scope }: Draft): Encoding["marks"] {
   // A label on each cell would hide the table, so of those only the check boxes get one.
   const isWorthMarking = ({ node }: Item): boolean =>
-    node.role === "cell" ? Boolean(node.actions?.includes("press")) : isInteractive(node) || isEntry(node);
+    node.role === "cell"
+      ? Boolean(node.actions?.includes("press"))
+      : Boolean(node.ocr) || isInteractive(node) || isEntry(node);
   return shown
     .filter(({ item }) => item.node.visibility === "showing" && (scope.find || isWorthMarking(item)))
     .map(({ element: { id, bounds } }) => ({ id, bounds }));

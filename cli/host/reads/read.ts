@@ -75,9 +75,12 @@ async function readAsAsked(
 
 async function readLocated(
   { ids, job, snapshots }: Context,
-  { window, item, snapshot }: Located,
+  { window, item: named, snapshot }: Located,
   request: Request<"read">,
 ): Promise<Result<"read">> {
+  // Pixels hold nothing but text, so there is no doubt what is meant.
+  const item =
+    named ?? ((await window.isBare()) ? itemsOf((await window.tree({ drawn: false })).nodes)[0] : undefined);
   if (!item) throw noTarget(snapshot?.elements.items ?? itemsOf((await window.tree()).nodes));
   const node = await current(window, item);
   if (node.secure)

@@ -110,7 +110,7 @@ async function assertGone(access: Access, request: Request<"wait">, selector: Se
   if (windows.length === 0 && typeof request.window === "string") assertTitleKnown(processes, request.window);
   for (const window of windows) {
     const { unreadable, remedy, minimized } = window.info;
-    if (unreadable) throw cannotTell(`The ${window} cannot be read: ${unreadable}.`, remedy);
+    if (!window.isReadable) throw cannotTell(`The ${window} cannot be read: ${unreadable}.`, remedy);
     const { items, matches, gap } = await search(window, selector, { thisWindowOnly: true, needs: "any" });
     if (matches.length > 0) throw notYet(`${matches.length} still matched in the ${window}.`);
     assertWellSpelt(items, selector);

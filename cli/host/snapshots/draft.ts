@@ -41,10 +41,13 @@ export function cutHint(cut: Tree["cut"]): string | undefined {
 /** Names the first part of the window whose contents the app keeps out of its tree. */
 export function unreadHint(items: Item[]): string | undefined {
   const item = items.find(({ node }) => node.unread);
-  return (
-    item && `Not all of the ${nameOf({ ...item, role: item.node.role })} can be read: ${item.node.unread}.`
-  );
+  if (!item) return undefined;
+  const nextStep = item.parent ? " If it draws text, add --ocr." : "";
+  return `Not all of the ${nameOf({ ...item, role: item.node.role })} can be read: ${item.node.unread}.${nextStep}`;
 }
+
+const pixelsNote = ({ unreadable, remedy }: Window): string =>
+  `This was read from pixels, since ${unreadable}. ${remedy ?? ""}`.trim();
 
 /** What the window shows, or what `root` does. */
 export async function draftOutline(
@@ -62,7 +65,8 @@ export async function draftOutline(
   const items = root ? itemsUnder(root, tree.nodes) : itemsOf(tree.nodes);
   const wanted = (root ? items : items.slice(1)).filter(
     ({ node, silent }) =>
-      !silent && (!interactive || isInteractive(node) || (isRow(node) && node.selected !== undefined)),
+      !silent &&
+      (!interactive || isInteractive(node) || node.ocr || (isRow(node) && node.selected !== undefined)),
   );
   const levels = new Map<Item | undefined, number>();
   const listed = new Set(wanted);
@@ -81,7 +85,7 @@ export async function draftOutline(
     focus: focusAmong(items),
     isWhole: !(root || interactive || offscreen || cut),
     cut,
-    note: unreadHint(items),
+    note: window.hasOnlyPixels ? pixelsNote(window.info) : unreadHint(items),
   };
 }
 
@@ -161,7 +165,8 @@ export function publish(store: SnapshotStore, draft: Draft, options: PublishOpti
     ),
   };
   const imageSize = picture && { width: picture.image.width, height: picture.image.height };
-  const facts = { ...window.where, scope, focus, isWhole, imageSize, reusable, pixelsOnly };
+  const ocr = window.allowed.drawn.settings;
+  const facts = { ...window.where, ocr, scope, focus, isWhole, imageSize, reusable, pixelsOnly };
   if (options.keep !== false) store.keep(facts, { items, shown, result });
   if (!picture) return result;
   const coordinate_context = { ...picture.coordinate_context, reference_id: result.snapshot_id };

@@ -7,6 +7,7 @@ import type { Shown } from "../../tree/diff.ts";
 import type { Item } from "../../tree/items.ts";
 import { TargetChanged } from "../core/app-window.ts";
 import { hasCode } from "../core/job.ts";
+import type { OcrSettings } from "../ocr/window-text.ts";
 
 /** The newest few are the ones that get acted on. Older ones are compressed. */
 const UNCOMPRESSED = 4;
@@ -30,6 +31,7 @@ export interface SnapshotFacts {
   imageSize?: Size;
   /** It shows all that the window did: no search, filter or cut. */
   isWhole: boolean;
+  ocr?: OcrSettings;
   pixelsOnly?: boolean;
   reusable?: boolean;
 }

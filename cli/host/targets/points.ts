@@ -68,6 +68,6 @@ function controlAt({ window, snapshot }: Located, at: Point): Item | undefined {
   const sizeOf = ({ node: { bounds } }: Item): number => (bounds ? bounds.width * bounds.height : 0);
   return snapshot.elements.items
     .filter(({ node }) => node.visibility === "showing" && node.bounds && contains(node.bounds, then))
-    .filter(({ node, parent, row }) => parent && (row || isInteractive(node)))
+    .filter(({ node, parent, row }) => parent && (row || node.ocr || isInteractive(node)))
     .sort((a, b) => sizeOf(a) - sizeOf(b))[0];
 }

@@ -68,7 +68,9 @@ export function assertEnabled(item: Item, node = item.node): void {
  */
 export async function recheck({ window, item }: Omit<Target, "node">): Promise<Target> {
   if (item.forbidden) throw systemMenuRefusal();
-  const blocking = item.parent && window.driver.blockingDialog?.(window.on(item.node));
+  // The app knows drawn text only by what it is drawn on.
+  const known = item.node.ocr ? item.parent : item;
+  const blocking = known?.parent && window.driver.blockingDialog?.(window.on(known.node));
   // In a page that is the slowest of the reads, and the others would grow old beside it.
   if (item.node.lagMs) await Promise.allSettled([blocking]);
   const reads = [window.readyForInput(), reread(window, item), blocking] as const;

@@ -3,10 +3,11 @@ import { DesktopError } from "../../protocol/errors.ts";
 import type { Visibility } from "../../protocol/model.ts";
 import type { Query } from "../../protocol/requests.ts";
 import { CONTROL_ROLES, type Role } from "../../protocol/vocabulary.ts";
+import { misreadingsOf } from "../../tree/doubt.ts";
 import { ancestorsOf, type Item, isControl, itemsOf, itemsUnder } from "../../tree/items.ts";
 import { type Intent, matchesFor, noMatch, pickOne, preferred } from "../../tree/pick.ts";
 import { labelStep, namesCell, parseSelector, type Selector, type Step } from "../../tree/selector.ts";
-import { nameOf } from "../../tree/spelling.ts";
+import { nameOf, quote } from "../../tree/spelling.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { cutHint, unreadHint } from "../snapshots/draft.ts";
 
@@ -77,7 +78,7 @@ export async function search(window: AppWindow, selector: Selector, options: Sea
   for (const info of window.all) {
     const other = window.sibling(info);
     const isOtherDocument = info.kind === "main" && !info.floating && info !== main;
-    if (info === window.info || info.unreadable || info.minimized || isOtherDocument) continue;
+    if (info === window.info || !other.isReadable || info.minimized || isOtherDocument) continue;
     if (other.blocker && !options.blockedToo) continue;
     const next = await searchWindow(other, selector, options);
     if (await isAnswer(next)) return next;
@@ -109,6 +110,7 @@ async function searchWindow(
       detail,
       seeking: soughtLabel(selector),
       holding: soughtInRows(steps),
+      drawn: fitsDrawnText(selector),
     });
     const nodes = needsValues
       ? await Promise.all(tree.nodes.map((node) => window.withWholeText(node)))
@@ -144,8 +146,19 @@ function gapIn(
   if (nodes.some(({ loading }) => loading)) return LOADING;
   if (role === "dialog" || role === "alert") return undefined;
   if (reach === "scrolled" && nodes.some(({ clipped }) => clipped)) return CLIPPED;
-  // What an app keeps out of its tree are the entries of a view, never its controls.
-  return matches.length === 0 && !isControlRole(role) ? unreadHint(items) : undefined;
+  if (matches.length > 0) return undefined;
+  const [misread] = misreadingsOf(items, selector.steps.at(-1)?.label);
+  if (misread) return `It may be the text that reads as ${quote(misread.label)}, which is doubtful.`;
+  // What an app keeps out of a tree that it has are the entries of a view, never its controls.
+  return isControlRole(role) && !nodes[0]?.unread ? undefined : unreadHint(items);
+}
+
+/** Whether text that was read from pixels can match. It has a label, and nothing else. */
+function fitsDrawnText({ steps }: Selector): boolean {
+  const { role = "staticText", states = [], attributes = [] } = steps.at(-1) ?? {};
+  const asksForMore =
+    attributes.length > 0 || states.some((state) => state !== "ocr" && state !== "doubtful");
+  return role === "staticText" && !asksForMore;
 }
 
 /** The label that every match has. A row is also matched by what it holds, and so has none. */

@@ -13,6 +13,12 @@ export interface ActionOptions extends WaitOptions {
 }
 export interface ConnectOptions extends Omit<DesktopConfig, "maxTextBytes">, WaitOptions {
 }
+export interface AppOptions {
+    /** Locators also find text that a window only draws. A window with no tree needs no option. */
+    ocr?: boolean;
+    /** The languages of drawn text, as BCP 47 tags. */
+    languages?: string[];
+}
 /** What an action throws unless it completed. */
 export declare class ActionError extends Error {
     readonly report: Report;
@@ -31,7 +37,7 @@ export declare class Desktop {
     readonly timeout: number;
     constructor({ timeout, ...config }: ConnectOptions);
     /** A running app, by name, id or pid. It is looked up anew at each use. */
-    app(name: string | number): App;
+    app(name: string | number, { ocr, languages }?: AppOptions): App;
     /** Starts an installed app and waits for its window. */
     launch(name: string, { args, timeout }?: WaitOptions & {
         args?: string[];
@@ -48,13 +54,14 @@ declare abstract class Scope {
         window?: string | number;
         selector?: string;
     };
+    readonly drawn: Pick<Request<"read">, "ocr" | "ocr_languages">;
     constructor(desktop: Desktop, 
     /** The request fields that name it. */
     target: {
         app: string;
         window?: string | number;
         selector?: string;
-    });
+    }, drawn?: Pick<Request<"read">, "ocr" | "ocr_languages">);
     /** By a selector, as the commands take it. Nothing is looked up until the locator is used. */
     locator(selector: string): Locator;
     getByRole(role: Role, { name }?: {

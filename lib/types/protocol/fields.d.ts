@@ -122,6 +122,11 @@ export declare const where: {
     window: import("./schema.ts").Schema<string | number>;
     timeout_ms: import("./schema.ts").Schema<number>;
 };
+/** Taken by the requests that can use text that was read from pixels. */
+export declare const ocrOptions: {
+    ocr: import("./schema.ts").Schema<boolean>;
+    ocr_languages: import("./schema.ts").Schema<string[]>;
+};
 /** Taken by every action. */
 export declare const actionOptions: {
     observe: import("./schema.ts").Schema<boolean>;

@@ -35,6 +35,8 @@ export declare const OPERATIONS: {
             readonly app: import("./schema.ts").Schema<string>;
         };
         readonly optional: {
+            readonly ocr: import("./schema.ts").Schema<boolean>;
+            readonly ocr_languages: import("./schema.ts").Schema<string[]>;
             readonly window: import("./schema.ts").Schema<string | number>;
             readonly find: import("./schema.ts").Schema<string>;
             readonly within: import("./schema.ts").Schema<string>;
@@ -78,6 +80,8 @@ export declare const OPERATIONS: {
             readonly label: import("./schema.ts").Schema<string>;
             readonly role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
             readonly within: import("./schema.ts").Schema<string>;
+            readonly ocr: import("./schema.ts").Schema<boolean>;
+            readonly ocr_languages: import("./schema.ts").Schema<string[]>;
             readonly window: import("./schema.ts").Schema<string | number>;
             readonly max: import("./schema.ts").Schema<number>;
             readonly reusable: import("./schema.ts").Schema<boolean>;
@@ -96,6 +100,8 @@ export declare const OPERATIONS: {
             readonly label: import("./schema.ts").Schema<string>;
             readonly role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
             readonly within: import("./schema.ts").Schema<string>;
+            readonly ocr: import("./schema.ts").Schema<boolean>;
+            readonly ocr_languages: import("./schema.ts").Schema<string[]>;
             readonly window: import("./schema.ts").Schema<string | number>;
             readonly gone: import("./schema.ts").Schema<boolean>;
             readonly value: import("./schema.ts").Schema<string>;
@@ -136,6 +142,8 @@ export declare const OPERATIONS: {
             readonly app: import("./schema.ts").Schema<string>;
             readonly window: import("./schema.ts").Schema<string | number>;
             readonly timeout_ms: import("./schema.ts").Schema<number>;
+            readonly ocr: import("./schema.ts").Schema<boolean>;
+            readonly ocr_languages: import("./schema.ts").Schema<string[]>;
             readonly rows: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 from: import("./schema.ts").Schema<number>;
             }, {
@@ -216,6 +224,8 @@ export declare const OPERATIONS: {
                 x: import("./schema.ts").Schema<number>;
                 y: import("./schema.ts").Schema<number>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
+            ocr: import("./schema.ts").Schema<boolean>;
+            ocr_languages: import("./schema.ts").Schema<string[]>;
             kind: import("./schema.ts").Schema<"double" | "middle" | "right" | "single" | "triple">;
             modifiers: import("./schema.ts").Schema<string[]>;
         } & {
@@ -251,6 +261,8 @@ export declare const OPERATIONS: {
                 x: import("./schema.ts").Schema<number>;
                 y: import("./schema.ts").Schema<number>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
+            ocr: import("./schema.ts").Schema<boolean>;
+            ocr_languages: import("./schema.ts").Schema<string[]>;
         } & {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
@@ -286,6 +298,8 @@ export declare const OPERATIONS: {
                 x: import("./schema.ts").Schema<number>;
                 y: import("./schema.ts").Schema<number>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
+            ocr: import("./schema.ts").Schema<boolean>;
+            ocr_languages: import("./schema.ts").Schema<string[]>;
             amount: import("./schema.ts").Schema<number>;
         } & {
             observe: import("./schema.ts").Schema<boolean>;
@@ -348,6 +362,8 @@ export declare const OPERATIONS: {
             readonly window: import("./schema.ts").Schema<string | number>;
             readonly timeout_ms: import("./schema.ts").Schema<number>;
         } & {
+            ocr: import("./schema.ts").Schema<boolean>;
+            ocr_languages: import("./schema.ts").Schema<string[]>;
             button: import("./schema.ts").Schema<"left" | "right">;
             duration_ms: import("./schema.ts").Schema<number>;
             to_app: import("./schema.ts").Schema<string>;

@@ -87,6 +87,10 @@ export interface Element {
     is_secure?: true;
     /** Scrolled out of view. */
     is_offscreen?: true;
+    /** Text that was read from the window's pixels. Whether it is a control, and an enabled one, is not known. */
+    is_ocr?: true;
+    /** With `is_ocr`: it may be misread. */
+    is_doubtful?: true;
     /** The label or value is longer; `read` gives all of it. */
     is_text_cut?: true;
     actions?: string[];
@@ -319,6 +323,8 @@ interface ReadResults {
             element?: string;
             rows: RowCursor;
         };
+        /** The parts of the text that were read from pixels and may be misread. */
+        doubtful?: string[];
     };
     screenshot: Pick<Snapshot, "application_name" | "window_title" | "target_receipt"> & {
         image: Image;

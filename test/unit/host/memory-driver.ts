@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { NotSent } from "../../../cli/drivers/driver.ts";
 import { createHost } from "../../../cli/host/host.ts";
 import { groupFolders } from "../../../cli/system/paths.ts";
+import { imageOf } from "../../../cli/system/raster.ts";
 import { contains } from "../../../cli/tree/geometry.ts";
 
 let lastRef = 0;
@@ -112,6 +113,11 @@ export class MemoryDriver {
   async commandWindow({ window, verb }) {
     if (verb !== "focus") return unsupported();
     for (const each of this.openWindows) each.focused = each.id === window.id;
+  }
+
+  async capture({ window: { bounds } }) {
+    const blank = { width: 4, height: 3, data: Buffer.alloc(4 * 4 * 3, 255) };
+    return { image: await imageOf(blank).png().buffer(), width: 4, height: 3, bounds };
   }
 
   async tree({ root, reach, maxNodes, slice }) {

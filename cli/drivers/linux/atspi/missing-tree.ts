@@ -1,6 +1,11 @@
 import { readFileSync } from "node:fs";
+import { uptime } from "node:os";
 import type { Window } from "../../../protocol/model.ts";
+import { statusOf } from "../../../system/processes.ts";
 
+/** An app that is not on the bus at this age is not going to join it by itself. */
+const STARTING_SECONDS = 10;
+const TICKS_A_SECOND = 100;
 const RESTART = "Quit it, and start it again with: desktop launch APP";
 
 /** Known by a file that they load. The first that fits counts, since a browser also loads GTK. */
@@ -19,7 +24,14 @@ const TOOLKITS = [
 ];
 
 /** Why a process that has windows is not on the accessibility bus, from what it has loaded and its environment. */
-export function whyNoTree(pid: number): Pick<Window, "unreadable" | "remedy"> {
+export function whyNoTree(pid: number): Pick<Window, "unreadable" | "remedy" | "treeless"> {
+  return {
+    treeless: uptime() - Number(statusOf(pid)?.started) / TICKS_A_SECOND > STARTING_SECONDS,
+    ...causeIn(pid),
+  };
+}
+
+function causeIn(pid: number): Pick<Window, "unreadable" | "remedy" | "treeless"> {
   let facts: string;
   try {
     facts = ["maps", "environ"]
@@ -32,14 +44,13 @@ export function whyNoTree(pid: number): Pick<Window, "unreadable" | "remedy"> {
     return { unreadable, remedy: RESTART };
   }
   const toolkit = TOOLKITS.find(({ loads }) => loads.test(facts));
-  if (!toolkit) {
-    const remedy = "Take a screenshot, and use --pixel and keys.";
-    return { unreadable: "its app is made with a toolkit that has no accessibility support", remedy };
-  }
+  if (!toolkit)
+    return { unreadable: "its app is made with a toolkit that has no accessibility support", treeless: true };
   const [setting] = /^(NO_AT_BRIDGE=1|GTK_A11Y=none)$/m.exec(facts) ?? [];
   if (setting && toolkit.name.startsWith("GTK"))
     return {
       unreadable: `its app was started with ${setting}, which switches accessibility off`,
+      treeless: true,
       remedy: RESTART,
     };
   if (toolkit.isOn.test(facts))

@@ -1,0 +1,88 @@
+import { expect, test } from "bun:test";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { launchChromium } from "../../support/apps.ts";
+import { until, useDesktop } from "../../support/desktop.ts";
+
+const desktop = useDesktop({ allow: ["parcel.py", "xterm", "debian-xterm", "thunar", "chromium"] });
+
+/** Runs the script against the app, ends the app, and gives what the script printed. */
+async function job(app, script, check) {
+  try {
+    const { code, stdout, stderr } = await desktop.shell(script);
+    expect(code, stderr).toBe(0);
+    await check(stdout);
+  } finally {
+    await app.stop();
+  }
+}
+
+test("a Tk app: a field, a list, a check box, a button, a menu and a second window", async () => {
+  const app = desktop.spawn(["/usr/bin/python3", join(import.meta.dir, "parcel.py")]);
+  const script = `
+    desktop wait window --window Parcel --app parcel.py --timeout 30s
+    desktop insert 'Zoë McKay' --app parcel.py
+    desktop click Lima --app parcel.py
+    desktop click 'Express delivery' --app parcel.py
+    desktop click Dispatch --app parcel.py
+    desktop wait Finished --app parcel.py --timeout 30s
+    desktop click Edit --app parcel.py
+    desktop wait 'Show receipt' --app parcel.py --timeout 30s
+    desktop key down enter --app parcel.py
+    desktop click Print --app parcel.py --window Receipt --timeout 30s
+    desktop wait window --gone --window Receipt --app parcel.py
+    desktop find 'Größe ändern' --ocr-lang de --app parcel.py --text`;
+  await job(app, script, async (stdout) => {
+    expect(app.lines).toEqual(["dispatch Zoë McKay Lima 1", "print"]);
+    expect(stdout).toContain('staticText "Größe ändern" [ocr]');
+  });
+});
+
+test("xterm: a command is typed, awaited, and read in its columns", async () => {
+  writeFileSync(
+    desktop.path("Bill"),
+    "Apples       3    4.50\nPears       12   10.80\nTotal       15   15.30\n",
+  );
+  const app = await desktop.launch(["xterm", "-e", "sh"]);
+  const script = `
+    desktop insert 'cat Bill && touch Zoë' --app xterm > /dev/null
+    desktop key enter --app xterm > /dev/null
+    desktop wait Total --app xterm --timeout 30s > /dev/null
+    desktop read --app xterm | grep -E 'Apples|Pears|Total'`;
+  await job(app, script, async (stdout) => {
+    expect(stdout).toBe(await Bun.file(desktop.path("Bill")).text());
+    await until(() => existsSync(desktop.path("Zoë")), "the file that the command makes");
+  });
+});
+
+test("Thunar's icon view: a file is dragged into a folder, which is then opened", async () => {
+  const folder = desktop.path("files");
+  for (const name of ["Invoices", "Photos"]) mkdirSync(join(folder, name), { recursive: true });
+  for (const name of ["notes.txt", "budget.txt"]) writeFileSync(join(folder, name), name);
+  const app = await desktop.launch(["thunar", folder]);
+  const script = `
+    desktop wait budget.txt --ocr --app thunar --timeout 30s > /dev/null
+    desktop observe thunar --ocr --text | grep -F '[ocr]' | cut -d'"' -f2
+    desktop drag budget.txt Invoices --ocr --app thunar > /dev/null
+    desktop wait budget.txt --gone --ocr --app thunar --timeout 30s > /dev/null
+    desktop click Invoices --kind double --ocr --app thunar > /dev/null
+    desktop wait budget.txt --ocr --app thunar --timeout 30s > /dev/null`;
+  await job(app, script, (stdout) => {
+    expect(stdout.trim().split("\n").sort()).toEqual(["Invoices", "Photos", "budget.txt", "notes.txt"]);
+    expect(existsSync(join(folder, "Invoices", "budget.txt"))).toBe(true);
+  });
+});
+
+test("a canvas in a page: a card is dragged, and the button beside another is clicked", async () => {
+  const app = await launchChromium(desktop, `file://${join(import.meta.dir, "board.html")}`);
+  const script = `
+    desktop wait Save --ocr --app chromium --timeout 30s
+    desktop drag 'Pay rent' Done --ocr --app chromium
+    desktop click Save --ocr --app chromium
+    desktop wait 'Saved 1 card' --ocr --app chromium --timeout 30s
+    desktop wait 'document "Pay rent to Done, Save"' --app chromium
+    desktop read document --ocr --app chromium`;
+  await job(app, script, (stdout) => {
+    expect(stdout).toMatch(/^Call Ada {2,}Pay rent\nSave {2,}Discard {2,}Saved 1 card/m);
+  });
+});
