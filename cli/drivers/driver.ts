@@ -283,7 +283,7 @@ export interface Driver {
   insertText?(request: OnNode & { text: string }): Promise<void>;
   /**
    * Makes the app take a field's text as it does when a person leaves the field, without submitting
-   * anything, and leaves the focus where it was. Does nothing where a field needs no such step.
+   * anything, and leaves the focus in the field or where it was. Does nothing where a field needs no such step.
    */
   commitEdit?(request: OnNode): Promise<void>;
   setNumber(request: OnNode & { value: number }): Promise<void>;

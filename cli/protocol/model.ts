@@ -114,6 +114,8 @@ export interface Node {
   secure?: boolean;
   /** It may change keys as they are typed, by autocorrection or by closing brackets. A paste is exact. */
   rewritesTyping?: boolean;
+  /** Its app may take its text only when it loses the focus, which it can only in the front window. */
+  commitsOnLeave?: boolean;
   /** How far its tree can lag behind the screen, as that of a page does. */
   lagMs?: number;
   /** It is part of a page that is still loading, so more may come. */

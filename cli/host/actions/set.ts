@@ -17,14 +17,14 @@ import type { Preparer } from "../input/preparer.ts";
 import { clickAt, LEFT_CLICK, performOn, press } from "../input/press.ts";
 import { reveal } from "../input/reveal.ts";
 import { type Facts, ifSupported, notOffered, type Steps } from "../input/steps.ts";
-import { assertMayEnter } from "../input/text.ts";
 import { recheck, spellItem, type Target } from "../targets/recheck.ts";
 import { type Plan, planOnElement } from "./plan.ts";
-import { fieldOf, replaceText } from "./text-fields.ts";
+import { checkEntry, fieldOf, replaceText } from "./text-fields.ts";
 
 /** With no input before it, this tells the caller that things already were as asked. */
 const ALREADY: Facts = { verified: true };
 const CHOOSERS: Role[] = ["comboBox", "list", "tabList", "table", "tree"];
+const MOST_STEPS = 1_000;
 const SWITCH_WORDS = { on: ["on", "true", "yes", "1"], off: ["off", "false", "no", "0"] };
 
 /** How one control gets one value. */
@@ -55,6 +55,7 @@ export function takesValue(value: string): Intent {
     CHOOSERS.includes(node.role) ||
     selects(node, word) ||
     folds(node, word) ||
+    node.role === "textField" ||
     (node.checked ?? node.range ?? (node.editable || undefined)) !== undefined;
 }
 
@@ -81,9 +82,9 @@ export function settingOf(target: Target, value: string, secure?: boolean): Sett
       apply: (preparer) => setNumber(preparer, target, value),
     };
   const entry = { text: value, secure };
-  if (node.editable)
+  if (node.editable || node.role === "textField")
     return {
-      check: () => assertMayEnter(node, entry),
+      check: () => checkEntry(target, entry),
       apply: (preparer) => replaceText(preparer, target, entry),
     };
   throw new DesktopError(
@@ -185,7 +186,7 @@ async function* setNumber(preparer: Preparer, target: Target, text: string): Ste
   const { window, node } = target;
   const value = numberWanted(target, text);
   const shows = (now: Node): boolean => {
-    const current = now.range?.current ?? numberIn(now.value ?? "");
+    const current = numberOf(now);
     // Some toolkits keep a fraction in single precision, and a step of 0.1 leaves a trace in the last digit.
     return (
       Number(current.toPrecision(15)) === value ||
@@ -199,8 +200,35 @@ async function* setNumber(preparer: Preparer, target: Target, text: string): Ste
     send: (driver) => driver.setNumber({ ...window.on(node), value }),
     verify: () => confirmed(target, shows),
   });
-  return wasSet ?? (yield* replaceText(preparer, target, { text }));
+  if (wasSet) return wasSet;
+  return yield* node.editable
+    ? replaceText(preparer, target, { text })
+    : stepTo(preparer, target, value, shows);
 }
+
+/** Moves a control that only hears keys. The first key shows how far each goes. */
+async function* stepTo(
+  preparer: Preparer,
+  start: Target,
+  value: number,
+  shows: (now: Node) => boolean,
+): Steps {
+  const target = yield* focusControl(preparer, start);
+  const from = numberOf(target.node);
+  const key = value > from ? "up" : "down";
+  yield* sendChords(target, key);
+  const { after } = await confirmed(target, (now) => numberOf(now) !== from);
+  const step = numberOf(after) - from;
+  const left = Math.round((value - numberOf(after)) / step);
+  if (left > MOST_STEPS) {
+    const message = `The ${spellItem(target.item)} moves by ${Math.abs(step)} for each key, and is now at ${numberOf(after)}.`;
+    throw new DesktopError("EFFECT_UNVERIFIED", message, "Drag it instead.");
+  }
+  if (left > 0) yield* sendChords(target, ...Array.from({ length: left }, () => key));
+  return await confirmed(target, shows);
+}
+
+const numberOf = ({ range, value = "" }: Node): number => range?.current ?? numberIn(value);
 
 async function optionsIn(window: AppWindow, root: Item | undefined, reach: Visibility): Promise<Item[]> {
   const { nodes } = await window.tree({ root: root?.node.ref ?? window.info.ref, reach, detail: "names" });
@@ -283,13 +311,15 @@ async function* pressOption(preparer: Preparer, window: AppWindow, item: Item): 
 
 async function* chooseFromPopup(preparer: Preparer, target: Target, value: string): Steps {
   const window = await preparer.bringForward(target.window);
+  const refsBefore = new Set((await optionsIn(window, undefined, "showing")).map(({ node }) => node.ref));
   yield* press(preparer, { ...target, window });
   let popup: AppWindow | undefined;
   const options = await poll(READ_BACK_MS, async () => {
     const now = await window.refreshed();
     const info = now.all.find(({ kind }) => kind === "popup");
     popup = info && now.sibling(info);
-    const found = popup ? await optionsIn(popup, undefined, "scrolled") : [];
+    const found = popup ? await optionsIn(popup, undefined, "scrolled") : await newOptions(now, refsBefore);
+    if (found.length > 0) popup ??= now;
     return found.length > 0 && found;
   });
   let option: Item;
@@ -306,4 +336,12 @@ async function* chooseFromPopup(preparer: Preparer, target: Target, value: strin
   }
   yield* pressOption(preparer, popup as AppWindow, option);
   return await confirmed(target, (now) => now.value === option.label);
+}
+
+/** A page's script shows its list inside the window, often far from the control in the tree. */
+async function newOptions(window: AppWindow, refsBefore: Set<string>): Promise<Item[]> {
+  const first = (await optionsIn(window, undefined, "showing")).find(({ node }) => !refsBefore.has(node.ref));
+  const list =
+    first && [...ancestorsOf(first)].find(({ node }) => ["list", "menu", "tree"].includes(node.role));
+  return list ? optionsIn(window, list, "scrolled") : [];
 }

@@ -8,9 +8,9 @@ import type { Intent } from "../../tree/pick.ts";
 import { quote } from "../../tree/spelling.ts";
 import { numberIn } from "../../tree/text.ts";
 import type { Context } from "../context.ts";
-import { readBack } from "../input/effects.ts";
+import { nodeAfterInput, readBack } from "../input/effects.ts";
 import { chordEvents, focusControl, sendChords, sendKeys, textEvents } from "../input/keyboard.ts";
-import type { Preparer } from "../input/preparer.ts";
+import { type Preparer, unlessInputUnavailable } from "../input/preparer.ts";
 import { ifSupported, notOffered, type Steps } from "../input/steps.ts";
 import {
   asStored,
@@ -19,14 +19,16 @@ import {
   enterText,
   growsBy,
   hasEnterOrTab,
+  paste,
   readBackMsFor,
   type TextTest,
   textComesTo,
 } from "../input/text.ts";
 import { recheck, spellItem, type Target } from "../targets/recheck.ts";
+import { type DateKeys, enterDate, keysForDate } from "./dates.ts";
 import { type Plan, planOnElement } from "./plan.ts";
 
-const takesText: Intent = ({ editable, role }) => editable || role === "comboBox";
+const takesText: Intent = ({ editable, role }) => editable || role === "comboBox" || role === "textField";
 
 export function type(context: Context, request: Request<"type">): Promise<Plan> {
   return planOnElement(context, request, takesText, async function* (preparer, target) {
@@ -43,19 +45,22 @@ export async function fieldOf(target: Target): Promise<Target> {
   return field ? { window, item: field, node: field.node } : target;
 }
 
+/** Throws unless the field can take the entry. For a date or time field, it gives the keys for each part. */
+export async function checkEntry(target: Target, entry: Entry): Promise<DateKeys | undefined> {
+  assertMayEnter(target.node, entry);
+  if (target.node.editable) return undefined;
+  const date = await keysForDate(target, entry.text);
+  if (date) return date;
+  const message = `The ${spellItem(target.item)} takes no text.`;
+  throw new DesktopError("ACTION_UNSUPPORTED", message, "Name a text field, or use set for other controls.");
+}
+
 /** Replaces a field's text, makes the app take it, and reads it back after that. */
 export async function* replaceText(preparer: Preparer, target: Target, entry: Entry): Steps {
   const { window, node, item } = target;
   const { text } = entry;
-  if (!node.editable) {
-    const message = `The ${spellItem(item)} takes no text.`;
-    throw new DesktopError(
-      "ACTION_UNSUPPORTED",
-      message,
-      "Name a text field, or use set for other controls.",
-    );
-  }
-  assertMayEnter(node, entry);
+  const date = await checkEntry(target, entry);
+  if (date) return yield* enterDate(preparer, target, date);
   if (node.role === "cell") return yield* enterInCell(preparer, target, text);
 
   const isExact: TextTest = node.secure
@@ -74,15 +79,17 @@ export async function* replaceText(preparer: Preparer, target: Target, entry: En
   const readBackText = async (): Promise<string> => {
     const shown = await textComesTo(window, node, arrived, readBackMsFor(text));
     if (shown) return shown.text;
-    const what = node.secure ? "take the whole password" : "come to hold exactly that text";
-    throw new DesktopError(
-      "EFFECT_UNVERIFIED",
-      `The ${spellItem(item)} did not ${what} within ${readBackMsFor(text) / 1000} s.`,
-    );
+    if (node.secure)
+      throw new DesktopError("EFFECT_UNVERIFIED", `The ${spellItem(item)} did not take the whole password.`);
+    throw showsOther(target, (await window.text(node).catch(() => null))?.text);
   };
   let value = await readBackText();
-  if (yield* ifSupported({ send: (driver) => driver.commitEdit?.(window.on(node)) ?? notOffered() }))
-    value = await readBackText();
+  if (node.commitsOnLeave) await preparer.bringForward(window).catch(unlessInputUnavailable);
+  if (yield* ifSupported({ send: (driver) => driver.commitEdit?.(window.on(node)) ?? notOffered() })) {
+    // A field that edits something in place closes once it is left.
+    const now = await nodeAfterInput(window, node);
+    if (now !== null && now?.visibility !== "hidden") value = await readBackText();
+  }
   // Only the length of a password can be compared.
   if (node.secure) return { verified: false };
   const after = { ...node, value, focused: node.focused || !wasSet };
@@ -146,7 +153,16 @@ async function* enterInCell(preparer: Preparer, start: Target, text: string): St
       "Fill one cell at a time, or use insert.",
     );
   const target = yield* focusControl(preparer, start);
-  const { window, node, item } = target;
+  const { window, node } = target;
+  // Autocorrection leaves numbers and formulas alone. A leading apostrophe works only as a key.
+  if (node.rewritesTyping && /^[^='].*\p{L}|^\p{L}/u.test(text)) {
+    if (node.value === text) return { verified: true };
+    const field = { window, node, before: { text: node.value ?? "" } };
+    yield* paste(preparer, field, text, (now) => now.text !== field.before.text);
+    const after = (await window.describe(node)) ?? undefined;
+    if (after?.value === text) return { verified: true, after };
+    throw showsOther(target, after?.value);
+  }
   // Delete clears the cell, or drops what the sheet offers to complete the text with.
   const keys = chordEvents(window, "delete", ...(text === "" ? [] : ["enter"]));
   yield* sendKeys(target, [...textEvents(text), ...keys]);
@@ -165,11 +181,15 @@ async function* enterInCell(preparer: Preparer, start: Target, text: string): St
   // A formula's result may be what the cell showed before.
   if (isFormula) return { verified: false };
   yield { facts: { after } };
-  const shown = quote(shortened((after ?? node).value ?? ""));
-  throw new DesktopError(
-    "EFFECT_UNVERIFIED",
-    `The ${spellItem(item)} shows ${shown}, which is not the text that was entered.`,
-  );
+  throw showsOther(target, (after ?? node).value);
+}
+
+function showsOther({ item }: Target, shown?: string): DesktopError {
+  const what =
+    shown === undefined
+      ? "cannot be read back"
+      : `shows ${quote(shortened(shown))}, which is not exactly the text that was entered`;
+  return new DesktopError("EFFECT_UNVERIFIED", `The ${spellItem(item)} ${what}.`);
 }
 
 export function select(context: Context, request: Request<"select">): Promise<Plan> {
@@ -177,7 +197,7 @@ export function select(context: Context, request: Request<"select">): Promise<Pl
   return planOnElement(
     context,
     request,
-    ({ editable }) => Boolean(editable),
+    ({ editable, role }) => editable || role === "document",
     async function* (preparer, start) {
       await rangeIn(start, request);
       // Text inserted next goes to the focused control, so selecting in a field also focuses it.

@@ -132,12 +132,35 @@ async function confirm({ window, node }: Field, text: string, test: TextTest): P
   // Only the length of a password can be compared.
   if (await textComesTo(window, node, test, withinMs))
     return { verified: !node.secure, consumption: "observed" };
-  const what = node.secure ? "take the whole password" : "show the text";
-  throw new DesktopError("INSERTION_UNVERIFIED", `The field did not ${what} within ${withinMs / 1000} s.`);
+  throw notShown(node.secure ? "take the whole password" : "show the text", withinMs);
+}
+
+function notShown(what: string, withinMs: number): DesktopError {
+  return new DesktopError("INSERTION_UNVERIFIED", `The field did not ${what} within ${withinMs / 1000} s.`);
+}
+
+/** Where each paragraph is a field, several lines end in a new one, which then holds the last line and what followed. */
+async function confirmPaste(field: Field, text: string, test: TextTest): Promise<Facts> {
+  const { window, node, before } = field;
+  const [last, ...earlier] = asStored(text).split("\n").reverse();
+  if (earlier.length === 0 || node.nativeRole !== "paragraph" || !before.selection)
+    return confirm(field, text, test);
+  const expected = last + before.text.slice(before.selection.location + before.selection.length);
+  const hasArrived = async (): Promise<boolean> => {
+    const own = await window.text(node).catch(() => null);
+    if (own && test(own)) return true;
+    const focused = await window.driver.focusedNode(window.where);
+    const now = focused && (await window.text(focused));
+    if (!now || (focused.ref === node.ref && now.text === before.text)) return false;
+    return now.text === expected && now.selection?.location === last?.length;
+  };
+  const withinMs = readBackMsFor(text);
+  if (await within(withinMs, poll(withinMs, hasArrived))) return { verified: true, consumption: "observed" };
+  throw notShown("show the text", withinMs);
 }
 
 /** Borrows the clipboard for one paste. It stays reserved while the app may still come to read it. */
-async function* paste(
+export async function* paste(
   { context: { clipboard, job } }: Preparer,
   field: Field,
   text: string,
@@ -158,7 +181,7 @@ async function* paste(
         mayBePending = true;
         return driver.post(chordEvents(window, "mod+v"), window.app);
       },
-      verify: () => assertKeptKeys(window).then(() => confirm(field, text, test)),
+      verify: () => assertKeptKeys(window).then(() => confirmPaste(field, text, test)),
     };
     mayBePending = false;
     return facts;

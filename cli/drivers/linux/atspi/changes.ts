@@ -1,7 +1,9 @@
 import { DesktopError } from "../../../protocol/errors.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { TextRange } from "../../../protocol/results.ts";
+import { numberIn } from "../../../tree/text.ts";
 import { NotSent } from "../../driver.ts";
+import type { Accessible } from "./accessible.ts";
 import { isGrid, rowOf } from "./grid.ts";
 import { identify } from "./node.ts";
 import type { Placed } from "./place.ts";
@@ -9,6 +11,10 @@ import { locateRange, offsetAt, readText } from "./text.ts";
 
 /** Sends what has been prepared. Up to here, nothing has reached the app but questions. */
 export type Send = () => Promise<unknown>;
+
+/** How long an app may take to say that the focus has moved. */
+const FOCUS_MS = 500;
+const POLL_MS = 10;
 
 export function unsupported(what: string): NotSent {
   return new NotSent(
@@ -39,8 +45,9 @@ export async function perform(placed: Placed, name: string): Promise<Send> {
   };
 }
 
-async function assertWritable({ object, states }: Placed, text: string): Promise<void> {
-  const isWritable = object.toolkit.editsText && states.has("editable") && !states.has("readOnly");
+async function assertWritable(field: Placed, text: string): Promise<void> {
+  const { object, states } = field;
+  const isWritable = object.toolkit.canEditText(field) && states.has("editable") && !states.has("readOnly");
   if (!isWritable || !(await object.implements("EditableText"))) throw unsupported("set that element's text");
   // Either would make the bus drop the connection, or reach the app as something else.
   if (text.includes("\0") || !text.isWellFormed())
@@ -72,9 +79,37 @@ export async function insertText(field: Placed, text: string): Promise<Send> {
   };
 }
 
-export async function setNumber({ object }: Placed, value: number): Promise<Send> {
-  if (!(await object.implements("Value"))) throw unsupported("set that element's number");
-  return () => object.setNumber(value);
+/** Moves the focus out of the field and back in. */
+export async function commitEdit(field: Placed): Promise<Send> {
+  const { object, toolkit, states, role } = field;
+  if (role === "spin button" && !toolkit.canGrabFocus) {
+    const value = numberIn((await object.text()) ?? "");
+    if (!Number.isNaN(value)) return setNumber(field, value);
+  }
+  const rest =
+    !states.has("multiLine") && (await toolkit.commitsOnLeave(field)) && (await toolkit.focusRest(field));
+  if (!rest) throw unsupported("leave that field");
+  const hasFocus = async (): Promise<boolean> => Boolean((await object.afresh().states())?.has("focused"));
+  const moveFocus = async (to: Accessible): Promise<void> => {
+    await to.change("Component", "GrabFocus");
+    const end = performance.now() + FOCUS_MS;
+    while ((await hasFocus()) !== (to === object) && performance.now() < end) await Bun.sleep(POLL_MS);
+  };
+  return async () => {
+    if (!(await hasFocus())) await moveFocus(object);
+    await moveFocus(rest);
+    // A field may close once it is left.
+    if (!(await object.afresh().states())?.has("visible")) return;
+    await moveFocus(object);
+    // Taking the focus may select all the text, which the next key would replace.
+    const count = await object.get<number>("Text", "CharacterCount");
+    if (count) await object.change("Text", "SetCaretOffset", "i", count);
+  };
+}
+
+export async function setNumber(placed: Placed, value: number): Promise<Send> {
+  if (!(await placed.toolkit.takesNumber(placed))) throw unsupported("set that element's number");
+  return () => placed.object.setNumber(value);
 }
 
 export async function setSelection(field: Placed, range: TextRange): Promise<Send> {

@@ -45,7 +45,8 @@ export class ObjectElement implements Element {
     const { isLeaf, role } = await this.identify();
     if (isLeaf) return NO_CHILDREN;
     const own = await toolkit.ownChildren?.(placed, role, scope.reach);
-    if (own) return this.listOf(own, scope);
+    if (own)
+      return { ...this.listOf(own, scope), clipped: await toolkit.hasUnmadeRows?.(placed, own.length) };
     if (isSheet(placed)) return new Sheet(placed).rows(scope);
     if (await isGrid(placed)) return (await gridOf(placed)).rows(scope);
     const [count, parts] = await Promise.all([

@@ -7,8 +7,8 @@ import * as changes from "./changes.ts";
 import { Declined, Unanswered } from "./dbus/connection.ts";
 import { elementAt, isMadeUpRow, ObjectElement, objectAt, runAt } from "./elements.ts";
 import { FocusFinder } from "./focus.ts";
-import { addSpans, ancestry, blockingDialog, hitInPage } from "./pages.ts";
-import { findShowing, hasArea, type Placed } from "./place.ts";
+import { addSpans, blockingDialog, hitInPage } from "./pages.ts";
+import { ancestry, findShowing, hasArea, type Placed } from "./place.ts";
 import { Prefetcher } from "./prefetch.ts";
 import { scrollIntoView } from "./scrolling.ts";
 import { readText } from "./text.ts";
@@ -20,7 +20,7 @@ import { listWindows } from "./windows.ts";
 // biome-ignore format: a table
 type Primitives =
   | "windows" | "tree" | "describe" | "focusedNode" | "countControls" | "hitTest" | "blockingDialog" | "fileDialog" | "menuBar" | "text"
-  | "perform" | "setText" | "insertText" | "setNumber" | "setSelection" | "choose" | "setSelected" | "focusNode" | "scrollIntoView";
+  | "perform" | "setText" | "insertText" | "commitEdit" | "setNumber" | "setSelection" | "choose" | "setSelected" | "focusNode" | "scrollIntoView";
 
 export const isRunning = ({ pid, started }: Process): boolean => startTimeOf(pid) === started;
 
@@ -159,6 +159,7 @@ export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Dri
     perform: (request) => change(request, (target) => changes.perform(target, request.action)),
     setText: (request) => change(request, (target) => changes.setText(target, request.text)),
     insertText: (request) => change(request, (target) => changes.insertText(target, request.text)),
+    commitEdit: (request) => change(request, changes.commitEdit),
     setNumber: (request) => change(request, (target) => changes.setNumber(target, request.value)),
     setSelection: (request) => change(request, (target) => changes.setSelection(target, request.range)),
     focusNode: (request) => change(request, changes.focus),

@@ -52,6 +52,7 @@ export async function nodeOf(placed: Placed, identity: Identity, detail: Detail)
   await Promise.all([
     addContent(node, placed, isFull).then(() => addLabels(node, placed)),
     isFull && addActions(node, placed),
+    isFull && addCommitting(node, placed),
     role === "menuItem" && addShortcut(node, placed),
   ]);
   await placed.toolkit.refine?.(node, placed, isFull);
@@ -124,4 +125,9 @@ async function addActions(node: Node, placed: Placed): Promise<void> {
 async function addShortcut(node: Node, { object, toolkit }: Placed): Promise<void> {
   const shortcut = await toolkit.shortcutOf(object);
   if (shortcut) node.shortcut = shortcut;
+}
+
+async function addCommitting(node: Node, placed: Placed): Promise<void> {
+  const isOneLine = node.editable && node.role !== "cell" && !placed.states.has("multiLine");
+  if (isOneLine && (await placed.toolkit.commitsOnLeave(placed))) node.commitsOnLeave = true;
 }

@@ -1,10 +1,12 @@
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { TreeNode } from "../../../protocol/model.ts";
 import type { Point } from "../../../protocol/results.ts";
+
 import type { Objects } from "./accessible.ts";
 import { ObjectElement } from "./elements.ts";
-import { offScreen, type Placed } from "./place.ts";
+import { ancestry, offScreen, type Placed } from "./place.ts";
 import { walk } from "./walk.ts";
+
 import type { WindowTree } from "./window-tree.ts";
 
 /** Questions about a web page as a whole: what lies on top, what blocks it, and how its tables are laid out. */
@@ -17,10 +19,6 @@ const IN_VIEW = {
   budgetMs: LIMITS.walkMs,
 } as const;
 const MAX_HOPS = 32;
-
-export function* ancestry(placed: Placed | undefined): Generator<Placed> {
-  for (let link = placed; link; link = link.parent) yield link;
-}
 
 /** The pages that hold it, innermost first. A frame is a page of its own. */
 const pagesAround = (placed: Placed): Placed[] =>

@@ -32,20 +32,21 @@ export class Peer {
     const viaBus = Connection.toBus(busSocket);
     const application = { destination: name, path: ROOT_PATH, interface: "org.a11y.atspi.Application" };
     const answer = (call: Call) => viaBus.call<[string]>(call).then(([text]) => text, unlessDeclined);
-    const property = (key: string): Call => ({
+    const property = (key: string, face = application.interface): Call => ({
       ...application,
       interface: "org.freedesktop.DBus.Properties",
       member: "Get",
       signature: "ss",
-      body: [application.interface, key],
+      body: [face, key],
     });
     try {
-      const [toolkitName, version, address] = await Promise.all([
+      const [toolkitName, version, address, appName] = await Promise.all([
         answer(property("ToolkitName")),
         answer(property("Version")),
         answer({ ...application, member: "GetApplicationBusAddress" }),
+        answer(property("Name", "org.a11y.atspi.Accessible")),
       ]);
-      const toolkit = toolkitOf(toolkitName, version);
+      const toolkit = toolkitOf(appName, toolkitName, version);
       const socket = socketOf(address ?? "");
       const direct = socket && (await answering(new Connection(socket), property("ToolkitName")));
       if (!direct) return new Peer(name, toolkit, viaBus, () => Connection.toBus(busSocket));

@@ -59,6 +59,11 @@ const MAX_SEARCHED = 3_000;
 
 export const hasArea = (rect?: Rect): rect is Rect => rect !== undefined && rect.width > 0 && rect.height > 0;
 
+/** It and all that holds it, innermost first. */
+export function* ancestry(placed: Placed | undefined): Generator<Placed> {
+  for (let link = placed; link; link = link.parent) yield link;
+}
+
 /** The root of a window, which fills `bounds`. */
 export async function placeRoot(
   object: Accessible,

@@ -130,4 +130,4 @@ export class States {
 }
 
 /** AtspiRelationType. */
-export const RELATIONS = { labelledBy: 2, controllerFor: 3 } as const;
+export const RELATIONS = { labelledBy: 2, controllerFor: 3, flowsTo: 10, flowsFrom: 11 } as const;

@@ -73,7 +73,12 @@ export class WindowTree {
     while (above && above !== this.root.object && above.path !== ROOT_PATH && !this.placed.has(above)) {
       if (chain.includes(above) || chain.length > LIMITS.treeDepth) break;
       chain.push(above);
-      [above] = await Promise.all([above.parent(), above.states(), above.role(), above.extents()]);
+      [above] = await Promise.all([
+        above.toolkit.parentOf(above, this.root.object),
+        above.states(),
+        above.role(),
+        above.extents(),
+      ]);
     }
     if (await object.toolkit.isDetached?.(chain, above !== undefined)) return undefined;
     let placed: Promise<Placed | undefined> = (above && this.placed.get(above)) ?? Promise.resolve(this.root);

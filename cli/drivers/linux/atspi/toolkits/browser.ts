@@ -1,9 +1,10 @@
+import { LIMITS } from "../../../../protocol/limits.ts";
 import type { Node, Visibility } from "../../../../protocol/model.ts";
 import { CONTROL_ROLES, type Role } from "../../../../protocol/vocabulary.ts";
 import type { Accessible } from "../accessible.ts";
-import type { Placed } from "../place.ts";
+import { ancestry, type Placed } from "../place.ts";
 import { withoutBullet } from "../prose.ts";
-import { EMBEDDED } from "../text.ts";
+import { EMBEDDED, wholeText } from "../text.ts";
 import { nativeRoleSet, roleSet } from "../vocabulary.ts";
 import { type Identity, LEAVES, Toolkit } from "./toolkit.ts";
 
@@ -24,7 +25,6 @@ const LAG_MS = 150;
 export class Browser extends Toolkit {
   override readonly scrollsOnRequest = true;
   override readonly keepsTextInElements: boolean = true;
-  override readonly commitsOnBlur = true;
 
   override visibilityOf({ states, web }: Placed, _parent: Placed): Visibility {
     if (states.has("showing")) return "showing";
@@ -35,6 +35,13 @@ export class Browser extends Toolkit {
   override async identify(placed: Placed, role: Role): Promise<Identity> {
     const { object, role: native, parent, web } = placed;
     if (!web) return super.identify(placed, role);
+    // An option that is no direct child of its list loses its role.
+    if (
+      native === "section" &&
+      placed.states.has("focusable") &&
+      (await object.attributes())["xml-roles"] === "option"
+    )
+      return this.identify({ ...placed, role: "list item" }, "listItem");
     const isNamedByText = native === "paragraph" || native === "label";
     const [name, text] = await Promise.all([
       isNamedByText ? "" : object.name(),
@@ -81,6 +88,39 @@ export class Browser extends Toolkit {
     // Editors that scripts make close brackets and turn "- " into a list.
     if (node.editable && !["input", "textarea"].includes(attributes.tag ?? "input"))
       node.rewritesTyping = true;
+  }
+
+  /** A page hears `change` as a field is left. But leaving closes a search, and the suggestions that a script shows. */
+  override async commitsOnLeave({ object, web }: Placed): Promise<boolean> {
+    const {
+      tag,
+      autocomplete,
+      "xml-roles": role,
+      "text-input-type": type,
+      "computed-role": computed,
+    } = await object.attributes();
+    const isSearch = type === "search" || computed === "searchbox";
+    const isScripted = role === "combobox" || role === "searchbox" || (role && autocomplete);
+    return web && tag === "input" && !isSearch && !isScripted;
+  }
+
+  override async focusRest(field: Placed): Promise<Accessible | undefined> {
+    return [...ancestry(field)].find(({ role }) => role === "document web")?.object;
+  }
+
+  /** A script hears only keys, and a field that takes text tells its page only of what is typed. */
+  override async takesNumber(placed: Placed): Promise<boolean> {
+    const isOwn =
+      !placed.web || ((await placed.object.attributes()).tag === "input" && placed.role === "slider");
+    return isOwn && super.takesNumber(placed);
+  }
+
+  /** A box that a script draws shows its option as its text. */
+  override async chosenOption(placed: Placed): Promise<string | undefined> {
+    const { object, web } = placed;
+    if (!web || (await object.attributes()).tag === "select") return super.chosenOption(placed);
+    const own = (await this.ownText(object))?.replaceAll(EMBEDDED, "").trim();
+    return own || (await wholeText(object, LIMITS.valueLength + 1)).text.trim().split("\n")[0];
   }
 
   protected async isInline({ object }: Placed): Promise<boolean> {

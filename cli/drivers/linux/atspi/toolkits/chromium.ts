@@ -11,6 +11,7 @@ import { type Identity, MAY_ACT, RANGES } from "./toolkit.ts";
 const MEMORY_NOTE = / - (High m|M)emory usage - [\d.,]+ [KMG]B$/;
 /** Chromium says "click" of a container that only listens for its children's clicks. */
 const CONTAINERS = roleSet("document", "table", "list", "tree", "tabList", "toolbar", "dialog", "separator");
+const OPTION_BITS = roleBits(["menuItem"]);
 const CONTROL_BITS = roleBits(CONTROL_ROLES);
 /** How long a page may take to follow its window's own controls. */
 const PAGE_MS = 2_000;
@@ -76,6 +77,16 @@ export class Chromium extends Browser {
     const { tag, valuetext = "", placeholder = "" } = await object.attributes();
     if (tag === "input") return text;
     return valuetext === "0" ? placeholder : valuetext;
+  }
+
+  /** In a select with groups, an option that was chosen before stays selected. The select knows the true one's number. */
+  override async chosenOption(placed: Placed): Promise<string | undefined> {
+    const list = placed.web ? await placed.object.childAt(0) : undefined;
+    const chosen = await super.chosenOption(placed);
+    if (!list || (await list.role()) !== "menu") return chosen;
+    const { posinset, setsize } = await placed.object.attributes();
+    if (!posinset || Number(setsize) === (await list.childCount())) return chosen;
+    return (await list.descendantsWith(OPTION_BITS))?.[Number(posinset) - 1]?.name() ?? chosen;
   }
 
   /** The first answer is a guess from the boxes. It makes the page work out the true one, for the next call. */

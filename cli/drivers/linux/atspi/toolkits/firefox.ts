@@ -8,11 +8,15 @@ import type { Identity } from "./toolkit.ts";
 /** Firefox and Thunderbird. Their own controls read as GTK 3's do. */
 export class Firefox extends Gtk3 {
   override readonly pages = new FirefoxPages();
-  /** `SetTextContents` is accepted and ignored. */
-  override readonly editsText = false;
+  override readonly needsInterfaceCheck = true;
   override readonly countsUtf16 = true;
   /** A caret counts as the first selection, so one that is added is not the one that keys replace. */
   override readonly alwaysHasSelection = true;
+
+  /** `SetTextContents` is accepted and ignored. */
+  override canEditText(): boolean {
+    return false;
+  }
 
   /** U+FEFF follows each character of two UTF-16 units, to make code points and units agree. */
   override cleanText(text: string): string {

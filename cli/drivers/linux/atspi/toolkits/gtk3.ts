@@ -1,29 +1,16 @@
 import type { Node, Visibility } from "../../../../protocol/model.ts";
-import type { Rect } from "../../../../protocol/results.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
 import { intersection } from "../../../../tree/geometry.ts";
 import type { Accessible } from "../accessible.ts";
-import { hasArea, OPENERS, onScreen, type Placed } from "../place.ts";
+import { hasArea, OPENERS, type Placed } from "../place.ts";
 import { EMBEDDED } from "../text.ts";
-import type { NativeRole } from "../vocabulary.ts";
 import { Gtk } from "./gtk.ts";
 import { type Action, chordOf, type Identity, MAY_ACT, PRESSABLE } from "./toolkit.ts";
 
-/** GTK 3, and whatever else speaks through ATK and has no file of its own, such as LibreOffice. */
+/** GTK 3, and whatever else speaks through ATK and has no file of its own. */
 export class Gtk3 extends Gtk {
   override readonly allowsPrefetch: boolean = true;
   override readonly hasGrids = true;
-
-  /** LibreOffice's own widgets leave the menu bar's height out. The GTK widgets among them do not. */
-  override transformsBelow(parent: Placed, role: NativeRole, extents?: Rect) {
-    const { transform, outerTransform, bounds: outer } = parent;
-    if (!extents || !outer) return parent;
-    const { x, y, width, height } = onScreen(extents, outerTransform ?? transform);
-    if (width !== outer.width || height !== outer.height) return parent;
-    if (outerTransform) return x === outer.x && y === outer.y ? { transform: outerTransform } : parent;
-    if (role !== "root pane" || y === outer.y) return parent;
-    return { transform: { ...transform, y: transform.y + outer.y - y }, outerTransform: transform };
-  }
 
   /** A viewport stops showing once it is scrolled, while its content goes on. */
   override async isShowing(object: Accessible): Promise<boolean> {
@@ -48,8 +35,7 @@ export class Gtk3 extends Gtk {
     if (role === "page tab" && !hasArea(bounds) && states.has("selected")) return parent.visibility;
     if (role === "viewport" && states.has("visible")) return parent.visibility;
     if (!states.has("showing") || !bounds) return isScrolled(placed, parent) ? "scrolled" : "hidden";
-    // LibreOffice keeps a second menu bar, of no height.
-    if (!hasArea(bounds)) return role === "menu bar" ? "hidden" : parent.visibility;
+    if (!hasArea(bounds)) return parent.visibility;
     return intersection(bounds, parent.clip) || !parent.scrolls ? "showing" : "scrolled";
   }
 
@@ -59,7 +45,11 @@ export class Gtk3 extends Gtk {
   }
 
   /** A menu's title is selected for as long as it is open. */
-  override async ownChildren({ role, states, parent }: Placed, _role: Role, reach: Visibility) {
+  override async ownChildren(
+    { role, states, parent }: Placed,
+    _role: Role,
+    reach: Visibility,
+  ): Promise<Accessible[] | undefined> {
     const isClosedMenu = role === "menu" && parent && states.has("selectable") && !states.has("selected");
     return isClosedMenu && reach !== "hidden" ? [] : undefined;
   }
@@ -164,10 +154,7 @@ async function isToggleCell(cell: Accessible): Promise<boolean> {
 
 /** A combo box takes its name from its option, or from the option's icon, even where a label names it. */
 async function isNamedByOption(box: Accessible, name: string): Promise<boolean> {
-  const [labels, chosen] = await Promise.all([
-    box.related("labelledBy"),
-    box.askFor("Selection", "GetSelectedChild", "i", 0),
-  ]);
+  const [labels, chosen] = await Promise.all([box.related("labelledBy"), box.selectedChild()]);
   return labels.length > 0 || (await chosen?.name()) === name;
 }
 

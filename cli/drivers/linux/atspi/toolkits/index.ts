@@ -2,14 +2,16 @@ import { Chromium } from "./chromium.ts";
 import { Firefox } from "./firefox.ts";
 import { Gtk3 } from "./gtk3.ts";
 import { Gtk4 } from "./gtk4.ts";
+import { LibreOffice } from "./libreoffice.ts";
 import { Qt } from "./qt.ts";
 import type { Toolkit } from "./toolkit.ts";
 import { WebKit } from "./webkit.ts";
 
-/** The rules for one app, by the toolkit name and version that it gives. */
-export function toolkitOf(name: string | undefined, version = ""): Toolkit {
-  // The process that holds WebKit's pages is the only one with no application object to ask.
-  if (name === undefined) return new WebKit();
+/** The rules for one app, by the name that it gives itself and the name and version of its toolkit. */
+export function toolkitOf(appName: string | undefined, name = "", version = ""): Toolkit {
+  // The process that holds WebKit's pages is the only one with no application object.
+  if (appName === undefined) return new WebKit();
+  if (appName === "soffice") return new LibreOffice();
   if (name === "Gecko") return new Firefox();
   if (/^qt/i.test(name)) return new Qt();
   if (/^chrom/i.test(name)) return new Chromium();

@@ -6,7 +6,15 @@ import { contains, intersection, pointIn } from "../../../../tree/geometry.ts";
 import type { FileDialog } from "../../../driver.ts";
 import type { XWindow } from "../../x11/index.ts";
 import type { Accessible } from "../accessible.ts";
-import { hasArea, onScreen, type Placed, type Transform, UNCHANGED } from "../place.ts";
+import {
+  ancestry,
+  findShowing,
+  hasArea,
+  onScreen,
+  type Placed,
+  type Transform,
+  UNCHANGED,
+} from "../place.ts";
 import { range } from "../visible-run.ts";
 import { commonRoleOf, type NativeRole, roleSet } from "../vocabulary.ts";
 
@@ -65,6 +73,8 @@ export class Toolkit {
   readonly answersGetAll: boolean = false;
   /** It never reuses an object's path and survives calls to one that is gone, so calls can be sent ahead. */
   readonly allowsPrefetch: boolean = false;
+  /** A call to an interface that an object lacks can end the app. */
+  readonly needsInterfaceCheck: boolean = false;
   /** Its tables hold bare cells, with no rows. */
   readonly hasGrids: boolean = false;
   /** Text offsets count UTF-16 units, not code points. */
@@ -73,14 +83,10 @@ export class Toolkit {
   readonly clampsTextRange: boolean = false;
   /** It keeps numbers in single precision, so that 0.1 comes back as 0.10000000149. */
   readonly hasFloats: boolean = false;
-  /** `EditableText` does what it says. */
-  readonly editsText: boolean = true;
   /** `SetSelection` works even while nothing is selected. */
   readonly alwaysHasSelection: boolean = false;
   /** The text around an element's children has no objects of its own. */
   readonly keepsTextInElements: boolean = false;
-  /** Any field may keep its text from the app until it loses the focus. */
-  readonly commitsOnBlur: boolean = false;
   readonly canGrabFocus: boolean = true;
   /** `ScrollTo` works, so no scroll bar has to be moved. */
   readonly scrollsOnRequest: boolean = false;
@@ -104,7 +110,7 @@ export class Toolkit {
   isDetached?(chain: Accessible[], reachesTop: boolean): Promise<boolean>;
   /** Children that are not found by the common rules. */
   ownChildren?(placed: Placed, role: Role, reach: Visibility): Promise<Accessible[] | undefined>;
-  /** Whether a list has rows for which it has made no objects. */
+  /** Whether it holds more than it has made objects for. */
   hasUnmadeRows?(list: Placed, count: number): Promise<boolean>;
   listsInReverse?(placed: Placed): boolean;
   /** Whether it makes a new object each time that it is asked for a cell of this table. */
@@ -149,10 +155,14 @@ export class Toolkit {
   async fillsPopup(object: Accessible, popup: XWindow, transform: Transform): Promise<boolean> {
     if ((await object.role()) !== "menu") return false;
     // A menu's extents are those of its title, so its items tell where it has opened.
-    const chosen = await object.askFor("Selection", "GetSelectedChild", "i", 0);
+    const chosen = await object.selectedChild();
     const items = chosen ? [chosen] : await object.fewChildren();
     const item = items[(await Promise.all(items.map((each) => this.isShowing(each)))).indexOf(true)];
     return item !== undefined && liesIn(item, popup, this.popupTransform("menu", transform));
+  }
+
+  parentOf(object: Accessible, _window: Accessible): Promise<Accessible | undefined> {
+    return object.parent();
   }
 
   async isShowing(object: Accessible): Promise<boolean> {
@@ -195,8 +205,7 @@ export class Toolkit {
     const field = web ? undefined : (await object.fewChildren())[1];
     if (field && (await field.role()) === "text") return field.text();
     const chooser = web ? await object.childAt(0) : object;
-    if (!(await chooser?.implements("Selection"))) return undefined;
-    return (await chooser?.askFor("Selection", "GetSelectedChild", "i", 0))?.name();
+    return (await chooser?.selectedChild())?.name();
   }
 
   /** Undefined where it has none. */
@@ -211,10 +220,40 @@ export class Toolkit {
     return link ? link.askFor("Hyperlink", "GetObject", "i", 0) : undefined;
   }
 
+  /** Whether `EditableText` reaches what the app will keep. */
+  canEditText(_field: Placed): boolean {
+    return true;
+  }
+
   /** Whether `InsertText` does to this field what entering the text would. */
   insertsWell({ states, role }: Placed, text: string): boolean {
     // In a document, a line break would not start a paragraph.
     return !/[\r\n]/.test(text) || (states.has("multiLine") && role !== "paragraph");
+  }
+
+  /**
+   * Whether the app may take this one-line field's text only as the focus leaves it. Outside dialogs a field is
+   * more often an address or a search, which closes when it is left.
+   */
+  async commitsOnLeave({ parent, role }: Placed): Promise<boolean> {
+    const around = [...ancestry(parent)].map((each) => each.role);
+    const isInForm =
+      around.at(-1) === "dialog" && !around.some((each) => /table|file chooser|combo box/.test(each));
+    return this.canGrabFocus && (role === "spin button" || isInForm);
+  }
+
+  /** Something that can hold the focus for a moment with no effect. */
+  focusRest(field: Placed): Promise<Accessible | undefined> {
+    const window = [...ancestry(field)].slice(-1).map(({ object }) => object);
+    return findShowing(window, async (object) => {
+      const states = (await object.role()) === "push button" ? await object.states() : undefined;
+      return Boolean(states?.has("focusable") && states.has("sensitive"));
+    });
+  }
+
+  /** Whether setting `CurrentValue` reaches the app. */
+  async takesNumber({ object }: Placed): Promise<boolean> {
+    return object.implements("Value");
   }
 
   hitTest(page: Accessible, point: Point): Promise<Accessible | undefined> {

@@ -2,14 +2,14 @@ import type { Node, Visibility } from "../../../../protocol/model.ts";
 import type { Rect } from "../../../../protocol/results.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
 import type { Accessible } from "../accessible.ts";
-import type { Placed } from "../place.ts";
+import { findShowing, type Placed } from "../place.ts";
 import { EMBEDDED } from "../text.ts";
 import { nativeRoleSet } from "../vocabulary.ts";
 import { Browser } from "./browser.ts";
 import type { Identity } from "./toolkit.ts";
 
 /** The text of these is repeated in their parent's, where a link has only a mark. */
-const COPIED = nativeRoleSet("label", "section", "static");
+const COPIED = nativeRoleSet("label", "section", "static", "combo box");
 
 /** WebKitGTK's pages, which live in a process of their own. */
 export class WebKit extends Browser {
@@ -18,13 +18,25 @@ export class WebKit extends Browser {
     return ["filler", "scroll pane"].includes(await object.role()) || super.isShowing(object);
   }
 
+  /** When a layout change replaces an element's wrapper, the element goes on naming the old one. */
+  override async parentOf(object: Accessible, window: Accessible): Promise<Accessible | undefined> {
+    const named = await object.parent();
+    if (!named || (await named.states())) return named;
+    return (
+      (await findShowing([window], async (each) => (await each.fewChildren()).includes(object))) ?? named
+    );
+  }
+
   /** The scroll pane of a frame counts the frame's offset twice. */
   override async extentsIn(object: Accessible, parent: Placed): Promise<Rect | undefined> {
-    return (parent.web && (await object.role()) === "scroll pane" ? parent.object : object).extents();
+    const isFramePane =
+      parent.web && (await object.role()) === "scroll pane" && !(await object.states())?.has("visible");
+    return (isFramePane ? parent.object : object).extents();
   }
 
   override visibilityOf(placed: Placed, parent: Placed): Visibility {
-    const isWrapper = placed.role === "scroll pane" || (placed.role === "filler" && !placed.web);
+    const isWrapper =
+      !placed.states.has("visible") && (placed.role === "scroll pane" || placed.role === "filler");
     return isWrapper ? parent.visibility : super.visibilityOf(placed, parent);
   }
 
@@ -48,10 +60,15 @@ export class WebKit extends Browser {
     return (await placed.object.childCount()) > 0 ? undefined : super.plainText(placed, role);
   }
 
-  override refine(node: Node, placed: Placed, isFull: boolean): Promise<void> {
+  override async refine(node: Node, placed: Placed, isFull: boolean): Promise<void> {
     // All parts of a table say that they can be selected.
     if (!placed.states.has("selected") && (node.role === "row" || node.role === "cell")) delete node.selected;
-    return super.refine(node, placed, isFull);
+    // Any combo box says that it takes text.
+    if (node.role === "comboBox" && (await placed.object.attributes()).tag !== "input") {
+      delete node.editable;
+      node.value = await this.chosenOption(placed);
+    }
+    await super.refine(node, placed, isFull);
   }
 
   /** The text of a rich text field ends with the breaks after its last paragraph. */

@@ -1,0 +1,99 @@
+import { DesktopError } from "../../protocol/errors.ts";
+import type { Node } from "../../protocol/model.ts";
+import { type Item, itemsUnder } from "../../tree/items.ts";
+import { READ_BACK_MS, readBack } from "../input/effects.ts";
+import { focusControl, sendKeys, textEvents } from "../input/keyboard.ts";
+import type { Preparer } from "../input/preparer.ts";
+import type { Steps } from "../input/steps.ts";
+import { spellItem, type Target } from "../targets/recheck.ts";
+
+const UNITS = ["year", "month", "day", "hour", "minute", "second", "dayPeriod"] as const;
+type Unit = (typeof UNITS)[number];
+
+const FORMS = [
+  { units: "year month day", example: "2031-12-25" },
+  { units: "year month", example: "2031-12" },
+  { units: "hour minute", example: "17:30" },
+  { units: "hour minute second", example: "17:30:00" },
+  { units: "year month day hour minute", example: "2031-12-25T17:30" },
+  { units: "year month day hour minute second", example: "2031-12-25T17:30:00" },
+];
+
+/** Each part of a date or time field, such as its day or its month, with what to type there. */
+export type DateKeys = { item: Item; keys: string }[];
+
+/** For an ISO date or time, in whichever order the field's language has its parts. Undefined for any other control. */
+export async function keysForDate(target: Target, text: string): Promise<DateKeys | undefined> {
+  const { window, item, node } = target;
+  if (node.role !== "textField" || node.editable) return undefined;
+  const inside = itemsUnder(item, (await window.tree({ root: node.ref, reach: "scrolled" })).nodes).slice(1);
+  const parts = inside.filter((each) => each.node.role === "spinButton" || each.node.editable);
+  if (parts.length < 2) return undefined;
+  const units = parts.map(({ node }) => unitOf(node));
+  const present = UNITS.filter((unit) => unit !== "dayPeriod" && units.includes(unit));
+  const form = FORMS.find((each) => each.units === present.join(" "));
+  if (!form || new Set([undefined, ...units]).size !== units.length + 1) {
+    const message = `The parts of the ${spellItem(target.item)} cannot be told apart.`;
+    throw new DesktopError("ACTION_UNSUPPORTED", message, "Click each part, and enter its digits with key.");
+  }
+  const values = valuesOf(text, present, form.example, units.includes("dayPeriod"));
+  if (!values) {
+    const message = `The ${spellItem(target.item)} takes a value such as ${form.example}.`;
+    throw new DesktopError("INVALID_REQUEST", message, "Give such a value.");
+  }
+  return parts.map((item, index) => ({ item, keys: values[units[index] as Unit] as string }));
+}
+
+export async function* enterDate(preparer: Preparer, target: Target, wanted: DateKeys): Steps {
+  for (const { item, keys } of wanted) {
+    const { window } = yield* focusControl(preparer, { window: target.window, item, node: item.node });
+    yield* sendKeys({ window }, textEvents(keys));
+  }
+  for (const { item, keys } of wanted) {
+    const shows = ({ value = "" }: Node): boolean =>
+      /\d/.test(keys)
+        ? /\d/.test(value) && Number(value) === Number(keys)
+        : value.toUpperCase().startsWith(keys);
+    if (await readBack(target.window, item.node, shows)) continue;
+    const message = `The ${spellItem(target.item)} did not show that value within ${READ_BACK_MS / 1000} s.`;
+    throw new DesktopError("EFFECT_UNVERIFIED", message);
+  }
+  return { verified: true, after: (await target.window.describe(target.node)) ?? undefined };
+}
+
+/** By its range where the engine gives one, and else by its name, in English or the system's language. */
+function unitOf({ name, range, role }: Node): Unit | undefined {
+  if (role !== "spinButton" || range?.max === 2) return "dayPeriod";
+  if (range && range.max > 999) return "year";
+  if (range?.max === 31) return "day";
+  const languages = [undefined, "en"].map(
+    (language) => new Intl.DisplayNames(language, { type: "dateTimeField" }),
+  );
+  return UNITS.find((unit) =>
+    languages.some((names) => name.toLowerCase().startsWith(names.of(unit)?.toLowerCase() ?? unit)),
+  );
+}
+
+/** The keys for each unit. Undefined unless the text has the form of `example` and is a real date or time. */
+function valuesOf(
+  text: string,
+  units: Unit[],
+  example: string,
+  hasPeriod: boolean,
+): Partial<Record<Unit, string>> | undefined {
+  const iso = text.trim().replace(" ", "T");
+  if (iso.replace(/\d/g, "0") !== example.replace(/\d/g, "0")) return undefined;
+  const digits = iso.split(/\D/);
+  const values: Partial<Record<Unit, string>> = Object.fromEntries(
+    units.map((unit, index) => [unit, digits[index]]),
+  );
+  const { year = "2000", month = "01", day = "01", hour = "00", minute = "00", second = "00" } = values;
+  const whole = `${year}-${month}-${day}T${hour}:${minute}:${second}`;
+  if (!new Date(`${whole}Z`).toJSON()?.startsWith(whole)) return undefined;
+  if (!hasPeriod) return values;
+  return {
+    ...values,
+    hour: String(Number(hour) % 12 || 12).padStart(2, "0"),
+    dayPeriod: Number(hour) < 12 ? "A" : "P",
+  };
+}

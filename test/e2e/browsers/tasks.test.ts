@@ -1,0 +1,168 @@
+import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { until, useDesktop } from "../../support/desktop.ts";
+import { ENGINES, startEngine } from "./engines.ts";
+import { serveSite } from "./site.ts";
+
+const desktop = useDesktop({ allow: Object.values(ENGINES).map(({ id }) => id) });
+
+/** Each is a command, and what the page's own handlers must then have heard. */
+// biome-ignore format: a table
+const FORM_TASKS = [
+  [["type", "Email", "ada@example.org"], { email: "ada@example.org", "email changed": true }],
+  [["type", "Phone", "+44 20 7946"], { phone: "+44 20 7946" }],
+  [["type", "Query", "Grüße 😀 你"], { query: "Grüße 😀 你" }],
+  [["type", "PIN", "1234", "--secure"], { pin: "1234" }],
+  [["set", "Amount", "5000004"], { amount: "5000004" }],
+  [["set", "Day", "2031-02-03"], { day: "2031-02-03" }],
+  [["set", "Alarm", "17:05"], { alarm: "17:05" }],
+  [["set", "Start", "2031-12-25T00:30"], { start: "2031-12-25T00:30" }],
+  [["set", "Volume", "40"], { volume: "40" }],
+  [["type", "City", "Par"], { city: "Par" }],
+  [["type", "Card", "12345678"], { card: "1234 5678" }],
+  [["type", "Notes", "one\ntwo"], { notes: "one\ntwo" }],
+  [["set", "Newsletter", "on"], { news: true }],
+  [["set", "All", "off"], { all: false }],
+  [["set", "Large", "on"], { large: true }],
+  [["set", "Colour", "Blue"], { colour: "Blue" }],
+  [["set", "Country", "Nepal"], { country: "Nepal" }],
+  [["set", "Fruit", "Pear"], { fruit: "Pear" }],
+  [["type", "Story", "Twice upon"], { story: "Twice upon" }],
+  [["type", "Holder", "Ada"], { holder: "Ada" }],
+  [["click", "Pay"], { pay: 1 }],
+  [["type", "Coupon", "TEN"], { coupon: "TEN" }],
+  [["click", "Apply"], { apply: 1 }],
+];
+
+for (const [engine, { id }] of Object.entries(ENGINES)) {
+  describe(engine, () => {
+    let site;
+    let browser;
+    const run = ([verb, ...words]) => desktop.run([verb, "--app", id, ...words]);
+
+    async function does(...command) {
+      const { code, stdout, stderr } = await run(command);
+      if (code !== 0) throw new Error(`Exit ${code} from ${command.join(" ")}\n${stdout}${stderr}`);
+      return stdout;
+    }
+
+    async function pageSays(question, expected) {
+      const check = async () =>
+        expect({ answer: await site.ask(question) }).toMatchObject({ answer: expected }) ?? true;
+      await until(check, "the page to hear it", 5_000).catch(check);
+    }
+
+    async function open(page, selector) {
+      await site.go(page);
+      await does("wait", selector, "--timeout", "30s");
+    }
+
+    beforeAll(async () => {
+      site = serveSite();
+      browser = startEngine(desktop, engine, site.url("form"));
+      await site.opened();
+      await does("wait", 'button "Save"', "--timeout", "30s");
+    });
+    afterAll(async () => {
+      await browser.stop();
+      site.stop();
+    });
+
+    for (const [command, heard] of FORM_TASKS) {
+      test(command.join(" ").replace("\n", " "), async () => {
+        await does(...command);
+        await pageSays("heard", heard);
+      });
+    }
+
+    test("replaces a selected word", async () => {
+      await does("select", "Name", "b");
+      await does("insert", "X");
+      await pageSays("heard", { name: "aXc" });
+      await does("select", "Story", "upon");
+      await does("insert", "over");
+      await pageSays("heard", { story: "Twice over" });
+      expect(await does("read", "Story")).toBe("Twice over");
+    });
+
+    test("opens a disclosure", async () => {
+      await does("click", "More");
+      await pageSays("isOpen", true);
+    });
+
+    test("reports a password that was cut short, and refuses a date that does not exist", async () => {
+      expect((await run(["type", "PIN", "12345678", "--secure"])).code).toBe(4);
+      expect((await run(["set", "Day", "2031-02-30"])).stderr).toContain("such as 2031-12-25");
+      await pageSays("heard", { day: "2031-02-03" });
+    });
+
+    test("reads prose by lines, and tables by columns", async () => {
+      await open("prose", 'table "Prices"');
+      const lines = [
+        "A short story",
+        "Some bold and link text.",
+        "Plain 😀 words.",
+        "Before",
+        "Inside",
+        "after code.",
+      ];
+      expect(await does("read", 'group "Story"')).toBe([...lines, "First", "Second item"].join("\n"));
+      expect(await does("read", "Prices")).toBe(
+        "Kind\tItem\tPrice\nFruit\tApple\t3\n\tPear (ripe)\t4\nTotal\t\t7\n",
+      );
+    });
+
+    test("clicks what is below the fold", async () => {
+      await does("click", "The end");
+      await pageSays("heard", { end: 1 });
+    });
+
+    test("never presses the banner that covers a field", async () => {
+      await open("overlays", 'button "Remove"');
+      const { code, stderr } = await run(["click", "Pinned", "--timeout", "0s"]);
+      expect([code, stderr]).toEqual([3, expect.stringContaining("Accept all")]);
+      expect(await site.ask("heard")).toEqual({});
+    });
+
+    // WebKitGTK does not say that a dialog is modal.
+    if (engine !== "webkit") {
+      test("presses nothing behind a modal dialog", async () => {
+        await site.ask("showQuestion", true);
+        await does("wait", 'button "Stay"');
+        expect((await run(["click", "Remove", "--timeout", "0s"])).stderr).toContain("Question");
+        await does("click", "Stay");
+        await pageSays("heard", { stay: 1 });
+        expect(await site.ask("heard")).toEqual({ stay: 1 });
+      });
+    }
+
+    test("works Bootstrap's switch, fold and dialog", async () => {
+      await open("widgets", 'button "Rename"');
+      await does("set", "Dark mode", "on");
+      await does("click", "Export");
+      await does("click", "As PDF");
+      await does("click", "Rename");
+      await does("type", "New name", "Report");
+      await does("click", "Done");
+      await pageSays("heard", { dark: true, pdf: 1, newName: "Report", done: 1 });
+    });
+
+    test("works jQuery UI's select menu, spinner and tabs", async () => {
+      await does("set", "Speed", "Fast");
+      await does("set", "Guests", "4");
+      await does("click", 'tab "Details"');
+      await pageSays("heard", { speed: "Fast", tab: "At length" });
+      await pageSays("guests", 4);
+    });
+
+    test("fills a Vue form", async () => {
+      await does("type", "Task", "Buy milk");
+      await does("click", "Add");
+      await pageSays("tasks", ["Buy milk"]);
+    });
+
+    test("sets a slider that a script draws", async () => {
+      await does("set", "Zoom", "12");
+      await pageSays("heard", { zoom: 12 });
+    });
+  });
+}
