@@ -97,7 +97,9 @@ export class SweptApp {
     const listed = (await this.settled(popup ?? window)).filter(({ id }) => !before.includes(id));
     if (!popup && listed.length > 0) await this.run("key", "escape", ...this.in(window));
     await this.closeAllAbove(window);
-    return listed.filter(({ label, is_enabled }) => label && is_enabled).map(({ label }) => label);
+    return listed
+      .filter(({ role, label, is_enabled }) => label && is_enabled && (popup || /Item$/.test(role)))
+      .map(({ label }) => label);
   }
 
   /** The window that `action` opens, if it does. */

@@ -22,7 +22,8 @@ export class Checks {
   async run(window) {
     const view = await this.app.observe(window);
     if (!view) return;
-    const seen = window.kind === "popup" ? [] : await this.app.witness({ walk: view.window_title });
+    const walk = [view.window_title, window.bounds.width, window.bounds.height];
+    const seen = window.kind === "popup" ? [] : await this.app.witness({ walk });
     await this.#nothingMissing(window, view, seen);
     await this.#linesResolve(window, view);
     if (window.kind === "popup") return;
@@ -99,7 +100,7 @@ export class Checks {
     // Setting one control may hide or disable another.
     const element = await this.app.elementNow(window, first);
     if (!element?.is_enabled || !this.#isFirst("value", first.id)) return;
-    const twins = twinsOf(first, seen);
+    const twins = twinsOf(first, seen, window);
     const read = async () => (await this.app.witness({ read: twins.map(({ id }) => id) })).filter(Boolean);
     const before = await read();
     const trial = await trialFor(element)(element, before, () => this.app.optionsOf(window, element));
@@ -126,12 +127,17 @@ export class Checks {
   }
 }
 
-/** The witness's objects that can be this element. GTK 4 gives it no place on the screen, only a size. */
-function twinsOf(element, seen) {
+/** The witness's objects that can be this element. GTK 4 gives places inside the window, less its border. */
+function twinsOf(element, seen, window) {
   const controls = seen.filter(({ role }) => WITNESS_CONTROLS.test(role) || role === "table cell");
   const exact = controls.filter((object) => sameBox(object, element));
-  const { width, height } = element.bounds;
-  return exact.length > 0 ? exact : controls.filter(({ box }) => box[2] === width && box[3] === height);
+  if (exact.length > 0) return exact;
+  const { x, y, width, height } = element.bounds;
+  return controls.filter(
+    ({ box }) =>
+      Math.hypot(box[2] - width, box[3] - height) === 0 &&
+      Math.hypot(box[0] + window.bounds.x - x, box[1] + window.bounds.y - y) < 16,
+  );
 }
 
 function asWitnessed({ value = "", is_checked }) {

@@ -1,8 +1,8 @@
 """Tells what an app shows according to pyatspi, which shares no code with desktop.
 
 Each line of input is a request in JSON, and gets one line back:
-  {"walk": TITLE}  the objects in the windows of that title, or in all windows if none has it
-  {"read": [ID]}   the state of those objects now
+  {"walk": [TITLE, WIDTH, HEIGHT]}  the objects in the window that fits best
+  {"read": [ID]}                    the state of those objects now
 """
 
 import json
@@ -36,7 +36,8 @@ def options(node, depth=3):
 def state_of(node):
     has = node.getState().contains
     interfaces = node.get_interfaces()
-    state = {"role": node.getRoleName(), "name": node.name, "editable": has(pyatspi.STATE_EDITABLE)}
+    state = {"role": node.getRoleName(), "name": node.name}
+    state["editable"] = has(pyatspi.STATE_EDITABLE) and not has(pyatspi.STATE_READ_ONLY)
     state["showing"] = has(pyatspi.STATE_SHOWING)
     state["checked"] = has(pyatspi.STATE_CHECKED) or has(pyatspi.STATE_PRESSED)
     if "Text" in interfaces:
@@ -52,6 +53,11 @@ def state_of(node):
         if "Selection" in interfaces and (chosen := node.querySelection().getSelectedChild(0)):
             state["chosen"].append(chosen.name)
     return state
+
+
+def box_of(node):
+    if "Component" in node.get_interfaces():
+        return list(node.queryComponent().getExtents(pyatspi.DESKTOP_COORDS))
 
 
 def overlap(a, b):
@@ -76,11 +82,11 @@ def walk(node, clip, is_gtk4):
             for page in pages_in(node):
                 yield from walk(page, clip, is_gtk4)
             return
-        box = list(node.queryComponent().getExtents(pyatspi.DESKTOP_COORDS))
+        box = box_of(node) or clip
         entry.update(id=len(objects), box=box, isLeaf=node.childCount == 0, inView=min(overlap(box, clip or box)[2:]) > 1)
         objects.append(node)
         yield entry
-        if not clip or (entry["role"] in CLIPPING and min(box[2:]) > 1):
+        if not clip or (entry["role"] in CLIPPING and min(box[2:]) > 1) or entry["role"] == "list item":
             clip = overlap(box, clip or box)
         # The lists of menus and combo boxes are windows of their own.
         if entry["role"] != "combo box" and (entry["role"] != "menu" or clip == box):
@@ -95,8 +101,14 @@ def answer(request):
         return [read(objects[id]) for id in request["read"]]
     windows = [window for app in children(pyatspi.Registry.getDesktop(0)) for window in children(app)]
     windows = [window for window in windows if window.getState().contains(pyatspi.STATE_SHOWING)]
-    named = [window for window in windows if window.name == request["walk"]]
-    return [entry for window in named or windows for entry in walk(window, None, is_gtk4(window))]
+    title, width, height = request["walk"]
+
+    def unlikeness(window):
+        box = box_of(window) or [0, 0, 0, 0]
+        return not (window.name and title.startswith(window.name)), abs(box[2] - width) + abs(box[3] - height)
+
+    window = min(windows, key=unlikeness, default=None)
+    return list(walk(window, None, is_gtk4(window))) if window else []
 
 
 def is_gtk4(window):
