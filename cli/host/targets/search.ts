@@ -101,7 +101,11 @@ async function searchWindow(
   const needsValues = steps.some(({ attributes }) =>
     attributes.some(({ name }) => name === "value" || name === "url"),
   );
-  const detail = needsValues || needsTables || intent ? "full" : "names";
+  // Without a label, these are listed only if they can be pressed, which names alone do not tell.
+  const needsActions = steps.some(
+    ({ role, label, pattern }) => !label && !pattern && ["group", "image", "other"].includes(role ?? ""),
+  );
+  const detail = needsValues || needsTables || needsActions || intent ? "full" : "names";
 
   const read = async (reach: Visibility): Promise<Search & Tree> => {
     const tree = await window.tree({
