@@ -174,7 +174,7 @@ function numberTrial({ value }, twins) {
   const { number = shown || 0, min = 0, max = Number.POSITIVE_INFINITY } = range ?? {};
   if (min === max) return;
   const wanted = [Math.floor(number) + 1, Math.ceil(number) - 1, max, min].find(
-    (each) => each >= min && each <= max && each !== number,
+    (each) => each >= min && each <= max && Math.abs(each - number) > 1e-3,
   );
   const holds = (state) => Math.abs(state.number - wanted) < 1e-4;
   const tells = (state) => state.number !== undefined;
