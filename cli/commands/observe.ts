@@ -17,7 +17,7 @@ export const observe = defineCommand({
   args: {
     app: APP_ARGUMENT,
     ...WINDOW_FLAG,
-    find: option(SELECTOR, "Keep only the matches; exit 1 if there are none"),
+    find: option(SELECTOR, "Keep only the matches, and exit as `desktop find` does"),
     within: option(SELECTOR, "Keep only what is inside this element"),
     interactive: toggle("Keep only controls"),
     depth: option(integer(1, LIMITS.treeDepth), "Go at most N levels deep"),

@@ -10,7 +10,7 @@ import { AppWindow } from "../core/app-window.ts";
 import { changesSince, type Draft, draftOutline, type Picture, publish } from "../snapshots/draft.ts";
 import type { Scope } from "../snapshots/store.ts";
 import { nothingFound, onlyMatch, search, selectorIn } from "../targets/search.ts";
-import { draftMatches } from "./find.ts";
+import { draftMatches, incomplete } from "./find.ts";
 
 type Encoding = Parameters<typeof import("../images/encode.ts").encodeImage>[1];
 
@@ -65,7 +65,11 @@ export async function observe(context: Context, request: Request<"observe">): Pr
     const drafted = await drafting;
     return [drafted, await shoot(drafted.window, request.annotate ? drafted : undefined)] as const;
   });
-  const result = publish(snapshots, draft, { ...request, picture, pixelsOnly: pixels });
+  const gap = find !== undefined && draft.shown.length < (max ?? LIMITS.defaultElements) && draft.cut;
+  const result = {
+    ...publish(snapshots, draft, { ...request, picture, pixelsOnly: pixels }),
+    ...(gap && { error: incomplete("There may be more matches.", gap) }),
+  };
   if (!earlier) return result;
   // Only what the earlier snapshot looked at can be compared with it.
   const { facts, elements } = earlier;
