@@ -17,6 +17,8 @@ const NOTHING: NativeTree = { nodes: [], ancestors: [] };
 const BOTH_BARS = "bars:";
 /** Chromium answers a first hit test with the page, and has the real answer this much later. */
 const HIT_TEST_MS = 30;
+/** Go to Folder has been seen to ignore a Return that follows the path at once. */
+const PANEL_LAG_MS = 500;
 /** A page's search that finds this many elements saves nothing over a walk. */
 const MOST_FOUND = 50;
 
@@ -88,6 +90,7 @@ export class Reader {
   }
 
   async focusedNode({ app, window }: InWindow): Promise<Node | null> {
+    if (await this.otherApps.areShownBy(app)) return null;
     const [focused = NOTHING] = await this.walk(app, [FOCUS]);
     // With no control focused, an app names the window.
     if (focused.nodes[0]?.ref === window.ref) return null;
@@ -165,7 +168,13 @@ export class Reader {
       nodes.find(({ attributes }) => attributes.AXIdentifier === id)?.ref;
     const [accept, nameField] = [part("OKButton"), part("saveAsNameTextField")];
     if (!accept || !(nameField || part("open-panel"))) return null;
-    return { mode: nameField ? "save" : "open", accept, nameField, pathChord: "cmd+shift+g" };
+    return {
+      mode: nameField ? "save" : "open",
+      accept,
+      nameField,
+      pathChord: "cmd+shift+g",
+      lagMs: PANEL_LAG_MS,
+    };
   }
 
   /** The menus of the app's status items follow its own. */
@@ -189,10 +198,10 @@ export class Reader {
     const text = typeof value === "number" ? String(value) : textOf(value);
     const hasSelection = typeof range === "object" && "location" in range && range.location >= 0;
     const start = text.slice(0, maxLength);
+    const shown = isField ? start : visible(start);
     return {
-      // Offsets into text that can be selected must stay true.
-      text: isField || hasSelection ? start : visible(start),
-      selection: hasSelection ? range : undefined,
+      text: shown,
+      selection: hasSelection && shown === start ? range : undefined,
       cut: text.length > maxLength || undefined,
     };
   }

@@ -85,7 +85,7 @@ function roleInApp(role: Role, { attributes, childCount, actions }: NativeNode, 
 }
 
 function roleInPage(role: Role, { attributes, childCount }: NativeNode, { parent, collection }: Place): Role {
-  const { AXRole, AXSubrole, AXValue, AXPopupValue = "false" } = attributes;
+  const { AXRole, AXSubrole, AXValue, AXPopupValue = AXValue === undefined ? "menu" : "false" } = attributes;
   // A button with aria-pressed.
   if (AXSubrole === "AXToggle") return "button";
   // A button with aria-haspopup. Unlike a <select>, it has no chosen option.

@@ -37,15 +37,16 @@ function kindOf({ ref, attributes }: NativeWindow, app: Attributes, layer: numbe
   if (AXSubrole === "AXStandardWindow" || AXMinimized || app.AXHidden) return layer > 0 ? "dialog" : "main";
 
   const isKey = refOf(app.AXFocusedWindow) === ref;
+  const { width = 0, height = 0 } = attributes.frame ?? {};
+  if (width * height <= 1) return undefined;
   // A window without a title bar can still be the one that the app works in.
   if (AXMain || (isKey && !app.AXMainWindow)) return layer > 0 ? "dialog" : "main";
-  const { width = 0, height = 0 } = attributes.frame ?? {};
   const isTiny = height < 25 || Math.max(width, height) < 100;
   // Tooltips, and the bubble that shows Caps Lock.
   if (isTiny && !isKey && !AXCloseButton) return undefined;
   // Java, Qt and Chrome draw menus as windows. A palette or picker takes the keys until it is dismissed.
-  const isPlain = AXSubrole === "AXUnknown";
-  return (isKey ? isPlain || !AXTitle : isPlain && layer === MENU_LAYER) ? "popup" : "dialog";
+  const isPlain = AXSubrole === "AXUnknown" || !AXTitle;
+  return isPlain && (isKey || layer === MENU_LAYER) ? "popup" : "dialog";
 }
 
 /** Terminals round their size to whole characters, so a maximized window may fall a little short. */

@@ -46,7 +46,8 @@ test("an overlay is not the default window, a menu that is a window is, and a to
   app.children.unshift(
     other("overlay", 2, [0, 0, 1440, 900], { AXSubrole: "AXStandardWindow", layer: 1000 }),
     other("tip", 3, [50, 50, 69, 18], { layer: 101 }),
-    other("context", 4, [50, 50, 200, 300], { layer: 101, absent: true }),
+    other("context", 4, [50, 50, 200, 300], { AXSubrole: "AXDialog", AXTitle: "", layer: 101, absent: true }),
+    other("speck", 6, [0, 0, 1, 1], { AXMain: true }),
     other("palette", 5, [300, 200, 450, 47], { AXSubrole: "AXDialog", AXTitle: "", absent: true }),
   );
   await using host = open([textEdit(), app]);
@@ -108,6 +109,28 @@ test("a field is left and entered again, so that the app takes its text, and may
     { id: "first", value: "Ada!" },
   ]);
   expect(await host.on("type", { label: "Last", text: "Lee" })).toMatchObject({ verified: true });
+});
+
+test("a file is chosen in an Open panel that is a window", async () => {
+  const opened = [];
+  let path;
+  function script(mac, { id, what, value }) {
+    if (what === "command+shift+g") mac.change("go-to", { absent: false });
+    if (id === "path" && what === "edit") path = value;
+    if (id === "path" && what === "enter") mac.change("go-to", { absent: true });
+    if (id === "open" && what === "AXPress" && opened.push(path)) mac.change("panel", { absent: true });
+  }
+  const field = textField("", box(2), { id: "path", AXIdentifier: "PathTextField", AXFocused: true });
+  const parts = [
+    button("Öffnen", box(8), { id: "open", AXIdentifier: "OKButton" }),
+    element("AXSheet", [10, 100, 400, 100], { id: "go-to", windowId: 3, absent: true, children: [field] }),
+  ];
+  const app = oneWindowApp([], { script });
+  const panel = { id: "panel", AXIdentifier: "open-panel", AXSubrole: "AXDialog", AXModal: true, layer: 8 };
+  app.children.unshift(appWindow("Öffnen", 2, [0, 40, 600, 400], parts, panel));
+  await using host = open([textEdit(), app]);
+  expect(await host.on("choose", { path: import.meta.path })).toMatchObject({ verified: true });
+  expect(opened).toEqual([import.meta.path]);
 });
 
 test("children are found where a container keeps them", async () => {
