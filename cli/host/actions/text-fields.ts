@@ -77,7 +77,7 @@ export async function* replaceText(preparer: Preparer, target: Target, entry: En
   if (node.secure && (await window.text(node)) === null) return {};
 
   const readBackText = async (): Promise<string> => {
-    const shown = await textComesTo(window, node, arrived, readBackMsFor(text));
+    const shown = await textComesTo(window, node, arrived, readBackMsFor(text, preparer.job));
     if (shown) return shown.text;
     if (node.secure)
       throw new DesktopError("EFFECT_UNVERIFIED", `The ${spellItem(item)} did not take the whole password.`);

@@ -3,7 +3,7 @@ import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Node } from "../../protocol/model.ts";
 import type { AppWindow } from "../core/app-window.ts";
-import { hasCode, poll, within } from "../core/job.ts";
+import { hasCode, type Job, poll, within } from "../core/job.ts";
 import { READ_BACK_MS } from "./effects.ts";
 import { assertKeptKeys, checkKeys, chordEvents, type KeyTarget, sendKeys, textEvents } from "./keyboard.ts";
 import type { Preparer } from "./preparer.ts";
@@ -42,9 +42,9 @@ export const asStored = (text: string): string =>
 /** As keys, these may submit or leave the field. */
 export const hasEnterOrTab = (text: string): boolean => /[\r\n\t]/.test(text);
 
-/** An app takes longer to lay a long text out: this gives it a second more for each 64 KiB. */
-export const readBackMsFor = (text: string): number =>
-  READ_BACK_MS + 1_000 * Math.floor(text.length / 65_536);
+/** Some apps take very long to lay a long text out, so that gets the whole seconds that the request has left. */
+export const readBackMsFor = (text: string, { timeLeftMs }: Job): number =>
+  Math.max(READ_BACK_MS, text.length > LIMITS.keyedLength ? Math.floor(timeLeftMs / 1000) * 1000 : 0);
 
 /** Watches a field's text until it fits. It never outstays `withinMs`, however busy the app is. */
 export function textComesTo(
@@ -99,7 +99,7 @@ export async function* enterText(
         delivery: "accessibility",
         check: () => checkKeys(field),
         send: (driver) => driver.insertText?.({ ...window.on(field.node), text }) ?? notOffered(),
-        verify: () => confirm(field, text, test),
+        verify: () => confirm(field, test, readBackMsFor(text, preparer.job)),
       }));
     if (inserted) return inserted;
     try {
@@ -119,7 +119,7 @@ export async function* enterText(
   }
   yield { facts: { consumption: "unverified" } };
   yield* sendKeys(target, textEvents(text, pauseMs > 0 ? 1 : undefined), pauseMs);
-  return field && test && !hasEnterOrTab(text) ? confirm(field, text, test) : { verified: false };
+  return field && test && !hasEnterOrTab(text) ? confirm(field, test, READ_BACK_MS) : { verified: false };
 }
 
 function needsPaste({ rewritesTyping }: Node, text: string): boolean {
@@ -127,8 +127,7 @@ function needsPaste({ rewritesTyping }: Node, text: string): boolean {
   return Boolean(rewritesTyping) || isLong || hasEnterOrTab(text);
 }
 
-async function confirm({ window, node }: Field, text: string, test: TextTest): Promise<Facts> {
-  const withinMs = readBackMsFor(text);
+async function confirm({ window, node }: Field, test: TextTest, withinMs: number): Promise<Facts> {
   // Only the length of a password can be compared.
   if (await textComesTo(window, node, test, withinMs))
     return { verified: !node.secure, consumption: "observed" };
@@ -140,11 +139,11 @@ function notShown(what: string, withinMs: number): DesktopError {
 }
 
 /** Where each paragraph is a field, several lines end in a new one, which then holds the last line and what followed. */
-async function confirmPaste(field: Field, text: string, test: TextTest): Promise<Facts> {
+async function confirmPaste(field: Field, text: string, test: TextTest, withinMs: number): Promise<Facts> {
   const { window, node, before } = field;
   const [last, ...earlier] = asStored(text).split("\n").reverse();
   if (earlier.length === 0 || node.nativeRole !== "paragraph" || !before.selection)
-    return confirm(field, text, test);
+    return confirm(field, test, withinMs);
   const expected = last + before.text.slice(before.selection.location + before.selection.length);
   const hasArrived = async (): Promise<boolean> => {
     const own = await window.text(node).catch(() => null);
@@ -154,7 +153,6 @@ async function confirmPaste(field: Field, text: string, test: TextTest): Promise
     if (!now || (focused.ref === node.ref && now.text === before.text)) return false;
     return now.text === expected && now.selection?.location === last?.length;
   };
-  const withinMs = readBackMsFor(text);
   if (await within(withinMs, poll(withinMs, hasArrived))) return { verified: true, consumption: "observed" };
   throw notShown("show the text", withinMs);
 }
@@ -181,7 +179,8 @@ export async function* paste(
         mayBePending = true;
         return driver.post(chordEvents(window, "mod+v"), window.app);
       },
-      verify: () => assertKeptKeys(window).then(() => confirmPaste(field, text, test)),
+      verify: () =>
+        assertKeptKeys(window).then(() => confirmPaste(field, text, test, readBackMsFor(text, job))),
     };
     mayBePending = false;
     return facts;
