@@ -15,7 +15,7 @@ export const watch = defineCommand({
   meta: { description: "Print what changes in an app, as it happens" },
   details: [
     "Each change is a line: its time, then `+` for what appeared, `-` for what went or `~` for what changed, and the element as `observe` shows it. With `--json` each line is an object with `time`, `window_id`, `change`, `element` and, for a change, `was`.",
-    "It follows the app's own events, and sees every value that stands for 100 ms. Once it is watching it says so on stderr. It runs until Ctrl-C, a closed pipe or the end of `--for`. If the app ends or is revoked, it exits 3.",
+    "It follows the app's own events, and sees every value that stands for 100 ms in the app's tree; Chromium brings its tree up to date only every 150 ms. Once it is watching it says so on stderr. It runs until Ctrl-C, a closed pipe or the end of `--for`. If the app ends or is revoked, it exits 3.",
   ],
   args: {
     selector: positional(SELECTOR, "Watch only its matches and what they hold; they may come later", {

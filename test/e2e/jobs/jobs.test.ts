@@ -9,7 +9,7 @@ const read = (file) => readFileSync(file, "utf8");
 
 test("no job sleeps or names a point", () => {
   const scripts = readdirSync(JOBS).filter((name) => name.endsWith(".sh"));
-  expect(scripts).toHaveLength(5);
+  expect(scripts).toHaveLength(6);
   for (const name of scripts) expect(read(join(JOBS, name))).not.toMatch(/sleep|--at|--pixel|\d,\d/);
 });
 
