@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
+import { createDesktop } from "../../cli/index.ts";
 import { BINARY, succeed } from "../support/processes.ts";
 
 /** The time that a process's main thread has spent on a CPU, where the system tells. */
@@ -25,6 +26,28 @@ export function ours(desktop, args, watchedPid?) {
   return timeProcess([BINARY, ...args], desktop, watchedPid);
 }
 
+/** Times requests through `createDesktop` in this process. Each must succeed. */
+export function inProcess({ env }) {
+  const client = createDesktop({ env });
+  return async (request) => {
+    const began = performance.now();
+    const { data, outcome = "completed" } = await client(request);
+    const ms = performance.now() - began;
+    if (outcome !== "completed") throw new Error(`${request.op} was ${outcome}: ${JSON.stringify(data)}`);
+    return { ms, data };
+  };
+}
+
+/** Times a binary that has a host, rules and a journal of its own on the same desktop. */
+export function withOwnHost(binary, desktop, name, app) {
+  const home = join(desktop.folder, name);
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const env = { ...desktop.env, DESKTOP_HOME: home, DESKTOP_SOCKET: join(home, "host.sock") };
+  const run = (args) => timeProcess([binary, ...args], { env, folder: desktop.folder });
+  run(["allow", app]);
+  return run;
+}
+
 export function pyatspi(desktop, pid) {
   return timeProcess(["/usr/bin/python3", join(import.meta.dir, "pyatspi-peer.py"), String(pid)], desktop);
 }
@@ -45,31 +68,40 @@ const NO_TELEMETRY = {
   CUA_DRIVER_RS_UPDATE_CHECK: "false",
 };
 
-/** cua-driver, loaded once in a Node process of its own. */
-export function startCua({ env, folder }) {
-  const child = Bun.spawn(["node", join(import.meta.dir, "cua-peer.mjs")], {
-    env: { ...env, ...NO_TELEMETRY, CUA_FOLDER: process.env.CUA_FOLDER, HOME: folder },
+/** A peer, loaded once in a Node process of its own. */
+function startPeer(script, { env, folder }) {
+  const child = Bun.spawn(["node", join(import.meta.dir, script)], {
+    env: { ...env, ...NO_TELEMETRY, PEERS_FOLDER: process.env.PEERS_FOLDER, HOME: folder },
     stdio: ["pipe", "pipe", "inherit"],
   });
   const lines = createInterface({ input: Readable.fromWeb(child.stdout) })[Symbol.asyncIterator]();
-  async function call(tool, fields) {
-    child.stdin.write(`${JSON.stringify([tool, fields])}\n`);
-    child.stdin.flush();
-    const reply = JSON.parse((await lines.next()).value);
-    if (reply.isError) throw new Error(`cua-driver failed at ${tool}: ${reply.text}`);
-    return reply;
-  }
+  return {
+    async call(tool, fields) {
+      child.stdin.write(`${JSON.stringify([tool, fields])}\n`);
+      child.stdin.flush();
+      const reply = JSON.parse((await lines.next()).value);
+      if (reply.isError) throw new Error(`${script} failed at ${tool}: ${reply.text}`);
+      return reply;
+    },
+    stop() {
+      child.stdin.end();
+      return child.exited;
+    },
+  };
+}
+
+export const startXa11y = (desktop) => startPeer("xa11y-peer.mjs", desktop);
+
+export function startCua(desktop) {
+  const { call, stop } = startPeer("cua-peer.mjs", desktop);
   return {
     call,
+    stop,
     /** The fields that name the largest window of a process. */
     async windowOf(pid) {
       const own = (await call("list_windows", {})).data.windows.filter((window) => window.pid === pid);
       const area = ({ bounds }) => bounds.width * bounds.height;
       return { pid, window_id: own.sort((a, b) => area(b) - area(a))[0].window_id };
-    },
-    stop() {
-      child.stdin.end();
-      return child.exited;
     },
   };
 }

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 
-const folder = join(process.env.CUA_FOLDER, "node_modules/@trycua/cua-driver");
+const folder = join(process.env.PEERS_FOLDER, "node_modules/@trycua/cua-driver");
 const { exports } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 const { CuaDriver } = await import(join(folder, exports["."].import));
 const driver = CuaDriver.create(undefined);

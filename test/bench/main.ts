@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { timeClicks } from "./clicking.ts";
 import { startCua } from "./contenders.ts";
+import { timeAgainstXa11y, timeObserveInProcess } from "./in-process.ts";
 import { timeObserve, timeScreenshot, weighOutline } from "./observing.ts";
 import { Report } from "./report.ts";
 import { timeScaling } from "./scaling.ts";
@@ -22,12 +23,17 @@ const LINUX_PARTS = {
   factory: inScene(widgetFactory, async (bench, scene) => {
     await weighOutline(bench, scene, FACTORY);
     await timeObserve(bench, scene, FACTORY, 10);
+    await timeObserveInProcess(bench, scene, FACTORY, 12);
   }),
-  editor: inScene(editor, (bench, scene) => timeObserve(bench, scene, "Mousepad", 7)),
+  editor: inScene(editor, async (bench, scene) => {
+    await timeObserve(bench, scene, "Mousepad", 7);
+    await timeObserveInProcess(bench, scene, "Mousepad", 15);
+  }),
   table: inScene(longTable, (bench, scene) => timeObserve(bench, scene, "Chromium, 1,000-row table", 5)),
   calc: inScene(spreadsheet, (bench, scene) => timeObserve(bench, scene, "Calc", 4)),
   screenshot: inScene(widgetFactory, (bench, scene) => timeScreenshot(bench, scene, FACTORY, 8)),
   click: inScene(widgetFactory, timeClicks),
+  xa11y: timeAgainstXa11y,
 };
 
 const MAC_PARTS = {

@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { BINARY } from "../support/processes.ts";
 import { callsToObserve } from "./calls.ts";
-import { ours, pyatspi } from "./contenders.ts";
+import { ours, pyatspi, withOwnHost } from "./contenders.ts";
 import { atLeast, atMost } from "./report.ts";
 import { alternate, check, figure, median, timing } from "./rounds.ts";
 import { IS_MAC } from "./scenes.ts";
@@ -28,10 +29,18 @@ export function observeFresh(desktop, scene, mark, flags = []) {
 
 export async function timeObserve({ desktop, cua, report, rounds }, scene, work, target) {
   const window = await cua.windowOf(scene.pid);
+  const newHost = IS_MAC ? undefined : withOwnHost(BINARY, desktop, "new-host", scene.app);
+  const first = () => {
+    newHost(["apps"]);
+    const run = newHost(["observe", scene.app, "--json"]);
+    newHost(["host", "stop"]);
+    return run;
+  };
   const runs = await alternate(
     rounds,
     {
       ours: (mark) => observeFresh(desktop, scene, mark),
+      ...(newHost && { first }),
       cua: async (mark) => {
         const run = await cua.call("get_window_state", { ...window, include_screenshot: false });
         return { ...run, isFresh: run.text.includes(mark), elements: run.data.element_count };
@@ -45,6 +54,7 @@ export async function timeObserve({ desktop, cua, report, rounds }, scene, work,
     desktop: timing(runs.ours),
     "cua-driver": timing(runs.cua),
     ...atLeast(median(runs.cua) / median(runs.ours), target),
+    "first time": runs.first && timing(runs.first),
     pyatspi: runs.pyatspi && timing(runs.pyatspi),
   });
   const cost = IS_MAC ? undefined : await callsToObserve(desktop, scene.pid);

@@ -16,7 +16,7 @@ export const IS_MAC = process.platform === "darwin";
 /** A sandbox. A Mac has none, so there it is the user's own desktop, with the user's allow list. */
 export function openDesktop() {
   if (IS_MAC) return { env: process.env, folder: mkdtempSync(join(tmpdir(), "bench-")), close() {} };
-  const allow = ["gtk3-widget-factory", "org.xfce.mousepad", "chromium", "libreoffice-calc"];
+  const allow = ["gtk3-widget-factory", "org.xfce.mousepad", "chromium", "libreoffice-calc", "counter-gtk3"];
   return new TestDesktop().open({ size: "1440x900", allow });
 }
 

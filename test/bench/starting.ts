@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { succeed } from "../support/processes.ts";
 import { emptyProgram, ours, timeProcess } from "./contenders.ts";
@@ -41,21 +42,24 @@ async function leastCommand(desktop) {
   return () => timeProcess([program, "--json"], desktop);
 }
 
-const MEMORY_TARGET_MB = 120;
+const PEAK_TARGET_MB = 150;
+const IDLE_TARGET_MB = 120;
 /** The host collects its garbage once it is quiet. */
 const IDLE_MS = 2_000;
 
 export async function weighHost({ desktop, report }) {
   const { pid } = JSON.parse(ours(desktop, ["host", "status", "--json"]).text);
-  const add = (when) => {
-    const megabytes = Number(timeProcess(["ps", "-o", "rss=", "-p", String(pid)], desktop).text) / 1024;
+  const add = (when, megabytes, target) => {
     report.add("Size", {
       what: `the host's resident memory ${when}`,
       desktop: `${Math.round(megabytes)} MB`,
-      target: `under ${MEMORY_TARGET_MB} MB${megabytes < MEMORY_TARGET_MB ? "" : ", **missed**"}`,
+      target: `under ${target} MB${megabytes < target ? "" : ", **missed**"}`,
     });
   };
-  add("as the run ends");
+  const peak =
+    !IS_MAC && Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
+  if (peak) add("at its peak", peak, PEAK_TARGET_MB);
   await Bun.sleep(IDLE_MS);
-  add(`${IDLE_MS / 1000} s later`);
+  const idle = Number(timeProcess(["ps", "-o", "rss=", "-p", String(pid)], desktop).text) / 1024;
+  add(`${IDLE_MS / 1000} s after the run`, idle, IDLE_TARGET_MB);
 }

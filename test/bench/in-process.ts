@@ -1,0 +1,63 @@
+import { startCounter } from "../faults/counter.ts";
+import { inProcess, startXa11y } from "./contenders.ts";
+import { changeOf } from "./observing.ts";
+import { atLeast } from "./report.ts";
+import { alternate, check, median, timing } from "./rounds.ts";
+import { table } from "./scenes.ts";
+
+function add(report, work, peer, { ours, theirs }, target) {
+  report.add("In a running process", {
+    work,
+    peer,
+    "`createDesktop`": timing(ours),
+    "the peer": timing(theirs),
+    ...atLeast(median(theirs) / median(ours), target),
+  });
+}
+
+export async function timeObserveInProcess({ desktop, cua, report, rounds }, scene, work, target) {
+  const [ask, window] = [inProcess(desktop), await cua.windowOf(scene.pid)];
+  const contenders = {
+    async ours(mark) {
+      const run = await ask({ op: "observe", app: scene.app });
+      check(JSON.stringify(run.data).includes(mark), `observe missed the change to ${scene.app}`);
+      return run;
+    },
+    theirs: () => cua.call("get_window_state", { ...window, include_screenshot: false }),
+  };
+  add(report, `observe ${work}`, "cua-driver", await alternate(rounds, contenders, changeOf(scene)), target);
+}
+
+export async function timeAgainstXa11y({ desktop, report, rounds }) {
+  const [ask, xa11y] = [inProcess(desktop), startXa11y(desktop)];
+
+  const counter = await startCounter(desktop, "counter-gtk3");
+  const pressing = (press) => async () => {
+    const run = await press();
+    await counter.tell("sync");
+    check(counter.arrivals.splice(0).length === 1, "a press did not arrive once");
+    return run;
+  };
+  const presses = await alternate(rounds, {
+    ours: pressing(() => ask({ op: "click", app: counter.name, selector: 'button "Pay"' })),
+    theirs: pressing(() => xa11y.call("press", { pid: counter.pid, selector: 'button[name="Pay"]' })),
+  }).finally(counter.stop);
+  add(report, "press a button in a small window", "xa11y", presses, 1.5);
+
+  const page = await table(desktop, 1_000);
+  const once = (count, run) => {
+    check(count === 1, "a search did not find its one button");
+    return run;
+  };
+  const finds = await alternate(Math.min(rounds, 7), {
+    ours: () =>
+      ask({ op: "find", app: page.app, selector: 'button "Open 1000"' }).then((run) =>
+        once(run.data.element_count, run),
+      ),
+    theirs: () =>
+      xa11y
+        .call("elements", { pid: page.pid, selector: 'button[name="Open 1000"]' })
+        .then((run) => once(run.count, run)),
+  }).finally(() => Promise.all([page.stop(), xa11y.stop()]));
+  add(report, "find a button after 1,000 rows", "xa11y", finds, 10);
+}
