@@ -6,7 +6,7 @@ import { timeAgainstXa11y, timeObserveInProcess } from "./in-process.ts";
 import { timeObserve, timeScreenshot, weighOutline } from "./observing.ts";
 import { Report } from "./report.ts";
 import { timeScaling } from "./scaling.ts";
-import { editor, IS_MAC, openDesktop, spreadsheet, table, widgetFactory } from "./scenes.ts";
+import { editor, IS_MAC, openDesktop, spreadsheet, table, tableIn, widgetFactory } from "./scenes.ts";
 import { timeStarts, weighHost } from "./starting.ts";
 
 /** Each scene gets a cua-driver of its own: one that has outlived an app can stall on the next. */
@@ -18,6 +18,11 @@ const inScene = (open, work) => async (bench) => {
 
 const FACTORY = "gtk3-widget-factory";
 const longTable = (desktop) => table(desktop, 1_000);
+const inEngine = (engine, name) =>
+  inScene(
+    (desktop) => tableIn(engine, desktop, 1_000),
+    (bench, scene) => timeObserve(bench, scene, `${name}, 1,000-row table`),
+  );
 
 const LINUX_PARTS = {
   factory: inScene(widgetFactory, async (bench, scene) => {
@@ -30,6 +35,8 @@ const LINUX_PARTS = {
     await timeObserveInProcess(bench, scene, "Mousepad", 15);
   }),
   table: inScene(longTable, (bench, scene) => timeObserve(bench, scene, "Chromium, 1,000-row table", 5)),
+  firefox: inEngine("firefox", "Firefox"),
+  webkit: inEngine("webkit", "WebKitGTK"),
   calc: inScene(spreadsheet, (bench, scene) => timeObserve(bench, scene, "Calc", 4)),
   screenshot: inScene(widgetFactory, (bench, scene) => timeScreenshot(bench, scene, FACTORY, 8)),
   click: inScene(widgetFactory, timeClicks),

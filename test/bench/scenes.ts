@@ -1,6 +1,7 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { ENGINES, startEngine } from "../e2e/browsers/engines.ts";
 import { launchChromium, launchMousepad } from "../support/apps.ts";
 import { BINARY, TestDesktop } from "../support/desktop.ts";
 import { ours } from "./contenders.ts";
@@ -16,7 +17,8 @@ export const IS_MAC = process.platform === "darwin";
 /** A sandbox. A Mac has none, so there it is the user's own desktop, with the user's allow list. */
 export function openDesktop() {
   if (IS_MAC) return { env: process.env, folder: mkdtempSync(join(tmpdir(), "bench-")), close() {} };
-  const allow = ["gtk3-widget-factory", "org.xfce.mousepad", "chromium", "libreoffice-calc", "counter-gtk3"];
+  const browsers = Object.values(ENGINES).map(({ id }) => id);
+  const allow = ["gtk3-widget-factory", "org.xfce.mousepad", "libreoffice-calc", "counter-gtk3", ...browsers];
   return new TestDesktop().open({ size: "1440x900", allow });
 }
 
@@ -59,6 +61,13 @@ export async function table(desktop, rows) {
   else browser = await launchChromium(desktop, page.url(rows), ["--start-maximized"]);
   const stop = () => Promise.all([browser.stop(), page.stop()]);
   return ready(desktop, IS_MAC ? "Safari" : "Chromium", `button "Open ${rows}"`, { show: page.show, stop });
+}
+
+export function tableIn(engine, desktop, rows) {
+  const page = serveTable();
+  const browser = startEngine(desktop, engine, page.url(rows));
+  const stop = () => Promise.all([browser.stop(), page.stop()]);
+  return ready(desktop, ENGINES[engine].id, `button "Open ${rows}"`, { show: page.show, stop });
 }
 
 export async function spreadsheet(desktop) {
