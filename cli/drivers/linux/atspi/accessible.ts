@@ -107,10 +107,7 @@ export class Accessible {
   }
 
   ask<T>(face: Interface, member: string, signature?: string, ...body: unknown[]): Promise<T | undefined> {
-    const send = () => this.send<T>(this.call(face, member, signature, body));
-    const isOptional = !["Accessible", "Component", "Hyperlink"].includes(face);
-    if (!isOptional || !this.toolkit.needsInterfaceCheck) return send();
-    return this.implements(face).then((has) => (has ? send() : undefined));
+    return this.send(this.call(face, member, signature, body));
   }
 
   /** For a method with several results. */
@@ -228,12 +225,6 @@ export class Accessible {
     const body = [rule, IN_TREE_ORDER, most, true];
     const found = await this.ask<Address[]>("Collection", "GetMatches", "(aiia{ss}iaiiasib)uib", ...body);
     return found && this.resolveAll(found);
-  }
-
-  async selectedChild(): Promise<Accessible | undefined> {
-    return (await this.implements("Selection"))
-      ? this.askFor("Selection", "GetSelectedChild", "i", 0)
-      : undefined;
   }
 
   childAt(index: number): Promise<Accessible | undefined> {

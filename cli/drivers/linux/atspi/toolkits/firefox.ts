@@ -1,5 +1,6 @@
 import type { Visibility } from "../../../../protocol/model.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
+import type { Accessible } from "../accessible.ts";
 import type { Placed } from "../place.ts";
 import { Browser } from "./browser.ts";
 import { Gtk3 } from "./gtk3.ts";
@@ -8,7 +9,6 @@ import type { Identity } from "./toolkit.ts";
 /** Firefox and Thunderbird. Their own controls read as GTK 3's do. */
 export class Firefox extends Gtk3 {
   override readonly pages = new FirefoxPages();
-  override readonly needsInterfaceCheck = true;
   override readonly countsUtf16 = true;
   /** A caret counts as the first selection, so one that is added is not the one that keys replace. */
   override readonly alwaysHasSelection = true;
@@ -16,6 +16,18 @@ export class Firefox extends Gtk3 {
   /** `SetTextContents` is accepted and ignored. */
   override canEditText(): boolean {
     return false;
+  }
+
+  /** `GetSelectedChild` ends Firefox if the list has just gone, as it does when its page is left. */
+  override async selectedChild(list: Accessible): Promise<Accessible | undefined> {
+    const found = (await list.children()).map(async (child) => {
+      const states = await child.states();
+      if (states?.has("selected")) return child;
+      return !states?.has("selectable") && (await child.role()) === "panel"
+        ? this.selectedChild(child)
+        : undefined;
+    });
+    return (await Promise.all(found)).find(Boolean);
   }
 
   /** U+FEFF follows each character of two UTF-16 units, to make code points and units agree. */

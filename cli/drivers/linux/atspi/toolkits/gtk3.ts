@@ -154,7 +154,7 @@ async function isToggleCell(cell: Accessible): Promise<boolean> {
 
 /** A combo box takes its name from its option, or from the option's icon, even where a label names it. */
 async function isNamedByOption(box: Accessible, name: string): Promise<boolean> {
-  const [labels, chosen] = await Promise.all([box.related("labelledBy"), box.selectedChild()]);
+  const [labels, chosen] = await Promise.all([box.related("labelledBy"), box.toolkit.selectedChild(box)]);
   return labels.length > 0 || (await chosen?.name()) === name;
 }
 

@@ -73,8 +73,6 @@ export class Toolkit {
   readonly answersGetAll: boolean = false;
   /** It never reuses an object's path and survives calls to one that is gone, so calls can be sent ahead. */
   readonly allowsPrefetch: boolean = false;
-  /** A call to an interface that an object lacks can end the app. */
-  readonly needsInterfaceCheck: boolean = false;
   /** Its tables hold bare cells, with no rows. */
   readonly hasGrids: boolean = false;
   /** Text offsets count UTF-16 units, not code points. */
@@ -155,7 +153,7 @@ export class Toolkit {
   async fillsPopup(object: Accessible, popup: XWindow, transform: Transform): Promise<boolean> {
     if ((await object.role()) !== "menu") return false;
     // A menu's extents are those of its title, so its items tell where it has opened.
-    const chosen = await object.selectedChild();
+    const chosen = await this.selectedChild(object);
     const items = chosen ? [chosen] : await object.fewChildren();
     const item = items[(await Promise.all(items.map((each) => this.isShowing(each)))).indexOf(true)];
     return item !== undefined && liesIn(item, popup, this.popupTransform("menu", transform));
@@ -196,6 +194,12 @@ export class Toolkit {
     return { role, name, isLeaf: native === "static" || (LEAVES.has(role) && role !== "checkbox") };
   }
 
+  async selectedChild(list: Accessible): Promise<Accessible | undefined> {
+    return (await list.implements("Selection"))
+      ? list.askFor("Selection", "GetSelectedChild", "i", 0)
+      : undefined;
+  }
+
   labelsOf(object: Accessible): Promise<Accessible[]> {
     return object.related("labelledBy");
   }
@@ -205,7 +209,7 @@ export class Toolkit {
     const field = web ? undefined : (await object.fewChildren())[1];
     if (field && (await field.role()) === "text") return field.text();
     const chooser = web ? await object.childAt(0) : object;
-    return (await chooser?.selectedChild())?.name();
+    return chooser && (await chooser.toolkit.selectedChild(chooser))?.name();
   }
 
   /** Undefined where it has none. */
