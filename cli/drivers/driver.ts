@@ -103,6 +103,31 @@ export type InputEvent =
   /** Exactly these characters under any layout, lock or held modifier; newline and tab as their keys. */
   | { type: "text"; text: string };
 
+/** `text` is what it types, if it is no shortcut: U+FFFD where that could not be told. */
+export type KeyPress = Chord & {
+  text?: string;
+  /** It stands for all keys from now on, which the system hides until the focus leaves a password field. */
+  hidden?: true;
+};
+
+type Pointed = { at: Point; modifiers: Modifier[]; windowId?: number };
+
+/** What the user gave to an app. `time` is on the clock of `performance.now`. */
+export type UserInput = { pid: number; time: number } & (
+  | ({ type: "button"; button: MouseButton; down: boolean } & Pointed)
+  | ({ type: "wheel"; dx: number; dy: number } & Pointed)
+  | ({ type: "key" } & KeyPress)
+  /** The window manager asked the window to close. */
+  | { type: "close"; windowId: number }
+);
+
+export interface Listener {
+  /** From now on it reports the input of exactly these apps. At first it reports none. */
+  follow(apps: Process[]): Promise<void>;
+  /** Reports what is on its way, and then no more. */
+  stop(): Promise<void>;
+}
+
 /** Whose window something is. A popup, tooltip or system file panel counts as its app's. */
 export interface Owner {
   pid: number;
@@ -303,6 +328,9 @@ export interface Driver {
    * Where a driver can check the focus in one step with posting, it gives no key to an app but `keysFor`.
    */
   post(events: InputEvent[], keysFor?: Process): Promise<void>;
+
+  /** Only listens: the user's input neither waits for it nor passes through it. */
+  listen?(hear: (input: UserInput) => void): Promise<Listener>;
 
   /** Changes with each new clipboard content. */
   clipboardChangeCount(): Promise<number>;

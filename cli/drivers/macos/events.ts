@@ -18,7 +18,7 @@ export const KEY_CODES = new Map([
 ]);
 
 /** `flag` is the modifier's bit of `CGEventFlags`. */
-const MODIFIER_KEYS: Record<Modifier, { code: number; flag: number }> = {
+export const MODIFIER_KEYS: Record<Modifier, { code: number; flag: number }> = {
   command: { code: 55, flag: 1 << 20 },
   control: { code: 59, flag: 1 << 18 },
   option: { code: 58, flag: 1 << 19 },
@@ -36,7 +36,7 @@ function flagsOfKey(key: string): number {
 
 /** macOS drops what a key event carries past this many UTF-16 units. */
 const EVENT_UNITS = 20;
-const LINES_PER_NOTCH = 3;
+export const LINES_PER_NOTCH = 3;
 /** Codes of the keypad, whose digits and signs are not those that shortcuts mean. */
 const KEYPAD = { first: 65, last: 92 };
 

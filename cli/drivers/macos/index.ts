@@ -7,6 +7,7 @@ import { changing } from "./changing.ts";
 import { checks } from "./checks.ts";
 import { clipboard } from "./clipboard.ts";
 import { input } from "./input.ts";
+import { listen } from "./listening.ts";
 import { notifications } from "./notifications.ts";
 import { OtherApps } from "./other-apps.ts";
 import { Reader } from "./reading.ts";
@@ -78,6 +79,7 @@ export function openMacDriver(runtime: Runtime): Driver {
 
     ...changing(call, synthetic.post),
     ...synthetic,
+    listen: (hear) => listen(call, hear),
     ...clipboard(call),
     ...notifications(call),
     ...recognition(call),

@@ -102,6 +102,20 @@ export type NativeEvent =
 /** What each key code types. `latin` is the layout that shortcuts fall back on. */
 export type KeyboardLayout = Record<"plain" | "shift" | "command" | "latin", string[]>;
 
+/** An event of the user's. A key has `code` and `text`, a button `button`, and the wheel `dx` and `dy` in lines. */
+export interface HeardEvent {
+  type: number;
+  pid: number;
+  time: number;
+  flags: number;
+  at: Point;
+  code?: number;
+  text?: string;
+  button?: number;
+  dx?: number;
+  dy?: number;
+}
+
 export type PasteboardItems = { type: string; data: string }[][];
 
 export interface ReadOfApp {
@@ -187,6 +201,11 @@ interface Primitives {
   ];
   keyboardLayout: [None, KeyboardLayout];
   post: [{ events: NativeEvent[]; keysFor?: Process }, null];
+  listen: [None, number];
+  follow: [{ id: number; pids: number[] }, null];
+  /** `now` is on the clock of the events. `keysHiddenIn` is the app in front while secure input is on. */
+  heard: [{ id: number }, { events: HeardEvent[]; now: number; keysHiddenIn?: number }];
+  stopListening: [{ id: number }, null];
   pasteboardCount: [None, number];
   readPasteboard: [{ types?: string[]; maxBytes: number }, PasteboardItems];
   writePasteboard: [{ items: PasteboardItems }, number];

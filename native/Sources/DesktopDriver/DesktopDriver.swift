@@ -48,6 +48,7 @@ public final class DesktopDriver {
   public func hostHasGone() {
     poster.releaseAll()
     Subscriptions.unsubscribeAll()
+    Listeners.stopAll()
   }
 
   private func job(for method: String, _ json: Data) throws -> Job {
@@ -116,6 +117,10 @@ public final class DesktopDriver {
       return try job(Events.self, on: poster.queue) {
         try poster.post($0.events, keysFor: $0.keysFor?.pid, generation: generation)
       }
+    case "listen": return plain { try Listeners.start() }
+    case "follow": return try job(Listeners.Following.self) { Listeners.follow($0) }
+    case "heard": return try job(Subscriptions.Handle.self) { Listeners.take($0.id) }
+    case "stopListening": return try job(Subscriptions.Handle.self) { Listeners.stop($0.id) }
     case "pasteboardCount": return plain { try Clipboard.changeCount() }
     case "readPasteboard": return try job(Clipboard.Read.self) { try Clipboard.read($0) }
     case "writePasteboard": return try job(Clipboard.Write.self) { try Clipboard.write($0) }

@@ -56,3 +56,20 @@ public func CFRunLoopAddSource(_ rl: CFRunLoop!, _ source: CFRunLoopSource!, _ m
 public func CFRunLoopRemoveSource(_ rl: CFRunLoop!, _ source: CFRunLoopSource!, _ mode: CFRunLoopMode!) {
   source.timer.cancel()
 }
+
+public final class CFAllocator {}
+
+public final class CFMachPort {
+  package var isEnabled = true
+  fileprivate let poll: (CFMachPort) -> Void
+
+  package init(poll: @escaping (CFMachPort) -> Void) { self.poll = poll }
+}
+
+public func CFMachPortCreateRunLoopSource(_ allocator: CFAllocator!, _ port: CFMachPort!, _ order: CFIndex)
+  -> CFRunLoopSource!
+{
+  CFRunLoopSource { port.poll(port) }
+}
+
+public func CFMachPortInvalidate(_ port: CFMachPort!) { port.isEnabled = false }

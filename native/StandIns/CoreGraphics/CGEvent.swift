@@ -5,10 +5,20 @@ public typealias CGKeyCode = UInt16
 public typealias UniChar = UInt16
 
 public enum CGEventSourceStateID: Int32 { case combinedSessionState, hidSystemState }
-public enum CGEventTapLocation: UInt32 { case cghidEventTap = 0 }
+public enum CGEventTapLocation: UInt32 {
+  case cghidEventTap = 0
+  case cgAnnotatedSessionEventTap = 2
+}
 public enum CGScrollEventUnit: UInt32 { case pixel, line }
 public enum CGMouseButton: UInt32 { case left, right, center }
-public enum CGEventField: UInt32 { case mouseEventClickState = 1 }
+public enum CGEventField: UInt32 {
+  case mouseEventClickState = 1
+  case mouseEventButtonNumber = 3
+  case keyboardEventKeycode = 9
+  case scrollWheelEventDeltaAxis1 = 11
+  case scrollWheelEventDeltaAxis2 = 12
+  case eventTargetUnixProcessID = 40
+}
 
 public enum CGEventType: UInt32 {
   case leftMouseDown = 1
@@ -18,6 +28,8 @@ public enum CGEventType: UInt32 {
   case scrollWheel = 22
   case otherMouseDown = 25
   case otherMouseUp, otherMouseDragged
+  case tapDisabledByTimeout = 0xFFFF_FFFE
+  case tapDisabledByUserInput
 }
 
 public struct CGEventFlags: OptionSet {
@@ -68,6 +80,32 @@ public final class CGEvent {
   ) {
     type = .scrollWheel
     fields = ["dy": Int(wheel1), "dx": Int(wheel2)]
+  }
+
+  /// One of the simulated user's events.
+  init(_ type: CGEventType, from input: [String: Any]) {
+    self.type = type
+    let at = input["at"] as? [Double] ?? [0, 0]
+    location = CGPoint(x: at[0], y: at[1])
+    flags = CGEventFlags(rawValue: UInt64(input["flags"] as? Int ?? 0))
+    text = input["text"] as? String
+    fields = input
+  }
+
+  public func getIntegerValueField(_ field: CGEventField) -> Int64 {
+    let names: [CGEventField: String] = [
+      .mouseEventClickState: "clicks", .mouseEventButtonNumber: "button", .keyboardEventKeycode: "code",
+      .scrollWheelEventDeltaAxis1: "dy", .scrollWheelEventDeltaAxis2: "dx", .eventTargetUnixProcessID: "pid",
+    ]
+    return Int64(fields[names[field]!] as? Int ?? 0)
+  }
+
+  public func keyboardGetUnicodeString(
+    maxStringLength: Int, actualStringLength: UnsafeMutablePointer<Int>?, unicodeString: UnsafeMutablePointer<UniChar>?
+  ) {
+    let units = Array((text ?? "").utf16.prefix(maxStringLength))
+    actualStringLength?.pointee = units.count
+    unicodeString?.update(from: units, count: units.count)
   }
 
   public func keyboardSetUnicodeString(stringLength: Int, unicodeString: UnsafePointer<UniChar>?) {

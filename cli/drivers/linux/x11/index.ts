@@ -6,6 +6,7 @@ import { capture } from "./capture.ts";
 import { Clipboard } from "./clipboard/index.ts";
 import { Input } from "./input/index.ts";
 import { inputState } from "./input-state.ts";
+import { listen } from "./listening.ts";
 import { createQueue } from "./server/barriers.ts";
 import { Connection } from "./server/connection.ts";
 import { displayChecks, isXWayland, needsX11, sessionIsWayland, waylandCheck } from "./session.ts";
@@ -17,7 +18,7 @@ export type { Extents, WindowStackCache, XWindow } from "./windows.ts";
 /** X11 ids have 29 bits. A window with a larger id has no X window. */
 export const FIRST_FOREIGN_WINDOW_ID = 0x40000000;
 
-type Primitives = "checks" | "commandWindow" | "capture" | "quit" | "inputState" | "post";
+type Primitives = "checks" | "commandWindow" | "capture" | "quit" | "inputState" | "post" | "listen";
 type ClipboardPrimitives = "clipboardChangeCount" | "clipboardWasReadBy" | "readClipboard" | "writeClipboard";
 
 export interface X11 extends Pick<Driver, "locks" | "ended" | "close" | Primitives | ClipboardPrimitives> {
@@ -104,6 +105,10 @@ export async function openX11(): Promise<X11> {
       if (events.some((event) => "at" in event)) requirePointer();
       await input.post(events, keysFor);
     },
+    async listen(hear) {
+      if (wayland) throw needsX11("Recording");
+      return listen(`:${x.displayNumber}`, hear);
+    },
 
     clipboardChangeCount: () => clipboard.changeCount(),
     clipboardWasReadBy: async (app) => clipboard.wasReadBy(app),
@@ -129,6 +134,7 @@ function withoutX11(): X11 {
     quit: refuse("Quitting an app"),
     inputState: refuse("Sending keys or clicks"),
     post: refuse("Sending keys or clicks"),
+    listen: refuse("Recording"),
     clipboardChangeCount: refuse("Using the clipboard"),
     readClipboard: refuse("Using the clipboard"),
     writeClipboard: refuse("Using the clipboard"),

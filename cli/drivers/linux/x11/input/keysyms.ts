@@ -46,3 +46,32 @@ export function modernKeysym(keysym: number): number {
   );
   return legacy.get(keysym) ?? keysym;
 }
+
+const KEYPAD = { offset: 0xff80, multiply: 0xffaa, nine: 0xffb9, enter: 0xff8d, home: 0xff95 };
+/** What the keypad's keys are without Num Lock, from Home on. */
+const KEYPAD_MOVES = [
+  "home",
+  "left",
+  "up",
+  "right",
+  "down",
+  "pageup",
+  "pagedown",
+  "end",
+  "",
+  "insert",
+  "delete",
+];
+
+export function characterOf(keysym: number): string | undefined {
+  if (keysym >= KEYPAD.multiply && keysym <= KEYPAD.nine) return String.fromCharCode(keysym - KEYPAD.offset);
+  const modern = modernKeysym(keysym);
+  const point = modern < 0x100 ? modern : modern - UNICODE;
+  return point >= 0x20 && point <= 0x10ffff ? String.fromCodePoint(point) : undefined;
+}
+
+/** The name that a chord gives it. */
+export function nameOfKeysym(keysym: number): string | undefined {
+  if (keysym === KEYPAD.enter) return "enter";
+  return KEYPAD_MOVES[keysym - KEYPAD.home] || [...NAMED].find(([, each]) => each === keysym)?.[0];
+}

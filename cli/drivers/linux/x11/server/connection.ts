@@ -118,6 +118,23 @@ export class Connection {
     this.client.pack_stream.submit(done !== undefined);
   }
 
+  /** For a request that is answered again and again. The library would keep every reply. */
+  sendForReplies(
+    major: number,
+    minor: number,
+    body: Buffer,
+    take: (reply: Buffer, detail: number) => void,
+  ): void {
+    this.sendRaw(major, minor, body, () => true);
+    const kept: Buffer[] = [];
+    const unpack = (reply: Buffer, detail: number): Buffer => {
+      kept.length = 0;
+      take(reply, detail);
+      return reply;
+    };
+    this.client.replies[this.client.seq_num] = [unpack, () => true, true, kept];
+  }
+
   extension<N extends keyof Extensions>(name: N): Promise<Extensions[N]> {
     const loading =
       this.#extensions.get(name) ??
@@ -190,6 +207,10 @@ export class Connection {
 
   async close(): Promise<void> {
     await this.sync().catch(() => {});
+    this.destroy();
+  }
+
+  destroy(): void {
     this.#socket.destroy();
   }
 

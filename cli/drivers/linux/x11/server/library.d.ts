@@ -47,7 +47,7 @@ declare module "x11" {
   export interface Client {
     atoms: Record<string, number>;
     seq_num: number;
-    replies: Record<number, [unpack: (body: Buffer) => Buffer, done: Done<Buffer>]>;
+    replies: Record<number, [unpack: (body: Buffer, detail: number) => Buffer, done: Done<Buffer>, many?: true, kept?: Buffer[]]>;
     pack_stream: { put(request: Buffer): void; submit(expectsReply: boolean): void };
     on(name: "event", listener: (event: XEvent) => void): void;
     on(name: "error", listener: (error: Error) => void): void;
@@ -71,6 +71,8 @@ declare module "x11" {
     SetSelectionOwner(owner: number, selection: number, time: number): void;
     UngrabServer(): void;
   }
+
+  type RecordRange = Partial<Record<"deliveredEvents" | "deviceEvents", { first: number; last: number }>>;
 
   export type KeyboardState = Record<"lockedGroup" | "lockedMods" | "latchedMods", number>;
 
@@ -96,14 +98,23 @@ declare module "x11" {
       SelectSelectionInput(window: number, selection: number, mask: number): void;
       SubtractRegion(from: number, removed: number, result: number): void;
     };
+    record: {
+      majorOpcode: number;
+      CreateContext(context: number, header: 0, clients: number[], ranges: RecordRange[]): void;
+      RegisterClients(context: number, header: 0, clients: number[], ranges: RecordRange[]): void;
+      UnregisterClients(context: number, clients: number[]): void;
+    };
     res: {
       QueryClientIds(specs: { client: number; mask: number }[], done: Done<{ client: number; value: number[] }[]>): void;
     };
     xinput: {
+      majorOpcode: number;
       XIQueryDevice(device: number, done: Done<{ deviceId: number; name: string }[]>): void;
     };
     xkb: {
       majorOpcode: number;
+      firstEvent: number;
+      SelectEvents(device: number, affect: number, clear: number, selectAll: number, affectMap: number, map: number): void;
       GetState(device: number, done: Done<KeyboardState>): void;
       LatchLockState(device: number, affectLocks: number, locks: number, lockGroup: boolean, group: number, affectLatches: number, latches: number, latchGroup: false, groupLatch: 0): void;
     };

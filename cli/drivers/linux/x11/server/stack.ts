@@ -28,8 +28,12 @@ export async function readStack(x: Connection): Promise<Stack> {
 }
 
 /** The top-level window that holds the input focus, which toolkits often put on a child. */
-export async function focusedWindow(x: Connection, stack: Stack): Promise<number | undefined> {
-  let window: number | undefined = stack.focus;
+export function focusedWindow(x: Connection, stack: Stack): Promise<number | undefined> {
+  return toplevelOf(x, stack, stack.focus);
+}
+
+export async function toplevelOf(x: Connection, stack: Stack, inner: number): Promise<number | undefined> {
+  let window: number | undefined = inner;
   while (window !== undefined && window > POINTER_ROOT && window !== x.root) {
     if (stack.managed.includes(window) || stack.rootChildren.includes(window)) return window;
     window = (await x.queryUnlessGone("QueryTree", window))?.parent;
