@@ -63,6 +63,9 @@ var init_limits = __esm(() => {
     ruleFileBytes: 1 * MiB,
     traceSteps: 5000,
     traceViewBytes: 128 * MiB,
+    recordedApps: 16,
+    recordedSteps: 1e4,
+    recordings: 4,
     journalDays: 30
   };
 });
@@ -661,6 +664,21 @@ var init_operations = __esm(() => {
       },
       oneOf: [["text", "path", "image", "paths"]]
     },
+    pointed: {
+      kind: "user",
+      summary: "Describe the app's control that is under the pointer",
+      required: { app: app2 },
+      optional: {
+        offscreen: described("The selector also tells it from what is scrolled out of view", boolean)
+      }
+    },
+    record: {
+      kind: "user",
+      summary: "Start to record the user's input to these apps, or wait for a recording's next steps",
+      required: {},
+      optional: { apps: list(app2, 1, LIMITS.recordedApps), recording_id: string(1, 256), stop: boolean },
+      oneOf: [["apps", "recording_id"]]
+    },
     status: { kind: "host", summary: "Describe the host", required: {}, optional: {} },
     reload: {
       kind: "host",
@@ -784,7 +802,7 @@ function faultInText(text, name) {
 function placeOf(end) {
   return "x" in end ? { point: end } : end;
 }
-var present = (values, names) => names.filter((name) => values[name] !== undefined);
+var watchesUser = (op) => OPERATIONS[op].kind === "user", present = (values, names) => names.filter((name) => values[name] !== undefined);
 var init_requests = __esm(() => {
   init_errors();
   init_fields();
@@ -1775,6 +1793,10 @@ function embeddedTransport(embedder) {
 
 // cli/library/desktop.ts
 var LEAST_TEXT_BYTES = 1000;
+var ONLY_A_COMMAND = {
+  code: "INVALID_REQUEST",
+  message: "Only the commands desktop record and desktop inspect watch what the user does."
+};
 function createDesktop(config = {}) {
   const { maxTextBytes = TEXT_BYTES } = config;
   if (!(maxTextBytes >= LEAST_TEXT_BYTES)) {
@@ -1799,7 +1821,8 @@ function createDesktop(config = {}) {
   };
   const desktop = async (request, signal) => {
     try {
-      parseRequest(request);
+      if (watchesUser(parseRequest(request).op))
+        throw new ReadError(ONLY_A_COMMAND);
       if (signal?.aborted)
         throw new ReadError(CANCELLED_UNSENT);
       if (!isActionOp(request.op))

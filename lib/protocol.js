@@ -118,6 +118,9 @@ var LIMITS = {
   ruleFileBytes: 1 * MiB,
   traceSteps: 5000,
   traceViewBytes: 128 * MiB,
+  recordedApps: 16,
+  recordedSteps: 1e4,
+  recordings: 4,
   journalDays: 30
 };
 var TEXT_LIMIT = "at most 1,048,576 characters";
@@ -572,6 +575,21 @@ var OPERATIONS = {
       once: actionOptions2.once
     },
     oneOf: [["text", "path", "image", "paths"]]
+  },
+  pointed: {
+    kind: "user",
+    summary: "Describe the app's control that is under the pointer",
+    required: { app: app2 },
+    optional: {
+      offscreen: described("The selector also tells it from what is scrolled out of view", boolean)
+    }
+  },
+  record: {
+    kind: "user",
+    summary: "Start to record the user's input to these apps, or wait for a recording's next steps",
+    required: {},
+    optional: { apps: list(app2, 1, LIMITS.recordedApps), recording_id: string(1, 256), stop: boolean },
+    oneOf: [["apps", "recording_id"]]
   },
   status: { kind: "host", summary: "Describe the host", required: {}, optional: {} },
   reload: {

@@ -12,6 +12,7 @@ const groups: Record<string, SubCommands> = {
     read: async () => (await import("./search.ts")).read,
     screenshot: async () => (await import("./observe.ts")).screenshot,
     menus: async () => (await import("./menus.ts")).menus,
+    inspect: async () => (await import("./inspect.ts")).inspect,
   },
   Act: {
     click: async () => (await import("./pointer.ts")).click,
@@ -48,6 +49,7 @@ const groups: Record<string, SubCommands> = {
     demo: async () => (await import("./setup/commands.ts")).demo,
     host: async () => (await import("./host.ts")).host,
     sandbox: async () => (await import("./sandbox/command.ts")).sandbox,
+    record: async () => (await import("./record/command.ts")).record,
     trace: async () => (await import("./trace/command.ts")).trace,
   },
   "Other programs": {
@@ -68,7 +70,7 @@ export const desktop: Program = {
   groups,
   // biome-ignore format: a table
   synonyms: new Map([
-    ["list", "apps"], ["ls", "apps"], ["snapshot", "observe"], ["inspect", "observe"], ["describe", "observe"],
+    ["list", "apps"], ["ls", "apps"], ["snapshot", "observe"], ["describe", "observe"],
     ["press", "key"], ["focus", "window focus"], ["close", "window close"],
     ["maximize", "window maximize"], ["hide", "window hide"], ["move", "window move"],
     ["resize", "window resize"], ["status", "host status"],

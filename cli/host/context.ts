@@ -4,6 +4,7 @@ import type { ClipboardLoan } from "./core/clipboard-loan.ts";
 import type { Job } from "./core/job.ts";
 import type { Lanes } from "./core/lanes.ts";
 import type { Journal } from "./journal/journal.ts";
+import type { Recordings } from "./recording/recordings.ts";
 import type { ElementIds } from "./snapshots/element-ids.ts";
 import type { SnapshotStore } from "./snapshots/store.ts";
 import type { WatchStore } from "./watches/store.ts";
@@ -15,6 +16,7 @@ export interface Context {
   // The rest lives as long as the host.
   snapshots: SnapshotStore;
   watches: WatchStore;
+  recordings: Recordings;
   ids: ElementIds;
   lanes: Lanes;
   journal: Journal;

@@ -16,6 +16,7 @@ import { Journal } from "./journal/journal.ts";
 import { TextReader } from "./ocr/reader.ts";
 import { type OcrSettings, WindowText } from "./ocr/window-text.ts";
 import { answer } from "./operations.ts";
+import { Recordings } from "./recording/recordings.ts";
 import { ElementIds } from "./snapshots/element-ids.ts";
 import { SnapshotStore } from "./snapshots/store.ts";
 import { WatchStore } from "./watches/store.ts";
@@ -57,6 +58,7 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
   const services: Omit<Context, "access" | "job"> = {
     snapshots,
     watches: new WatchStore(),
+    recordings: new Recordings(),
     ids: new ElementIds(),
     lanes: new Lanes(),
     journal: new Journal(),
@@ -131,6 +133,7 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
     for (const job of inHand.keys()) if (!job.hasSent) job.stop(stopping);
     await answered();
     services.watches.close();
+    await services.recordings.close();
     await services.clipboard.close();
     services.journal.close();
   }

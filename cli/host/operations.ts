@@ -21,6 +21,7 @@ import type { Job } from "./core/job.ts";
 import { find } from "./reads/find.ts";
 import { apps, identify, log, windows } from "./reads/inventory.ts";
 import { inspect, observe, screenshot } from "./reads/observe.ts";
+import { pointed } from "./reads/pointed.ts";
 import { read } from "./reads/read.ts";
 import { wait } from "./reads/wait.ts";
 import { watch } from "./reads/watch.ts";
@@ -41,6 +42,8 @@ const READS: { [O in ReadOp]: (context: Context, request: Request<O>) => Promise
   "clipboard-read": readClipboard,
   identify,
   log,
+  pointed,
+  record: (context, request) => context.recordings.answer(context, request),
   async snapshot({ snapshots, access }, request) {
     const { facts, elements } = snapshots.get(request.snapshot);
     access.admit(facts.app);

@@ -1,5 +1,5 @@
 import { refused } from "../protocol/outcomes.ts";
-import { type ActionOp, isActionOp, parseRequest, type Request } from "../protocol/requests.ts";
+import { type ActionOp, isActionOp, parseRequest, type Request, watchesUser } from "../protocol/requests.ts";
 import { type ActionAnswer, act, observationFailure, splitResult } from "./actions.ts";
 import { boundedText, TEXT_BYTES } from "./bounds.ts";
 import { type Answer, bodyOf, ReadError, type Runtime, read } from "./reads.ts";
@@ -8,6 +8,10 @@ import { transportFor } from "./transports.ts";
 import type { DesktopClient, DesktopClientResult, DesktopConfig } from "./types.ts";
 
 const LEAST_TEXT_BYTES = 1_000;
+const ONLY_A_COMMAND = {
+  code: "INVALID_REQUEST",
+  message: "Only the commands desktop record and desktop inspect watch what the user does.",
+} as const;
 
 /** A read that fails throws. An action never does: it has an outcome. */
 export function createDesktop(config: DesktopConfig = {}): DesktopClient {
@@ -37,7 +41,7 @@ export function createDesktop(config: DesktopConfig = {}): DesktopClient {
 
   const desktop = async (request: Request, signal?: AbortSignal): Promise<DesktopClientResult> => {
     try {
-      parseRequest(request);
+      if (watchesUser(parseRequest(request).op)) throw new ReadError(ONLY_A_COMMAND);
       if (signal?.aborted) throw new ReadError(CANCELLED_UNSENT);
       if (!isActionOp(request.op)) return bounded(await read(runtime, request, maxTextBytes, signal));
     } catch (error) {

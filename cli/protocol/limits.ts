@@ -54,6 +54,9 @@ export const LIMITS = {
   /** What `desktop trace` keeps; the oldest go first. The bytes are those of pictures and trees. */
   traceSteps: 5_000,
   traceViewBytes: 128 * MiB,
+  recordedApps: 16,
+  recordedSteps: 10_000,
+  recordings: 4,
   journalDays: 30,
 } as const;
 

@@ -13,8 +13,11 @@ import {
 } from "./vocabulary.ts";
 
 export interface Operation {
-  /** A `read` looks at apps, an `action` may change them, and `host` concerns the host alone. */
-  kind: "read" | "action" | "host";
+  /**
+   * A `read` looks at apps, an `action` may change them, and `host` concerns the host alone.
+   * A `user` operation watches the person at the desktop, and only a command offers it.
+   */
+  kind: "read" | "action" | "host" | "user";
   summary: string;
   required: Fields;
   optional: Fields;
@@ -304,6 +307,22 @@ export const OPERATIONS = {
       once: actionOptions.once,
     },
     oneOf: [["text", "path", "image", "paths"]],
+  },
+
+  pointed: {
+    kind: "user",
+    summary: "Describe the app's control that is under the pointer",
+    required: { app },
+    optional: {
+      offscreen: described("The selector also tells it from what is scrolled out of view", boolean),
+    },
+  },
+  record: {
+    kind: "user",
+    summary: "Start to record the user's input to these apps, or wait for a recording's next steps",
+    required: {},
+    optional: { apps: list(app, 1, LIMITS.recordedApps), recording_id: string(1, 256), stop: boolean },
+    oneOf: [["apps", "recording_id"]],
   },
 
   status: { kind: "host", summary: "Describe the host", required: {}, optional: {} },

@@ -24,6 +24,8 @@ export function isActionOp(op: unknown): op is ActionOp {
   return isOp(op) && OPERATIONS[op].kind === "action";
 }
 
+export const watchesUser = (op: Op): boolean => OPERATIONS[op].kind === "user";
+
 /** Returns `value` as a request, or throws `INVALID_REQUEST` naming the field at fault. */
 export function parseRequest(value: unknown): Request {
   if (!isRecord(value) || !isOp(value.op)) {

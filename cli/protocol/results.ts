@@ -1,5 +1,5 @@
 import type { ErrorBody } from "./errors.ts";
-import type { ActionOp, Op } from "./requests.ts";
+import type { ActionOp, Op, Request } from "./requests.ts";
 import type { Permission, Platform, Role } from "./vocabulary.ts";
 
 export interface Point {
@@ -297,6 +297,16 @@ export interface RowCursor {
   total?: number;
 }
 
+/** One line of a recorded script. */
+export interface RecordedStep {
+  /** Absent where no command can do what the user did. */
+  request?: Request<ActionOp | "wait">;
+  /** The request's text is a password, or may be one. It is left empty, for the script to ask. */
+  secret?: true;
+  /** Why a person should look at it before the script runs. */
+  problem?: string;
+}
+
 interface ReadResults {
   apps: Inventory & { apps: AppRow[]; metadata_warnings: string[] };
   windows: Inventory & { pid: number; application_name: string; windows: WindowRow[] };
@@ -336,6 +346,16 @@ interface ReadResults {
     warnings: string[];
   };
   "clipboard-read": ClipboardResult;
+  /** Empty while the pointer is not over the app. */
+  pointed: { selector?: string; element?: Element; window_title?: string };
+  record: {
+    recording_id: string;
+    /** They take the place of the steps from the index `from` on: a click becomes part of a `menu`, say. */
+    steps: RecordedStep[];
+    from?: number;
+    /** Why the recording has ended by itself. */
+    ended?: ErrorBody;
+  };
   status: HostStatus;
   reload: { allowed: string[] };
   report: { report: object };

@@ -91,5 +91,5 @@ async function* keyTarget(
   return { window, node };
 }
 
-const takesTypedText = ({ editable, role }: Node): boolean =>
+export const takesTypedText = ({ editable, role }: Node): boolean =>
   editable || ["cell", "terminal", "canvas"].includes(role);

@@ -37,7 +37,7 @@ interface MenuBar {
 
 const spellPath = (path: string[]): string => path.map(quote).join(" > ");
 
-async function menuBarOf(allowed: Allowed, detail: "names" | "full"): Promise<MenuBar> {
+export async function menuBarOf(allowed: Allowed, detail: "names" | "full"): Promise<MenuBar> {
   const { app, driver } = allowed;
   const { items } = await driver.windows(app);
   const windows = items.filter(({ kind, unreadable }) => kind !== "popup" && !unreadable);

@@ -28,7 +28,8 @@ import { recheck, spellItem, type Target } from "../targets/recheck.ts";
 import { type DateKeys, enterDate, keysForDate } from "./dates.ts";
 import { type Plan, planOnElement } from "./plan.ts";
 
-const takesText: Intent = ({ editable, role }) => editable || role === "comboBox" || role === "textField";
+export const takesText: Intent = ({ editable, role }) =>
+  editable || role === "comboBox" || role === "textField";
 
 export function type(context: Context, request: Request<"type">): Promise<Plan> {
   return planOnElement(context, request, takesText, async function* (preparer, target) {

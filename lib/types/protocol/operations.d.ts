@@ -1,7 +1,10 @@
 import { type Fields } from "./schema.ts";
 export interface Operation {
-    /** A `read` looks at apps, an `action` may change them, and `host` concerns the host alone. */
-    kind: "read" | "action" | "host";
+    /**
+     * A `read` looks at apps, an `action` may change them, and `host` concerns the host alone.
+     * A `user` operation watches the person at the desktop, and only a command offers it.
+     */
+    kind: "read" | "action" | "host" | "user";
     summary: string;
     required: Fields;
     optional: Fields;
@@ -859,6 +862,27 @@ export declare const OPERATIONS: {
             readonly once: import("./schema.ts").Schema<string>;
         };
         readonly oneOf: readonly [readonly ["text", "path", "image", "paths"]];
+    };
+    readonly pointed: {
+        readonly kind: "user";
+        readonly summary: "Describe the app's control that is under the pointer";
+        readonly required: {
+            readonly app: import("./schema.ts").Schema<string>;
+        };
+        readonly optional: {
+            readonly offscreen: import("./schema.ts").Schema<boolean>;
+        };
+    };
+    readonly record: {
+        readonly kind: "user";
+        readonly summary: "Start to record the user's input to these apps, or wait for a recording's next steps";
+        readonly required: {};
+        readonly optional: {
+            readonly apps: import("./schema.ts").Schema<string[]>;
+            readonly recording_id: import("./schema.ts").Schema<string>;
+            readonly stop: import("./schema.ts").Schema<boolean>;
+        };
+        readonly oneOf: readonly [readonly ["apps", "recording_id"]];
     };
     readonly status: {
         readonly kind: "host";

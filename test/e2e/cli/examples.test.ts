@@ -13,7 +13,8 @@ const commands = (await loadGroups(program, manual)).flatMap((group) => group.co
 const lines = [manual.firstSteps, ...commands.map(([, { examples }]) => examples)].flatMap(Object.values);
 
 /** These need a person, the network or another product, never end, or have a test of their own. */
-const NOT_RUN = /^claude |https:|^desktop (setup|demo|rpc --socket)|completions zsh|doctor --report/;
+const NOT_RUN =
+  /^claude |https:|^desktop (setup|demo|record|inspect|rpc --socket)|completions zsh|doctor --report/;
 
 const LETTER = "desktop type textField 'Dear Ada,' --app Mousepad";
 /** What an example takes for granted, and what clears up after it, by a part of its line. */

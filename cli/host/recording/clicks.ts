@@ -1,0 +1,414 @@
+import type { UserInput } from "../../drivers/driver.ts";
+import type { Node } from "../../protocol/model.ts";
+import type { Point, RecordedStep } from "../../protocol/results.ts";
+import type { Role } from "../../protocol/vocabulary.ts";
+import { contains } from "../../tree/geometry.ts";
+import { ancestorsOf, type Item, isControl, isEntry, isInteractive } from "../../tree/items.ts";
+import { nameOf } from "../../tree/spelling.ts";
+import { switchText } from "../../tree/text.ts";
+import { takesValue } from "../actions/set.ts";
+import type { AppWindow } from "../core/app-window.ts";
+import { poll } from "../core/job.ts";
+import { caretStep } from "./caret.ts";
+import type { RecordedApp, Scene } from "./scene.ts";
+import {
+  hasPopup,
+  nameSeen,
+  type PointerInput,
+  pixelOf,
+  type Seen,
+  seenAt,
+  whereOf,
+  windowOf,
+} from "./targets.ts";
+import type { Mark } from "./transcript.ts";
+import { modifierNames } from "./typing.ts";
+
+type ButtonInput = Extract<UserInput, { type: "button" }>;
+
+/** A button that went down, with the app's own hit test from that moment. */
+export interface Press {
+  input: ButtonInput;
+  hit?: Promise<Node[] | undefined>;
+}
+
+/** Where a button went down or came up. */
+interface Spot {
+  at: Point;
+  window?: AppWindow;
+  seen?: Seen;
+}
+
+const DOUBLE_CLICK_MS = 400;
+const DRAG_POINTS = 8;
+/** How long a control gets to show what a click did to it. */
+const EFFECT_MS = 250;
+const GLIDE_MS = 60;
+const KINDS = [undefined, "double", "triple"] as const;
+const CONTENT: Role[] = ["staticText", "heading", "image"];
+const SCROLLING: Role[] = ["scrollArea", "document", "table", "list", "tree", "terminal", "canvas"];
+const UNSURE = "The window was changing, so check that this is what you clicked.";
+
+const apart = (a: Point, b: Point): boolean => Math.hypot(a.x - b.x, a.y - b.y) > DRAG_POINTS;
+const around = (item: Item, role: Role): Item | undefined =>
+  [item, ...ancestorsOf(item)].find(({ node }) => node.role === role);
+
+/** Whether a click on its middle does what a click anywhere on it does. */
+function isOneTarget({ node, label, parent }: Item): boolean {
+  if (!parent || node.role === "document") return false;
+  return (
+    isControl(node) || isEntry(node) || (label !== "" && (isInteractive(node) || CONTENT.includes(node.role)))
+  );
+}
+
+/** What `set` would take to leave it as it is. */
+function settingOf(node: Node): string | undefined {
+  if (node.role === "comboBox") return node.value;
+  if (node.checked !== undefined)
+    return node.role === "menuItem" || node.mixed ? undefined : switchText(node);
+  if (node.range && !isEntry(node)) return String(Number(node.range.current?.toPrecision(12) ?? node.value));
+  return isEntry(node) && node.expanded !== undefined
+    ? node.expanded
+      ? "expanded"
+      : "collapsed"
+    : undefined;
+}
+
+/** What the control is set to now, if that is not what it was. */
+export async function newSetting({ view, item: { node } }: Seen): Promise<string | undefined> {
+  const was = settingOf(node);
+  if (was === undefined) return undefined;
+  const read = async (): Promise<string | undefined> => {
+    const fresh = await view.window.describe(node).catch(() => null);
+    return fresh ? settingOf(fresh) : undefined;
+  };
+  const changed = await poll(EFFECT_MS + 2 * view.lagMs, async () => {
+    const setting = await read();
+    // A slider moves as the button goes down, so it may have been read too late to differ.
+    return (setting !== was || node.role === "slider") && { setting };
+  });
+  if (!node.range || changed?.setting === undefined) return changed?.setting;
+  // A slider glides to where it was clicked.
+  let { setting } = changed;
+  const isAtRest = async (): Promise<boolean> => {
+    await Bun.sleep(GLIDE_MS + view.lagMs);
+    const last = setting;
+    setting = (await read()) ?? last;
+    return setting === last;
+  };
+  await poll(4 * EFFECT_MS, isAtRest);
+  return setting;
+}
+
+/** Turns clicks, drags and turns of the wheel into steps. */
+export class Clicks {
+  private last?: { up: ButtonInput; spot: Spot; count: number; mark: Mark };
+
+  constructor(private readonly scene: Scene) {}
+
+  async release(app: RecordedApp, { input: down, hit }: Press, up: ButtonInput): Promise<void> {
+    const { scene, last } = this;
+    const isDrag = apart(down.at, up.at);
+    const isRepeat =
+      last?.up.time === scene.inputAt &&
+      last.up.button === down.button &&
+      down.time - last.up.time < DOUBLE_CLICK_MS &&
+      !apart(last.up.at, down.at) &&
+      last.up.windowId === down.windowId &&
+      !isDrag;
+    // A button takes each click for itself.
+    const node = last?.spot.seen?.item.node;
+    const countsClicks = !node || !isControl(node) || node.role === "textField";
+    if (isRepeat && countsClicks && down.button === "left" && last.count < KINDS.length) {
+      scene.transcript.rewind(last.mark);
+      this.last = { ...last, up, count: last.count + 1 };
+      return this.click(app, last.spot, up, last.count + 1);
+    }
+    const start = await this.spotOf(app, down, isDrag ? down.time : up.time, await hit);
+    this.last = { up, spot: start, count: 1, mark: scene.transcript.mark() };
+    if (!isDrag) return this.click(app, start, up, 1);
+    // A menu opens as the button goes down, and takes its release as a choice.
+    if (hasPopup(app.history.lists.before(up.time)?.windows)) {
+      const end = await this.spotOf(app, { ...up, windowId: undefined }, up.time);
+      if (end.window?.info.kind === "popup") {
+        if (start.window?.info.kind !== "popup") await this.click(app, start, down, 1);
+        return this.click(app, end, { ...up, button: "left" }, 1);
+      }
+    }
+    return this.drag(app, start, down, up);
+  }
+
+  async wheel(app: RecordedApp, input: Extract<UserInput, { type: "wheel" }>): Promise<void> {
+    const { history } = app;
+    const { dx, dy, at, modifiers } = input;
+    const window = await windowOf(history, input, this.scene.changedAt);
+    if (!window) return;
+    // What scrolls stays where it is, so any reading will do.
+    const seen = await seenAt(history, window, at, {
+      changedAt: -Infinity,
+      pressedAt: input.time,
+      actsAt: input.time,
+    });
+    if (modifiers.length > 0) return this.cannot(`turned the wheel with ${modifiers.join("+")} held`, seen);
+    const direction = dy ? (dy > 0 ? "down" : "up") : dx > 0 ? "right" : "left";
+    const scroll = { op: "scroll", direction, amount: Math.min(Math.abs(dy || dx), 20) } as const;
+    const chain = seen ? [seen.item, ...ancestorsOf(seen.item)] : [];
+    const area = chain.find(({ node, parent }) => parent && SCROLLING.includes(node.role)) ?? chain[0];
+    const target = seen && area?.parent && (await this.name({ ...seen, item: area }));
+    this.scene.approach = undefined;
+    if (target) this.write({ request: { ...scroll, ...target } });
+    else this.write(await this.byPixel(app, window, at, scroll));
+  }
+
+  private async spotOf(
+    { history }: RecordedApp,
+    input: PointerInput,
+    actsAt: number,
+    hit?: Node[],
+  ): Promise<Spot> {
+    const { changedAt } = this.scene;
+    const { at } = input;
+    const window = await windowOf(history, input, changedAt);
+    return {
+      at,
+      window,
+      seen: window && (await seenAt(history, window, at, { changedAt, pressedAt: input.time, actsAt }, hit)),
+    };
+  }
+
+  private async click(app: RecordedApp, spot: Spot, input: ButtonInput, count: number): Promise<void> {
+    const { scene } = this;
+    const { transcript } = scene;
+    const { window, seen, at } = spot;
+    const { button, modifiers, time } = input;
+    const earlier = scene.approach;
+    scene.approach = undefined;
+    scene.touched = seen?.item.node.ref;
+    const isPlain = button === "left" && modifiers.length === 0;
+    if (isPlain && (await this.walk(app, spot, time))) return;
+    if (window?.info.kind !== "popup") {
+      const combo = isPlain && seen && around(seen.item, "comboBox");
+      const mark = transcript.mark();
+      scene.opener = combo
+        ? { mark, kind: "comboBox", seen: { ...seen, item: combo } }
+        : { mark, kind: "other" };
+    }
+    if (!window) return this.cannot("clicked in a window that closed before it could be read");
+
+    const held = modifiers.length > 0 ? modifierNames(modifiers) : undefined;
+    const kind = button === "left" ? KINDS[count - 1] : button;
+    const target = seen && isOneTarget(seen.item) && (await this.name(seen));
+    if (!seen || !target)
+      return this.write(await this.byPixel(app, window, at, { op: "click", kind, modifiers: held }));
+    const { node } = seen.item;
+    const click: RecordedStep = {
+      request: { op: "click", ...target, kind, modifiers: held },
+      problem: seen.unsure ? UNSURE : undefined,
+    };
+    if (!isPlain) return this.write(click);
+    if (node.editable || node.role === "cell") {
+      const isSameField = earlier?.ref === node.ref && node.role !== "cell";
+      scene.approach = { mark: isSameField ? earlier.mark : transcript.mark(), ref: node.ref };
+    }
+    if (node.role === "textField" && node.editable) return this.placeCaret(seen, click, time);
+    const value = count === 1 && node.role !== "comboBox" ? await newSetting(seen) : undefined;
+    if (value === undefined || !(await this.set(seen, value))) this.write(click);
+    if (node.actions?.includes("press") || value !== undefined)
+      transcript.oweFocus(node.ref, { request: { op: "perform", ...target, action: "focus" } });
+  }
+
+  /** A click on the way through a menu or a combo box's list. False for any other. */
+  private async walk(
+    { history, menus }: RecordedApp,
+    { window, seen, at }: Spot,
+    time: number,
+  ): Promise<boolean> {
+    const { scene } = this;
+    const { opener, transcript } = scene;
+    const inPopup = window?.info.kind === "popup";
+    const wasOpen = hasPopup(history.lists.before(time)?.windows);
+    const inBar = seen && !inPopup && isControl(seen.item.node) && around(seen.item, "menuBar");
+    const title = inBar ? seen.item.label.trim() : window ? undefined : await menus.titleAt(at);
+    if (title !== undefined) {
+      const isClosing = opener?.kind === "menuBar" && opener.title === title && wasOpen;
+      if (opener?.kind === "menuBar") transcript.rewind(opener.mark);
+      scene.opener = isClosing ? undefined : { mark: transcript.mark(), kind: "menuBar", title };
+      const target = seen && !isClosing && (await this.name(seen));
+      if (target) this.write({ request: { op: "click", ...target } });
+      return true;
+    }
+    const combo = opener?.seen;
+    const isOption = seen && combo && seen.item.node.ref !== combo.item.node.ref && isChoice(seen.item);
+    if (opener && combo && (inPopup || !window || (isOption && around(seen.item, "comboBox")))) {
+      const value = (isOption && !seen.unsure && seen.item.label) || (await newSetting(combo));
+      if (value) {
+        transcript.rewind(opener.mark);
+        scene.opener = undefined;
+        return this.set(combo, value);
+      }
+    }
+    if (inPopup && seen) {
+      const path = opener?.kind === "comboBox" ? undefined : await menus.pathOf(seen.item, opener?.title);
+      if (!path) await this.openSubmenus(seen, time);
+      else this.menu(history.name, path);
+      return path !== undefined;
+    }
+    // A click beside an open menu only closes it.
+    const isBeside =
+      wasOpen &&
+      !inPopup &&
+      !history.lists
+        .before(time)
+        ?.windows.some(({ kind, bounds }) => kind === "popup" && contains(bounds, at));
+    if (!opener || !isBeside || (opener.kind === "other" && !this.isMenuOpen(history, time))) return false;
+    transcript.rewind(opener.mark);
+    scene.opener = undefined;
+    return true;
+  }
+
+  private isMenuOpen(history: RecordedApp["history"], time: number): boolean {
+    const popup = history.lists.before(time)?.windows.find(({ kind }) => kind === "popup");
+    const view = popup && history.viewsOf(popup.id).before(time);
+    return view?.items.some(({ node }) => node.role === "menuItem") === true;
+  }
+
+  menu(app: string, path: string[]): void {
+    const { scene } = this;
+    if (scene.opener?.kind === "menuBar") scene.transcript.rewind(scene.opener.mark);
+    scene.opener = undefined;
+    this.write({ request: { op: "menu", app, path } });
+  }
+
+  /** Resting the pointer on an item opens its submenu. A script has to click it. */
+  private async openSubmenus({ history, view }: Seen, time: number): Promise<void> {
+    const { info, all } = view.window;
+    const popups = all.filter(({ kind }) => kind === "popup");
+    const outer = popups[popups.findIndex(({ id }) => id === info.id) + 1];
+    const outerView = outer && history.viewsOf(outer.id).before(time);
+    const fromTop = ({ node }: Item): number => Math.abs((node.bounds?.y ?? Infinity) - info.bounds.y);
+    const entries = outerView?.items.filter((item) => item.parent && isChoice(item) && item.label) ?? [];
+    const marked = entries.filter(({ node }) => node.expanded || node.selected || node.focused);
+    const [item] = (marked.length > 0 ? marked : entries).toSorted((a, b) => fromTop(a) - fromTop(b));
+    if (!outerView || !item || this.opened === item.node.ref) return;
+    const seen = { history, view: outerView, item };
+    await this.openSubmenus(seen, time);
+    const target = await this.name(seen);
+    if (target) this.write({ request: { op: "click", ...target } });
+  }
+
+  /** The control that the click before this one was on. */
+  private opened?: string;
+
+  /** Notes what the last input touched, before the next is read. */
+  begin(): void {
+    this.opened = this.scene.touched;
+  }
+
+  async set(seen: Seen, value: string): Promise<boolean> {
+    const target = await nameSeen(seen, this.scene.inputAt, takesValue(value));
+    if (target)
+      this.write({ request: { op: "set", ...target, value }, problem: seen.unsure ? UNSURE : undefined });
+    return target !== undefined;
+  }
+
+  private async placeCaret(seen: Seen, click: RecordedStep, time: number): Promise<void> {
+    const { scene } = this;
+    const { ref, value, secure } = seen.item.node;
+    const target = await this.name(seen);
+    const caret = value && !secure && target ? await caretStep(seen, time, scene.nextInputAt) : undefined;
+    if (caret && target) {
+      if (scene.approach) scene.approach.selectsAll = caret.selectsAll;
+      return this.write({ request: { op: "select", ...target, ...caret.fields } });
+    }
+    const problem = value ? "Where this click put the caret could not be read." : click.problem;
+    this.write({ ...click, problem });
+    if (target && seen.item.node.actions?.includes("press"))
+      scene.transcript.oweFocus(ref, { request: { op: "perform", ...target, action: "focus" } });
+  }
+
+  private async drag(app: RecordedApp, start: Spot, down: ButtonInput, up: ButtonInput): Promise<void> {
+    const { scene } = this;
+    const { seen } = start;
+    const node = seen?.item.node;
+    const staysOnIt = node?.bounds && contains(node.bounds, up.at);
+    const isPressed = node && staysOnIt && isControl(node) && !node.range && !node.editable;
+    if (isPressed || (staysOnIt && node?.role === "textField")) return this.click(app, start, up, 1);
+    scene.opener = scene.approach = scene.touched = undefined;
+    const value = seen && node?.range ? await newSetting(seen) : undefined;
+    if (seen && value !== undefined && (await this.set(seen, value))) return;
+    if (down.button === "middle" || down.modifiers.length > 0)
+      return this.cannot(
+        `dragged with ${[...down.modifiers, `the ${down.button} button`].join(" and ")} held`,
+        seen,
+      );
+
+    const end = await this.dropSpot(app, up, down.time);
+    const isNamed = (each?: Seen): each is Seen =>
+      Boolean(each?.item.parent && (each.item.label || isOneTarget(each.item)));
+    const from = isNamed(seen) && !node?.range && (await this.name(seen));
+    const to = isNamed(end?.seen) && end.seen.item.node.ref !== node?.ref && (await this.name(end.seen));
+    const button = down.button === "right" ? "right" : undefined;
+    if (from && to) {
+      const { selector, ...where } = from;
+      const isElsewhere = end.window?.info.id !== start.window?.info.id;
+      const goal = isElsewhere && { to_app: to.app, to_window: to.window };
+      return this.write({
+        request: { op: "drag", ...where, from: { selector }, to: { selector: to.selector }, ...goal, button },
+      });
+    }
+    if (!start.window || end?.window?.info.id !== start.window.info.id)
+      return this.cannot("dragged to a place with no name, outside the window", seen);
+    this.write({
+      request: {
+        op: "drag",
+        ...whereOf(app.history, start.window),
+        from: { at: down.at },
+        to: { at: up.at },
+        button,
+      },
+      problem: "An end of this drag has no name, so it holds only while the window keeps its place and size.",
+    });
+  }
+
+  /** The source holds the pointer during a drag, so only the window system can tell whose window it ended on. */
+  private async dropSpot(source: RecordedApp, up: ButtonInput, startedAt: number): Promise<Spot | undefined> {
+    const { under } = await source.history.allowed.driver
+      .inputState({ at: up.at })
+      .catch(() => ({ under: undefined }));
+    const app = under ? this.scene.apps.get(under.pid) : source;
+    // As it was before the drag, which rearranges what it passes over.
+    return app && this.spotOf(app, { ...up, time: startedAt, windowId: undefined }, startedAt);
+  }
+
+  private async byPixel(
+    { history }: RecordedApp,
+    window: AppWindow,
+    at: Point,
+    request:
+      | Omit<Extract<RecordedStep["request"], { op: "click" }>, never>
+      | Extract<RecordedStep["request"], { op: "scroll" }>,
+  ): Promise<RecordedStep> {
+    return {
+      request: { ...request, ...whereOf(history, window), pixel: await pixelOf(window, at) },
+      problem: "Nothing with a name is at this point, so it holds only while the window keeps its size.",
+    };
+  }
+
+  private cannot(did: string, seen?: Seen): void {
+    const on = seen?.item.parent
+      ? ` on the ${nameOf({ role: seen.item.node.role, label: seen.item.label })}`
+      : "";
+    this.write({ problem: `No command can repeat this${on}: you ${did}.` });
+  }
+
+  private name(seen: Seen): ReturnType<typeof nameSeen> {
+    return nameSeen(seen, this.scene.inputAt);
+  }
+
+  private write(step: RecordedStep): void {
+    this.scene.transcript.write(step);
+  }
+}
+
+const isChoice = ({ node }: Item): boolean =>
+  isEntry(node) || node.role === "menuItem" || node.role === "menu";

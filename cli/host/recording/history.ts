@@ -1,0 +1,230 @@
+import type { TextContent, UserInput } from "../../drivers/driver.ts";
+import type { Node, Ref, Window } from "../../protocol/model.ts";
+import { type Item, itemsOf } from "../../tree/items.ts";
+import type { Allowed } from "../core/access.ts";
+import { AppWindow, defaultWindow } from "../core/app-window.ts";
+import { poll } from "../core/job.ts";
+
+/** When a read began and ended, on the clock of `performance.now`. */
+export interface Timed {
+  began: number;
+  ended: number;
+}
+
+export interface WindowList extends Timed {
+  windows: Window[];
+}
+
+/** What one window showed. */
+export interface View extends Timed {
+  window: AppWindow;
+  items: Item[];
+  /** Some of it is scrolled out of view. */
+  clipped: boolean;
+  lagMs: number;
+  /** When each item was first seen. */
+  since: Map<Ref, number>;
+}
+
+/** Where keys went. */
+export interface Focus extends Timed {
+  window: AppWindow;
+  node: Node | null;
+  /** A field's text and caret, read only after pointer input. */
+  content?: TextContent | null;
+}
+
+/** How long after input an app may still be changing, and is read often. */
+const ACTIVE_MS = 800;
+const ACTIVE_PAUSE_MS = 25;
+const IDLE_PAUSE_MS = 400;
+/** An idle app spends at most one part in this many on answering us. */
+const IDLE_SHARE = 6;
+/** No tree is read while the user types faster than this. */
+const TYPING_PAUSE_MS = 150;
+const PATIENCE_MS = 5_000;
+
+/** A read that is repeated, often while something may be changing and seldom otherwise. It keeps its results. */
+class Series<T extends Timed> {
+  all: T[] = [];
+  private reading = false;
+  private last: Timed = { began: -Infinity, ended: -Infinity };
+  private costMs = 0;
+
+  constructor(private readonly read: () => Promise<Omit<T, keyof Timed> | undefined>) {}
+
+  /** Starts a read if one is due. `changedAt` is when what it reads last had a reason to change. */
+  tick(changedAt: number): void {
+    const began = performance.now();
+    const isBehind = this.last.began < changedAt;
+    const isActive = this.last.began < changedAt + ACTIVE_MS;
+    const pause = isActive
+      ? Math.max(ACTIVE_PAUSE_MS, this.costMs)
+      : Math.max(IDLE_PAUSE_MS, this.costMs * IDLE_SHARE);
+    if (this.reading || (!isBehind && began < this.last.ended + pause)) return;
+    this.reading = true;
+    // A read that fails leaves a gap, which shows in the steps that needed it.
+    void this.read()
+      .catch(() => undefined)
+      .then((result) => {
+        this.last = { began, ended: performance.now() };
+        this.costMs = this.last.ended - began;
+        this.reading = false;
+        if (result) this.all.push({ ...result, ...this.last } as T);
+      });
+  }
+
+  /** The last that was complete at that time. */
+  before(time: number): T | undefined {
+    return this.all.findLast(({ ended }) => ended <= time);
+  }
+
+  since(time: number): T[] {
+    return this.all.filter(({ began }) => began >= time);
+  }
+
+  /** The first that begins from that time on. It waits for it, unless `isOver` says that none will come. */
+  async after(time: number, isOver = (): boolean => false): Promise<T | undefined> {
+    await poll(PATIENCE_MS, async () => this.last.began >= time || isOver());
+    return this.since(time)[0];
+  }
+
+  forget(time: number): void {
+    const first = this.before(time);
+    if (first) this.all = this.all.slice(this.all.indexOf(first));
+  }
+}
+
+/**
+ * What an app has shown over the last seconds. A recorder hears of a click only once the app has it, so
+ * the target has to be looked up in a reading from before.
+ */
+export class AppHistory {
+  readonly lists = new Series<WindowList>(async () => ({
+    windows: (await this.allowed.driver.windows(this.allowed.app)).items,
+  }));
+  readonly focus = new Series<Focus>(() => this.readFocus());
+  private readonly views = new Map<number, Series<View>>();
+  private readonly openedAt = new Map<number, number>();
+  private readonly wholes = new Map<number, { title: string; items: Promise<Item[]> }>();
+  private lastInput?: UserInput;
+  private hasEnded = false;
+
+  /** `name` is what a script calls the app. */
+  constructor(
+    readonly allowed: Allowed,
+    readonly name: string,
+  ) {}
+
+  get windows(): Window[] {
+    return this.lists.all.at(-1)?.windows ?? [];
+  }
+
+  isOpen(id: number): boolean {
+    return this.windows.some((window) => window.id === id);
+  }
+
+  note(input: UserInput): void {
+    this.lastInput = input;
+    this.tick();
+  }
+
+  /** The process is gone, and its windows with it. */
+  end(): void {
+    const now = performance.now();
+    if (!this.hasEnded) this.lists.all.push({ began: now, ended: now, windows: [] });
+    this.hasEnded = true;
+  }
+
+  tick(): void {
+    const now = performance.now();
+    const { windows, lastInput } = this;
+    const inputAt = lastInput?.time ?? -Infinity;
+    // With a menu open, the pointer opens submenus without a click.
+    const menuAt = windows.some(({ kind }) => kind === "popup") ? now - ACTIVE_MS / 2 : -Infinity;
+    this.lists.tick(Math.max(inputAt, menuAt));
+    this.focus.tick(inputAt);
+    const isTyping = lastInput?.type === "key" && lastInput.text && now < inputAt + TYPING_PAUSE_MS;
+    const front = defaultWindow(windows);
+    for (const { id, kind, onScreen, unreadable } of windows) {
+      if (!onScreen || unreadable || (isTyping && this.viewsOf(id).all.length > 0)) continue;
+      const openedAt = this.openedAt.get(id) ?? now;
+      this.openedAt.set(id, openedAt);
+      const changedAt = kind === "popup" ? Math.max(inputAt, menuAt) : id === front?.id ? inputAt : -Infinity;
+      this.viewsOf(id).tick(Math.max(changedAt, openedAt));
+    }
+    // A toolkit may show the same window again.
+    for (const id of this.openedAt.keys()) if (!this.isOpen(id)) this.openedAt.delete(id);
+  }
+
+  viewsOf(id: number): Series<View> {
+    const series = this.views.get(id) ?? new Series<View>(() => this.readView(id));
+    this.views.set(id, series);
+    return series;
+  }
+
+  /** The first view from that time on, unless the window closes first. */
+  viewAfter(id: number, time: number): Promise<View | undefined> {
+    const isUnread = (): boolean =>
+      !this.windows.some((each) => each.id === id && each.onScreen && !each.unreadable);
+    return this.viewsOf(id).after(time, isUnread);
+  }
+
+  /** The window with what is scrolled out of view, which a selector must also be told from. */
+  async wholeOf({ window, clipped }: View, { node }: Item): Promise<Item[] | undefined> {
+    if (!clipped) return undefined;
+    const known = await this.wholes.get(window.info.id)?.items;
+    if (known?.some((item) => item.node.ref === node.ref)) return known;
+    return this.readWhole(window);
+  }
+
+  forget(time: number): void {
+    this.lists.forget(time);
+    this.focus.forget(time);
+    for (const [id, series] of this.views) {
+      series.forget(time);
+      if (this.lists.all.some(({ windows }) => windows.some((each) => each.id === id))) continue;
+      this.views.delete(id);
+      this.wholes.delete(id);
+    }
+  }
+
+  private windowNow(pick: (windows: Window[]) => Window | undefined): AppWindow | undefined {
+    const info = pick(this.windows);
+    return info && new AppWindow(this.allowed, info, this.windows);
+  }
+
+  private async readView(id: number): Promise<Omit<View, keyof Timed> | undefined> {
+    const window = this.windowNow((all) => all.find((each) => each.id === id));
+    const { nodes = [] } = (await window?.tree()) ?? {};
+    // A window that closes while it is read gives its root alone.
+    if (!window || nodes.length < 2) return undefined;
+    const items = itemsOf(nodes);
+    const earlier = this.viewsOf(id).all.at(-1)?.since;
+    const now = performance.now();
+    const clipped = nodes.some((node) => node.clipped);
+    const lagMs = nodes.find((node) => node.lagMs)?.lagMs ?? 0;
+    // A click may leave the page, so the rest of it is read ahead.
+    const isNewPage = lagMs > 0 && this.wholes.get(id)?.title !== window.info.title;
+    if (clipped && isNewPage) void this.readWhole(window);
+    const since = new Map(items.map(({ node: { ref } }) => [ref, earlier?.get(ref) ?? now]));
+    return { window, items, clipped, lagMs, since };
+  }
+
+  private readWhole(window: AppWindow): Promise<Item[]> {
+    const items = window.tree({ reach: "scrolled", detail: "names", budgetMs: PATIENCE_MS }).then(
+      ({ nodes }) => itemsOf(nodes),
+      () => [],
+    );
+    this.wholes.set(window.info.id, { title: window.info.title, items });
+    return items;
+  }
+
+  private async readFocus(): Promise<Omit<Focus, keyof Timed> | undefined> {
+    const window = this.windowNow((all) => defaultWindow(all.filter(({ kind }) => kind !== "popup")));
+    if (!window) return undefined;
+    const node = window.info.unreadable ? null : await window.driver.focusedNode(window.where);
+    const showsCaret = node?.editable && !node.secure && this.lastInput?.type === "button";
+    return { window, node, content: showsCaret ? await window.text(node) : undefined };
+  }
+}

@@ -1,0 +1,117 @@
+import type { UserInput } from "../../drivers/driver.ts";
+import { nameOf } from "../../tree/spelling.ts";
+import { AppWindow, defaultWindow } from "../core/app-window.ts";
+import { type Clicks, newSetting } from "./clicks.ts";
+import type { RecordedApp, Scene } from "./scene.ts";
+import { hasPopup, whereOf } from "./targets.ts";
+import { chordOf, type KeyInput, Typing } from "./typing.ts";
+
+const ERASES = /^((ctrl|alt)\+)?(backspace|delete)$/;
+const MOVES_CARET = /^((ctrl|alt|cmd)\+)?(shift\+)?(left|right|home|end)$/;
+const SELECTS_ALL = /^(ctrl|cmd)\+a$/;
+const MOVES_FOCUS = /^(shift\+)?tab$/;
+const OPENS_MENU = /^alt\+.$|^f10$/;
+
+/** Turns keys into steps: typed text into one `type` or `insert`, a walk through a menu into one `menu`. */
+export class Keys {
+  typing?: Typing;
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly clicks: Clicks,
+  ) {}
+
+  /** Adds the key to the text that is being typed, or else writes that text. Gives true if the key is dealt with. */
+  async continues(input: UserInput): Promise<boolean> {
+    const { typing } = this;
+    if (!typing) return false;
+    if (input.type === "key" && input.pid === typing.history.allowed.app.pid) {
+      const chord = chordOf(input);
+      const isLineBreak = chord === "enter" && (await typing.breaksLine(input.time));
+      if (input.text || isLineBreak || ERASES.test(chord) || MOVES_CARET.test(chord)) {
+        typing.add(isLineBreak ? { ...input, text: "\n" } : input);
+        return true;
+      }
+    }
+    this.typing = undefined;
+    const includesInput = await typing.write(input);
+    this.scene.approach = undefined;
+    if (includesInput) this.scene.touched = undefined;
+    return includesInput;
+  }
+
+  async press(app: RecordedApp, input: KeyInput): Promise<void> {
+    const { scene } = this;
+    const { history } = app;
+    const { transcript } = scene;
+    const chord = chordOf(input);
+    const windows = history.lists.before(input.time)?.windows ?? history.windows;
+    const isInList =
+      scene.opener?.kind === "comboBox" && !scene.opener.seen?.item.node.editable && hasPopup(windows);
+    const isInMenu = scene.opener?.kind === "menuBar" || isInList;
+    if (isInMenu && (await this.walk(app, chord, input.time))) return;
+    if (!isInMenu && (input.text || ERASES.test(chord))) {
+      this.typing = new Typing(scene, history, input.time);
+      this.typing.add(input);
+      scene.opener = undefined;
+      return;
+    }
+
+    const mark = transcript.mark();
+    if (MOVES_FOCUS.test(chord))
+      scene.approach = { mark: scene.approach?.ref ? mark : (scene.approach?.mark ?? mark) };
+    else if (SELECTS_ALL.test(chord)) scene.approach = { mark, ...scene.approach, selectsAll: true };
+    else if (MOVES_CARET.test(chord)) scene.approach &&= { ...scene.approach, selectsAll: false };
+    else scene.approach = undefined;
+    if (!isInMenu) {
+      scene.opener = OPENS_MENU.test(chord) ? { mark, kind: "menuBar" } : undefined;
+      const focus = history.focus.before(input.time);
+      const isCurrent = focus && focus.began >= scene.changedAt + (focus.node?.lagMs ?? 0);
+      transcript.payFocus([isCurrent ? undefined : scene.touched, focus?.node?.ref]);
+    }
+    scene.touched = undefined;
+    const info = isInMenu ? undefined : defaultWindow(windows.filter(({ kind }) => kind !== "popup"));
+    const window = info && !hasPopup(windows) && new AppWindow(history.allowed, info, windows);
+    const where = window ? whereOf(history, window) : { app: history.name };
+    // Keys wait for nothing, and a dialog without a title cannot be asked for by --window.
+    const root = window && history.viewsOf(window.info.id).before(input.time)?.items[0];
+    if (root && !where.window && root.node.role !== "window" && transcript.owed.dialog?.id !== info?.id)
+      transcript.write({
+        request: { op: "wait", ...where, selector: nameOf({ role: root.node.role, label: root.label }) },
+      });
+    transcript.write({ request: { op: "key", ...where, chords: [chord] } });
+  }
+
+  /** A key while a menu or a list may be open. Gives true if it has ended the walk, and is written. */
+  private async walk({ history, menus }: RecordedApp, chord: string, time: number): Promise<boolean> {
+    const { scene, clicks } = this;
+    const { opener, transcript } = scene;
+    const list = history.lists.before(time);
+    const popups = list?.windows.filter(({ kind }) => kind === "popup") ?? [];
+    if (!opener) return false;
+    if (popups.length === 0 && !hasPopup((await history.lists.after(scene.inputAt))?.windows)) {
+      scene.opener = undefined;
+      return false;
+    }
+    if (chord === "escape" && popups.length === 1 && opener.title !== undefined) {
+      transcript.rewind(opener.mark);
+      scene.opener = undefined;
+      return true;
+    }
+    if (chord !== "enter") return false;
+    const value = opener.seen && (await newSetting(opener.seen));
+    if (opener.seen && value !== undefined) {
+      transcript.rewind(opener.mark);
+      scene.opener = undefined;
+      return clicks.set(opener.seen, value);
+    }
+    const view = popups[0] && history.viewsOf(popups[0].id).before(time);
+    const marked = view?.items.filter(
+      ({ node }) => node.role === "menuItem" && (node.selected || node.focused),
+    );
+    const isSure = view && view.began >= scene.inputAt && marked?.length === 1;
+    const path = isSure && marked[0] && (await menus.pathOf(marked[0], opener.title));
+    if (path) clicks.menu(history.name, path);
+    return Boolean(path);
+  }
+}

@@ -1,0 +1,243 @@
+import type { Listener, UserInput } from "../../drivers/driver.ts";
+import { DesktopError, type ErrorBody, errorBody } from "../../protocol/errors.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { Node } from "../../protocol/model.ts";
+import { itemAt } from "../../tree/pointed.ts";
+import { nameOf } from "../../tree/spelling.ts";
+import type { Access, Allowed } from "../core/access.ts";
+import { AppWindow, defaultWindow } from "../core/app-window.ts";
+import { poll, within } from "../core/job.ts";
+import { Clicks, type Press } from "./clicks.ts";
+import { AppHistory } from "./history.ts";
+import { Keys } from "./keys.ts";
+import { MenuPaths } from "./menu-paths.ts";
+import { type RecordedApp, Scene } from "./scene.ts";
+import { whereOf } from "./targets.ts";
+import type { Transcript } from "./transcript.ts";
+
+const TICK_MS = 10;
+/** How often the apps are listed again, for one that has started anew or lost its rule. */
+const FOLLOW_MS = 500;
+/** After this pause, typed text is shown as a step. More keys still join it. */
+const PAUSE_MS = 700;
+const REMEMBERED_MS = 3_000;
+/** A button takes about this long to come up again, so a hit test that is slower tells of the time after. */
+const HIT_TEST_MS = 60;
+
+/** Watches the user work in some allowed apps, and keeps the steps that would do the same. */
+export class Recording {
+  /** Why it has ended by itself. */
+  ended?: ErrorBody;
+  private readonly scene = new Scene();
+  private readonly clicks = new Clicks(this.scene);
+  private readonly keys = new Keys(this.scene, this.clicks);
+  /** Input that is not read yet. The first is being read. */
+  private readonly queue: { input: UserInput; hit?: Press["hit"] }[] = [];
+  private press?: Press;
+  private listener?: Listener;
+  private isListening = true;
+  private finished?: Promise<void>;
+  private timer?: Timer;
+
+  /** `names` are what a script calls each app, by its id. */
+  private constructor(
+    private readonly access: Access,
+    private readonly names: Map<string, string>,
+  ) {
+    this.scene.nextInputAt = () => this.queue[1]?.input.time ?? Infinity;
+  }
+
+  /** Resolves once it listens, and knows what the apps show. */
+  static async start(access: Access, apps: string[]): Promise<Recording> {
+    const found = await Promise.all(apps.map((app) => access.everyRunning({ app })));
+    // A pid means nothing to a later run.
+    const names = found.map(([{ app }], index): [string, string] => {
+      const given = apps[index] ?? "";
+      return [app.bundleId, /^(\d+|frontmost)$/i.test(given) ? app.bundleId : given];
+    });
+    const recording = new Recording(access, new Map(names));
+    await recording.listen(found.flat() as [Allowed]).catch(async (error: unknown) => {
+      await recording.stop();
+      throw error;
+    });
+    return recording;
+  }
+
+  get transcript(): Transcript {
+    return this.scene.transcript;
+  }
+
+  /** Stops listening at once, and resolves when all that it heard is written. */
+  async stop(): Promise<void> {
+    const { listener } = this;
+    this.listener = undefined;
+    await listener?.stop();
+    this.isListening = false;
+    await this.finished;
+    clearInterval(this.timer);
+  }
+
+  private async listen([first]: [Allowed, ...Allowed[]]): Promise<void> {
+    if (!first.driver.listen)
+      throw new DesktopError("ACTION_UNSUPPORTED", "This desktop cannot be recorded.");
+    this.listener = await first.driver.listen((input) => this.hear(input));
+    this.timer = setInterval(() => this.tick(), TICK_MS);
+    await this.follow();
+    for (const { history } of this.scene.apps.values()) {
+      await history.lists.after(0);
+      const front = defaultWindow(history.windows);
+      if (front) await history.viewAfter(front.id, 0);
+    }
+    const fail = (error: unknown): void => {
+      this.ended ??= errorBody(error);
+      void this.stop();
+    };
+    this.finished = this.readInput().catch(fail);
+    void this.keepFollowing().catch(fail);
+  }
+
+  private async follow(): Promise<void> {
+    const { access, names, scene } = this;
+    const { items } = await access.unrestricted.apps();
+    const running = items.filter(({ bundleId }) => names.has(bundleId)).map((app) => access.admit(app));
+    for (const allowed of running) {
+      const { pid, bundleId, started } = allowed.app;
+      if (scene.apps.get(pid)?.history.allowed.app.started === started) continue;
+      const history = new AppHistory(allowed, names.get(bundleId) ?? bundleId);
+      scene.apps.set(pid, { history, menus: new MenuPaths(allowed) });
+    }
+    for (const [pid, { history }] of scene.apps) {
+      if (running.some(({ app }) => app.pid === pid)) continue;
+      history.end();
+      if (history.lists.all.length <= 1) scene.apps.delete(pid);
+    }
+    await this.listener?.follow(running.map(({ app }) => app));
+  }
+
+  private async keepFollowing(): Promise<void> {
+    for (await Bun.sleep(FOLLOW_MS); this.listener; await Bun.sleep(FOLLOW_MS)) await this.follow();
+  }
+
+  private hear(input: UserInput): void {
+    const history = this.scene.apps.get(input.pid)?.history;
+    if (!this.isListening || !history?.allowed.allows(history.allowed.app)) return;
+    const isPress = input.type === "button" && input.down;
+    this.queue.push({ input, hit: isPress ? hitTest(history, input) : undefined });
+    history.note(input);
+  }
+
+  private tick(): void {
+    const { queue, press, keys } = this;
+    const unwritten = keys.typing?.isWritten === false ? keys.typing.lastKeyAt : Infinity;
+    const needed = Math.min(
+      queue[0]?.input.time ?? Infinity,
+      press?.input.time ?? Infinity,
+      unwritten,
+      performance.now(),
+    );
+    for (const { history } of this.scene.apps.values()) {
+      history.tick();
+      history.forget(needed - REMEMBERED_MS);
+    }
+  }
+
+  private async readInput(): Promise<void> {
+    const { queue, scene } = this;
+    while (this.isListening || queue.length > 0) {
+      const [next] = queue;
+      if (next) {
+        await this.read(next.input, next.hit);
+        queue.shift();
+      } else await Bun.sleep(TICK_MS);
+      if (queue.length === 0 && performance.now() > scene.inputAt + PAUSE_MS) await this.catchUp();
+      if (scene.transcript.length >= LIMITS.recordedSteps) {
+        const message = `A recording can have at most ${LIMITS.recordedSteps} steps.`;
+        throw new DesktopError("LIMIT_EXCEEDED", message, "Record the rest as another script.");
+      }
+    }
+    await poll(Math.min(scene.inputAt + PAUSE_MS - performance.now(), PAUSE_MS), async () => false);
+    await this.catchUp();
+  }
+
+  /** Writes what no further input is needed for. */
+  private async catchUp(): Promise<void> {
+    if (this.keys.typing) await this.keys.typing.write();
+    else this.noteClosedDialog(performance.now());
+  }
+
+  private async read(input: UserInput, hit: Press["hit"]): Promise<void> {
+    const { scene, clicks, keys, press } = this;
+    const app = scene.apps.get(input.pid);
+    if (!app) return;
+    const isRelease = input.type === "button" && !input.down;
+    if (isRelease && press?.input.button !== input.button) return;
+    if (!(await keys.continues(input))) {
+      if (!isRelease) this.noteClosedDialog(input.time, input);
+      if (input.type === "button" && input.down) {
+        // A press that gets no release was on a title bar, and the window manager took it over.
+        this.press = { input, hit };
+        return;
+      }
+      clicks.begin();
+      if (input.type === "key") await keys.press(app, input);
+      else if (input.type === "wheel") await clicks.wheel(app, input);
+      else if (input.type === "close") this.close(app, input);
+      else if (press) await clicks.release(app, press, input);
+      if (isRelease) this.press = undefined;
+      this.noteDialog(app, (isRelease && press?.input.time) || input.time);
+    }
+    scene.inputAt = input.time;
+    if (!keys.typing) scene.changedAt = input.time;
+  }
+
+  private close({ history }: RecordedApp, { time, windowId }: Extract<UserInput, { type: "close" }>): void {
+    const windows = history.lists.before(time)?.windows ?? [];
+    const info = windows.find(({ id }) => id === windowId);
+    const where = info && whereOf(history, new AppWindow(history.allowed, info, windows));
+    this.scene.opener = this.scene.approach = undefined;
+    this.transcript.write({ request: { op: "close", app: history.name, ...where } });
+  }
+
+  private noteDialog({ history }: RecordedApp, time: number): void {
+    const windows = history.lists.before(time)?.windows.filter(({ kind }) => kind !== "popup") ?? [];
+    const info = defaultWindow(windows);
+    const root = info && info.kind !== "main" && history.viewsOf(info.id).all.at(-1)?.items[0];
+    if (!info || !root || (root.node.role === "window" && !root.label)) return;
+    const selector = nameOf({ role: root.node.role, label: root.label });
+    const gone = { request: { op: "wait", app: history.name, selector, gone: true } } as const;
+    this.transcript.owed = {
+      ...this.transcript.owed,
+      dialog: { pid: history.allowed.app.pid, id: info.id, gone },
+    };
+  }
+
+  /** An app may close a dialog only once its work is done, and the next step must not reach the dialog. */
+  private noteClosedDialog(time: number, next?: UserInput): void {
+    const { transcript } = this;
+    const { dialog } = transcript.owed;
+    const windows = dialog && this.scene.apps.get(dialog.pid)?.history.lists.before(time)?.windows;
+    if (!dialog || windows?.some(({ id }) => id === dialog.id)) return;
+    // A dialog that follows may read the same, and the wait would never end.
+    if (!windows?.some(({ kind }) => kind === "dialog" || kind === "sheet") || !next)
+      transcript.write(dialog.gone);
+    transcript.owed = { ...transcript.owed, dialog: undefined };
+  }
+}
+
+/** The app's own answer, which only some can give, and only while the button is still down. */
+async function hitTest(
+  history: AppHistory,
+  { at, time, windowId }: Extract<UserInput, { type: "button" }>,
+): Promise<Node[] | undefined> {
+  const id = windowId ?? defaultWindow(history.windows)?.id;
+  const view = id !== undefined && history.isOpen(id) ? history.viewsOf(id).all.at(-1) : undefined;
+  const { driver, where } = view?.window ?? {};
+  const hit = view && where && driver?.hitTest?.({ ...where, at, target: itemAt(view.items, at)?.node.ref });
+  return (
+    hit &&
+    within(
+      time + HIT_TEST_MS - performance.now(),
+      hit.catch(() => undefined),
+    )
+  );
+}

@@ -1,0 +1,133 @@
+import type { UserInput } from "../../drivers/driver.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { Node, Window } from "../../protocol/model.ts";
+import type { Point } from "../../protocol/results.ts";
+import { contains } from "../../tree/geometry.ts";
+import type { Item } from "../../tree/items.ts";
+import { selectorFor } from "../../tree/naming.ts";
+import type { Intent } from "../../tree/pick.ts";
+import { itemAt } from "../../tree/pointed.ts";
+import { AppWindow, windowsNamed } from "../core/app-window.ts";
+import type { AppHistory, View } from "./history.ts";
+
+export type PointerInput = Extract<UserInput, { at: Point }>;
+
+/** An item as it was before the user's input. */
+export interface Seen {
+  history: AppHistory;
+  view: View;
+  item: Item;
+  /** The window was changing, and what it showed at that moment was not read. */
+  unsure?: boolean;
+}
+
+/** The fields of a request that say where it acts. */
+export interface Where {
+  app: string;
+  window?: string;
+}
+
+/** A target that took this long to come gets a longer timeout than the default. */
+const SLOW_MS = 2_000;
+const TIMEOUT_FACTOR = 4;
+
+export const hasPopup = (windows: Window[] = []): boolean => windows.some(({ kind }) => kind === "popup");
+
+/** The window that got pointer input. Undefined for one that closed before it was listed, and off all windows. */
+export async function windowOf(
+  history: AppHistory,
+  { at, time, windowId }: PointerInput,
+  changedAt: number,
+): Promise<AppWindow | undefined> {
+  const before = history.lists.before(time);
+  const pick = (windows: Window[] = [], isCurrent = false): AppWindow | undefined => {
+    const there = windows.filter(({ onScreen, bounds }) => onScreen && contains(bounds, at));
+    const named = windows.find(({ id }) => id === windowId);
+    // An open menu may take the input of its submenus, and a window that of its menus.
+    const popup = there.find(({ kind }) => kind === "popup");
+    const isPopupSure = isCurrent || named?.kind === "popup";
+    const info =
+      windowId === undefined
+        ? there[0]
+        : ((isPopupSure ? popup : undefined) ?? (named && there.includes(named) ? named : undefined));
+    return info && new AppWindow(history.allowed, info, windows);
+  };
+  const found = pick(before?.windows, before && before.began >= changedAt);
+  if (found) return found;
+  await history.lists.after(time);
+  const later = history.lists.all.filter(({ ended }) => ended > time).slice(0, 2);
+  return later.flatMap(({ windows }) => pick(windows) ?? [])[0];
+}
+
+export interface Timing {
+  /** When the input before this one may have changed the window. */
+  changedAt: number;
+  pressedAt: number;
+  /** By when this input has changed it. Most controls act only as the button comes up. */
+  actsAt: number;
+}
+
+/** What was at a point before the input there. `hit` is the app's own hit test from that time. */
+export async function seenAt(
+  history: AppHistory,
+  { info }: AppWindow,
+  at: Point,
+  { changedAt, pressedAt, actsAt }: Timing,
+  hit?: Node[],
+): Promise<Seen | undefined> {
+  const lookIn = (view?: View): Seen | undefined => {
+    const { bounds = info.bounds } = view?.window.info ?? {};
+    const then = { x: at.x - info.bounds.x + bounds.x, y: at.y - info.bounds.y + bounds.y };
+    const item = view && itemAt(view.items, then, hit);
+    return item && { history, view, item };
+  };
+  const views = history.viewsOf(info.id);
+  // A toolkit may use one window for all its menus.
+  const isOfIt = (view?: View): view is View => view?.window.info.ref === info.ref;
+  const isCurrent = (view: View): boolean => view.began >= changedAt + view.lagMs;
+  const earlier = [views.before(pressedAt), views.before(actsAt)].filter(isOfIt);
+  const before = lookIn(earlier.find(isCurrent) ?? earlier.at(-1));
+  if (before && isCurrent(before.view)) return before;
+
+  await history.viewAfter(info.id, changedAt + (before?.view.lagMs ?? 0));
+  const isNext = (view: View): boolean => view.ended > actsAt && isCurrent(view) && isOfIt(view);
+  const after = lookIn(views.all.find(isNext));
+  if (!before || !after) return before ? { ...before, unsure: before.view.began < changedAt } : after;
+  if (before.item.node.ref === after.item.node.ref) return before;
+  // Either input may have put the new item there. One that was there all along has only been moved or uncovered.
+  const wasThere = before.view.since.has(after.item.node.ref);
+  if (wasThere && after.view.since.has(before.item.node.ref)) return after;
+  return { ...(before.view.began < changedAt ? after : before), unsure: true };
+}
+
+/** The app, and the window's title where the app has more than one. */
+export function whereOf(history: AppHistory, { info, all }: AppWindow): Where {
+  const others = all.filter(({ id, kind, minimized }) => id !== info.id && kind !== "popup" && !minimized);
+  const isNeeded = info.kind !== "popup" && (info.kind !== "main" || others.length > 0);
+  const isNamed = info.title.trim() !== "" && windowsNamed(all, info.title).length === 1;
+  return { app: history.name, ...(isNeeded && isNamed && { window: info.title }) };
+}
+
+/** The fields that name it in a request. `since` is the time of the input before. */
+export async function nameSeen(
+  { history, view, item }: Seen,
+  since: number,
+  intent?: Intent,
+): Promise<(Where & { selector: string; timeout_ms?: number }) | undefined> {
+  const where = whereOf(history, view.window);
+  // The replay may come before the menu or the dialog does, and must not take a twin in the main window.
+  const withRole = view.window.info.kind !== "main" && !where.window;
+  const alsoIn = await history.wholeOf(view, item);
+  const selector = item.parent ? selectorFor(view.items, item, { intent, withRole, alsoIn }) : "window";
+  if (!selector) return undefined;
+  const tookMs = (view.since.get(item.node.ref) ?? 0) - since;
+  const timeout_ms = Math.min(Math.ceil(tookMs / 1000) * 1000 * TIMEOUT_FACTOR, LIMITS.waitMs);
+  return { ...where, selector, ...(tookMs > SLOW_MS && { timeout_ms }) };
+}
+
+/** The point as a pixel of the window's screenshot, which holds wherever the window lies. */
+export async function pixelOf({ driver, where, info }: AppWindow, at: Point): Promise<Point> {
+  const capture = await driver.capture(where).catch(() => undefined);
+  const scale = capture ? capture.width / capture.bounds.width : 1;
+  return { x: Math.round((at.x - info.bounds.x) * scale), y: Math.round((at.y - info.bounds.y) * scale) };
+}

@@ -1,0 +1,321 @@
+import type { UserInput } from "../../drivers/driver.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { Node, Ref } from "../../protocol/model.ts";
+import type { RecordedStep } from "../../protocol/results.ts";
+import type { Modifier } from "../../protocol/vocabulary.ts";
+import { ancestorsOf, isLong } from "../../tree/items.ts";
+import { takesTypedText } from "../actions/keys.ts";
+import { takesText } from "../actions/text-fields.ts";
+import type { AppWindow } from "../core/app-window.ts";
+import { poll } from "../core/job.ts";
+import type { AppHistory, Focus } from "./history.ts";
+import type { Approach, Scene } from "./scene.ts";
+import { nameSeen, type Seen, whereOf } from "./targets.ts";
+import type { Mark } from "./transcript.ts";
+
+export type KeyInput = Extract<UserInput, { type: "key" }>;
+
+const UNKNOWN = "\ufffd";
+const HIDDEN = "The system hides the keys of a password field. If you pressed Enter or Tab there, add that.";
+const SHORT_NAMES = { control: "ctrl", option: "alt", command: "cmd", shift: "shift" };
+/** How long a field gets to show the last key. */
+const ECHO_MS = 300;
+const PROOF_LENGTH = 4;
+/** A longer text is a document, which a script adds to and does not replace. */
+const LONGEST_REPLACED = 200;
+
+export const modifierNames = (modifiers: Modifier[]): string[] => modifiers.map((held) => SHORT_NAMES[held]);
+
+export function chordOf({ key, modifiers, text }: KeyInput): string {
+  if (text && text !== "\n") return text === " " ? "space" : text;
+  return [...modifierNames(modifiers), key === " " ? "space" : key].join("+");
+}
+
+/** Keys in a row that went to one control. They stay in memory only until they are written as a step. */
+export class Typing {
+  readonly keys: KeyInput[] = [];
+  /** The transcript says what all of `keys` did. */
+  isWritten = false;
+  private readonly mark: Mark;
+  private readonly approach?: Approach;
+  /** When the input before the first key was. */
+  private readonly since: number;
+  private readonly focusBefore?: Focus;
+  private readonly touched?: Ref;
+  /** The field as it was before the first key. It is kept, since the history forgets. */
+  private field?: Seen;
+  private isSecret = false;
+
+  constructor(
+    private readonly scene: Scene,
+    readonly history: AppHistory,
+    private readonly startedAt: number,
+  ) {
+    this.mark = scene.transcript.mark();
+    this.approach = scene.approach;
+    this.since = scene.inputAt;
+    this.touched = scene.touched;
+    this.focusBefore = history.focus.before(startedAt);
+  }
+
+  get lastKeyAt(): number {
+    return this.keys.at(-1)?.time ?? this.startedAt;
+  }
+
+  add(key: KeyInput): void {
+    this.keys.push(key);
+    this.isWritten = false;
+  }
+
+  /** Whether Enter at that time made a new line in the field, where it might have sent a form. */
+  async breaksLine(time: number): Promise<boolean> {
+    const { history } = this;
+    const typed = this.typed() ?? "";
+    const line = `${typed.slice(typed.lastIndexOf("\n") + 1)}\n`;
+    const node = (await this.lastFocus(time))?.node;
+    if (!node?.editable || node.secure || node.role !== "textField") return false;
+    if (typed.includes("\n")) return true;
+    await history.focus.after(time + (node.lagMs ?? 0), () => !history.windows.length);
+    return history.focus
+      .since(time)
+      .some((each) => each.node?.ref === node.ref && each.node.value?.includes(line));
+  }
+
+  /**
+   * Writes what the keys did, in place of what it wrote before. `end` is the input that followed.
+   * Gives true if the step includes that input.
+   */
+  async write(end?: UserInput): Promise<boolean> {
+    const { scene, history } = this;
+    const endedAt = end?.time ?? Infinity;
+    const typed = this.typed();
+    const endsWithEnter = end?.type === "key" && chordOf(end) === "enter";
+    if (this.isWritten && !(endsWithEnter && this.field?.item.node.role === "cell")) return false;
+
+    const focus = await this.lastFocus(endedAt);
+    const echo = await this.echoOf(typed, focus, endedAt);
+    const { window, node } = echo ?? focus ?? {};
+    const isHidden = this.keys.some(({ hidden }) => hidden);
+    this.isSecret ||=
+      isHidden || node?.secure === true || (!echo && (await this.mayBeSecret(typed, endedAt, focus)));
+    const ref = (await this.cellBefore())?.ref ?? node?.ref;
+    if (window && ref && this.field?.item.node.ref !== ref) this.field = await this.seen(window, ref);
+    const { field } = this;
+    scene.transcript.rewind(this.mark);
+    scene.touched = ref;
+    this.isWritten = true;
+    const where = window ? whereOf(history, window) : { app: history.name };
+
+    if (node?.secure && field && (await this.type(field, { text: "", secure: true }))) return false;
+    if (this.isSecret) {
+      scene.transcript.payFocus([ref, this.touched]);
+      const request = { op: "insert", ...where, text: "", secure: true, method: "keys" } as const;
+      const problem = node?.secure
+        ? undefined
+        : "The app did not show what you typed here, so the script asks for it.";
+      scene.transcript.write({ request, secret: true, problem });
+      return false;
+    }
+    if (field?.item.node.role === "cell") {
+      const isEntry = endsWithEnter && typed && !typed.includes(UNKNOWN);
+      if (isEntry && (await this.type(field, { text: typed }))) return true;
+    } else if (field) {
+      const text = this.valueOf(field, typed, echo, endedAt);
+      if (text !== undefined && (await this.type(field, { text }))) return false;
+    }
+    scene.transcript.payFocus([ref, this.touched]);
+    const isText = (field?.item.node ?? node) && takesTypedText((field?.item.node ?? node) as Node);
+    for (const step of isText ? this.asInserts(where) : this.asKeys(where)) scene.transcript.write(step);
+    return false;
+  }
+
+  /** What the keys spell. Undefined if they did more than type and take back. */
+  private typed(): string | undefined {
+    const characters: string[] = [];
+    for (const key of this.keys) {
+      if (key.text) characters.push(key.text);
+      else if (chordOf(key) !== "backspace" || characters.pop() === undefined) return undefined;
+    }
+    return characters.join("");
+  }
+
+  /** The best word on where the keys went: the last from while they came, else the nearest. */
+  private async lastFocus(endedAt: number): Promise<Focus | undefined> {
+    const { focus } = this.history;
+    await focus.after(this.lastKeyAt, () => this.history.windows.length === 0);
+    const during = focus.since(this.startedAt).filter(({ ended }) => ended <= endedAt);
+    const { focusBefore: before, since } = this;
+    const isCurrent = before && before.began >= since + (before.node?.lagMs ?? 0);
+    const begun = focus.since(this.startedAt).filter(({ began }) => began < endedAt);
+    return during.at(-1) ?? (isCurrent ? before : (begun[0] ?? before));
+  }
+
+  /** The field that shows the typed text, once it does. That proves that the text is no password. */
+  private async echoOf(
+    typed: string | undefined,
+    focus: Focus | undefined,
+    endedAt: number,
+  ): Promise<Focus | undefined> {
+    if (!typed || !focus || focus.node?.secure) return undefined;
+    const { history, lastKeyAt } = this;
+    const lagMs = history.viewsOf(focus.window.info.id).all.at(-1)?.lagMs ?? 0;
+    const deadline = lastKeyAt + ECHO_MS + lagMs;
+    const shows = (node: Node | null): boolean => Boolean(node?.editable && node.value?.includes(typed));
+    const inFocus = (): Focus | undefined => {
+      const all = history.focus.since(lastKeyAt).filter(({ node }) => shows(node));
+      // An app may go on to complete the text.
+      return (
+        all.findLast(({ ended }) => ended <= endedAt) ?? all.find(({ node }) => node?.ref === focus.node?.ref)
+      );
+    };
+    const found = await poll(deadline - performance.now(), async () => inFocus());
+    if (found || !(focus.node?.editable || lagMs > 0)) return found;
+
+    // The focus had moved on by the time that it was read.
+    const { id } = focus.window.info;
+    const before = history.viewsOf(id).before(this.startedAt);
+    const after = await history.viewAfter(id, lastKeyAt + lagMs);
+    const isNew = ({ ref, value }: Node): boolean =>
+      before?.items.find(({ node }) => node.ref === ref)?.node.value !== value;
+    const changed = after?.items.filter(({ node }) => shows(node) && isNew(node)) ?? [];
+    const exact = changed.filter(({ node }) => node.value === typed);
+    const item =
+      changed.find(({ node }) => node.ref === focus.node?.ref) ?? (exact.length === 1 ? exact[0] : undefined);
+    return after && item && { ...after, node: item.node };
+  }
+
+  /** Without an echo, keys are written out only where no password can have been asked for. */
+  private async mayBeSecret(typed: string | undefined, endedAt: number, focus?: Focus): Promise<boolean> {
+    const { history, startedAt, lastKeyAt } = this;
+    if (!this.keys.some(({ text }) => text?.trim())) return false;
+    if (!focus || focus.window.info.unreadable) return true;
+    const { node, window } = focus;
+    if (node?.role === "terminal") {
+      const content = await window.text(node).catch(() => null);
+      return !(typed && content?.text.includes(typed));
+    }
+    const during = history.focus.since(startedAt).filter(({ began }) => began < endedAt);
+    if (during.some((each) => each.node?.secure)) return true;
+    const values = during.flatMap((each) =>
+      each.node?.ref === node?.ref && each.node?.editable ? [each.node.value] : [],
+    );
+    // The field was seen to take the first keys. A change alone may be the late echo of earlier ones.
+    const start = typed?.slice(0, PROOF_LENGTH);
+    if (start && values.some((value, index) => index > 0 && value !== values[0] && value?.includes(start)))
+      return false;
+
+    await history.lists.after(lastKeyAt);
+    const lists = [
+      history.lists.before(startedAt),
+      ...history.lists.since(startedAt).filter(({ began }) => began < endedAt),
+    ];
+    const windows = lists.flatMap((list) => list?.windows.filter(({ focused }) => focused) ?? []);
+    for (const id of new Set([window.info.id, ...windows.map((each) => each.id)])) {
+      const views = [history.viewsOf(id).before(startedAt), await history.viewAfter(id, lastKeyAt)];
+      const isHarmless = views.every((view) => !view?.items.some((item) => item.node.secure));
+      if (!isHarmless || views.every((view) => !view)) return true;
+    }
+    return false;
+  }
+
+  /** A spreadsheet moves the focus to an editor as soon as a cell gets a key. */
+  private async cellBefore(): Promise<Node | undefined> {
+    const { focusBefore: before, since, approach, history, startedAt } = this;
+    if (this.field?.item.node.role === "cell") return this.field.item.node;
+    const view = before && history.viewsOf(before.window.info.id).before(startedAt);
+    const clicked = view?.items.find(({ node }) => node.ref === approach?.ref)?.node;
+    const node = clicked ?? (before && before.began >= since ? before.node : undefined);
+    return node?.role === "cell" && node.editable ? node : undefined;
+  }
+
+  private async seen({ info }: AppWindow, ref: Ref): Promise<Seen | undefined> {
+    const { history, startedAt } = this;
+    const find = (view?: Seen["view"]): Seen | undefined => {
+      const item = view?.items.find(({ node }) => node.ref === ref);
+      return view && item && { history, view, item };
+    };
+    const before = find(history.viewsOf(info.id).before(startedAt));
+    if (before) return before;
+    await history.viewAfter(info.id, this.lastKeyAt);
+    const after = history.viewsOf(info.id).all.flatMap((view) => find(view) ?? [])[0];
+    return after && { ...after, unsure: true };
+  }
+
+  /** What a one-line field held after the keys. Undefined for a document, and where it is not known. */
+  private valueOf(
+    { item, unsure }: Seen,
+    typed: string | undefined,
+    echo: Focus | undefined,
+    endedAt: number,
+  ): string | undefined {
+    const { history, focusBefore, approach, lastKeyAt } = this;
+    const { node } = item;
+    const isPart = [...ancestorsOf(item)].some(
+      (outer) => outer.node.editable && outer.node.role !== "comboBox",
+    );
+    if (!node.editable || isPart) return undefined;
+    const was = (focusBefore?.node?.ref === node.ref ? focusBefore.node : unsure ? undefined : node)?.value;
+    const settled = history.focus
+      .since(lastKeyAt + (node.lagMs ?? 0))
+      .findLast((each) => each.node?.ref === node.ref && each.ended <= endedAt)?.node?.value;
+    const isKnown = typed !== undefined && !typed.includes(UNKNOWN);
+    const spelt = isKnown && (was === "" || approach?.selectsAll) ? typed : undefined;
+    // An input method or a mask makes other text of the keys. A field that only lags shows a part of them.
+    const isOwn = settled !== undefined && settled !== was && !(isKnown && typed.startsWith(settled));
+    const value = echo?.node?.value ?? (isOwn ? settled : spelt);
+    if (value === undefined || isLong(value) || value.includes("\n")) return undefined;
+    return value === typed || (value.length <= LONGEST_REPLACED && !was?.includes("\n")) ? value : undefined;
+  }
+
+  private async type(field: Seen, entry: { text: string; secure?: true }): Promise<boolean> {
+    const { approach, scene } = this;
+    const { transcript } = scene;
+    const { parent } = field.item;
+    const named = !field.item.label && parent?.node.role === "comboBox" && parent.label ? parent : field.item;
+    const target = await nameSeen({ ...field, item: named }, this.since, takesText);
+    if (!target) return false;
+    const refs = [field.item, ...ancestorsOf(field.item)].slice(0, 2).map(({ node }) => node.ref);
+    const isOnlyApproach = approach && (approach.ref === undefined || refs.includes(approach.ref));
+    if (isOnlyApproach) transcript.rewind(approach.mark);
+    const problem = this.keys.some(({ hidden }) => hidden) ? HIDDEN : undefined;
+    transcript.write({ request: { op: "type", ...target, ...entry }, secret: entry.secure, problem });
+    if (field.item.node.role === "cell") return true;
+    // A field that the app focused by itself needs no step for that.
+    const owed = isOnlyApproach || transcript.owed.focus.some(({ ref }) => refs.includes(ref));
+    const { timeout_ms: _, ...place } = (owed && (await nameSeen(field, this.since))) || {};
+    if ("selector" in place)
+      transcript.oweFocus(field.item.node.ref, { request: { op: "perform", ...place, action: "focus" } });
+    return true;
+  }
+
+  private asKeys(where: { app: string }, keys = this.keys): RecordedStep[] {
+    return keys.map((key) =>
+      key.text === UNKNOWN
+        ? { problem: "No command can repeat this: you pressed a key that could not be read." }
+        : { request: { op: "key", ...where, chords: [chordOf(key)] } },
+    );
+  }
+
+  private asInserts(where: { app: string }): RecordedStep[] {
+    const steps: RecordedStep[] = [];
+    let characters: string[] = [];
+    const flush = (): void => {
+      const text = characters.join("");
+      const problem = text.includes(UNKNOWN)
+        ? "A key could not be read, and stands here as U+FFFD."
+        : undefined;
+      if (text) steps.push({ request: { op: "insert", ...where, text }, problem });
+      characters = [];
+    };
+    for (const key of this.keys) {
+      if (characters.length >= LIMITS.keyedLength / 4) flush();
+      if (key.text) characters.push(key.text);
+      else if (chordOf(key) !== "backspace" || characters.pop() === undefined) {
+        flush();
+        steps.push(...this.asKeys(where, [key]));
+      }
+    }
+    flush();
+    return steps;
+  }
+}
