@@ -45,7 +45,7 @@ export const doctor = defineCommand({
       excludes: ["self-test", "repair"],
     }),
     "show-text": toggle("Leave the text in the report unmasked", { needs: "report" }),
-    app: positional(APP, "With --report: an allowed app that is running"),
+    app: positional(APP, "With --report: an allowed app that is running", { required: false }),
   },
   examples: {
     "Find out why nothing works": "desktop doctor",
