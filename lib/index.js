@@ -676,7 +676,7 @@ var init_operations = __esm(() => {
       kind: "user",
       summary: "Start to record the user's input to these apps, or wait for a recording's next steps",
       required: {},
-      optional: { apps: list(app2, 1, LIMITS.recordedApps), recording_id: string(1, 256), stop: boolean },
+      optional: { apps: list(app2, 1, LIMITS.recordedApps), recording_id: string(1, 256), end: boolean },
       oneOf: [["apps", "recording_id"]]
     },
     status: { kind: "host", summary: "Describe the host", required: {}, optional: {} },
@@ -735,7 +735,8 @@ var init_operations = __esm(() => {
     role: ["label"],
     window: ["app", "pid"],
     annotate: ["screenshot"],
-    stop: ["watch_id"]
+    stop: ["watch_id"],
+    end: ["recording_id"]
   };
 });
 

@@ -588,7 +588,7 @@ var OPERATIONS = {
     kind: "user",
     summary: "Start to record the user's input to these apps, or wait for a recording's next steps",
     required: {},
-    optional: { apps: list(app2, 1, LIMITS.recordedApps), recording_id: string(1, 256), stop: boolean },
+    optional: { apps: list(app2, 1, LIMITS.recordedApps), recording_id: string(1, 256), end: boolean },
     oneOf: [["apps", "recording_id"]]
   },
   status: { kind: "host", summary: "Describe the host", required: {}, optional: {} },

@@ -321,7 +321,7 @@ export const OPERATIONS = {
     kind: "user",
     summary: "Start to record the user's input to these apps, or wait for a recording's next steps",
     required: {},
-    optional: { apps: list(app, 1, LIMITS.recordedApps), recording_id: string(1, 256), stop: boolean },
+    optional: { apps: list(app, 1, LIMITS.recordedApps), recording_id: string(1, 256), end: boolean },
     oneOf: [["apps", "recording_id"]],
   },
 
@@ -386,4 +386,5 @@ export const DEPENDENT_FIELDS = {
   window: ["app", "pid"],
   annotate: ["screenshot"],
   stop: ["watch_id"],
+  end: ["recording_id"],
 } as const;

@@ -80,7 +80,7 @@ async function follow(
       const ended = reply && take(reply);
       if (ended) return ended;
       if (reply) continue;
-      const last = session.request({ op: "record", recording_id, stop: true });
+      const last = session.request({ op: "record", recording_id, end: true });
       // The terminal has echoed Ctrl-C.
       if (isFancy(STDERR)) write(STDERR, "\r\x1b[K");
       return take(await next) ?? take(await last);

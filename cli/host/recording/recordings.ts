@@ -32,13 +32,13 @@ export class Recordings {
       job.checkpoint();
       const hasNews = async (): Promise<boolean> =>
         recording.transcript.hasChanges || recording.ended !== undefined || !this.all.has(id);
-      if (!request.stop && request.recording_id) await job.poll(LONGEST_WAIT_MS, hasNews);
+      if (!request.end && request.recording_id) await job.poll(LONGEST_WAIT_MS, hasNews);
     } catch (error) {
       // The caller has left.
       await this.end(id);
       throw error;
     }
-    if (request.stop || recording.ended) await this.end(id);
+    if (request.end || recording.ended) await this.end(id);
     else if (!this.all.has(id)) return { recording_id: id, steps: [] };
     else held.lease = setTimeout(() => void this.end(id), LEASE_MS).unref();
     return { recording_id: id, ...recording.transcript.takeChanges(), ended: recording.ended };

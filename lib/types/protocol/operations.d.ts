@@ -880,7 +880,7 @@ export declare const OPERATIONS: {
         readonly optional: {
             readonly apps: import("./schema.ts").Schema<string[]>;
             readonly recording_id: import("./schema.ts").Schema<string>;
-            readonly stop: import("./schema.ts").Schema<boolean>;
+            readonly end: import("./schema.ts").Schema<boolean>;
         };
         readonly oneOf: readonly [readonly ["apps", "recording_id"]];
     };
@@ -958,4 +958,5 @@ export declare const DEPENDENT_FIELDS: {
     readonly window: readonly ["app", "pid"];
     readonly annotate: readonly ["screenshot"];
     readonly stop: readonly ["watch_id"];
+    readonly end: readonly ["recording_id"];
 };

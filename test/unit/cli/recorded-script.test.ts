@@ -27,7 +27,7 @@ const PIECES = [
   " ",
   "é👩",
 ];
-const texts = fc.sample(fc.string({ unit: fc.constantFrom(...PIECES), minLength: 1 }), {
+const texts = await fc.sample(fc.string({ unit: fc.constantFrom(...PIECES), minLength: 1 }), {
   seed: 19,
   numRuns: 40,
 });

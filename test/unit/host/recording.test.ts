@@ -28,7 +28,7 @@ async function record(...controls) {
       if (into) into.value += text;
     },
   };
-  const steps = async () => (await next({ stop: true })).steps;
+  const steps = async () => (await next({ end: true })).steps;
   return { driver, window, tap, user, next, steps, revoke, ask };
 }
 
