@@ -1,4 +1,5 @@
 import type { UserInput } from "../../drivers/driver.ts";
+import type { Ref } from "../../protocol/model.ts";
 import { nameOf } from "../../tree/spelling.ts";
 import { AppWindow, defaultWindow } from "../core/app-window.ts";
 import { type Clicks, newSetting } from "./clicks.ts";
@@ -65,9 +66,7 @@ export class Keys {
     else scene.approach = undefined;
     if (!isInMenu) {
       scene.opener = OPENS_MENU.test(chord) ? { mark, kind: "menuBar" } : undefined;
-      const focus = history.focus.before(input.time);
-      const isCurrent = focus && focus.began >= scene.changedAt + (focus.node?.lagMs ?? 0);
-      transcript.payFocus([isCurrent ? undefined : scene.touched, focus?.node?.ref]);
+      transcript.payFocus(await this.focusedAt(app, input.time));
     }
     scene.touched = undefined;
     const info = isInMenu ? undefined : defaultWindow(windows.filter(({ kind }) => kind !== "popup"));
@@ -80,6 +79,18 @@ export class Keys {
         request: { op: "wait", ...where, selector: nameOf({ role: root.node.role, label: root.label }) },
       });
     transcript.write({ request: { op: "key", ...where, chords: [chord] } });
+  }
+
+  /** The controls that may have had the focus at that time, the likelier first. */
+  private async focusedAt({ history }: RecordedApp, time: number): Promise<(Ref | undefined)[]> {
+    const { changedAt, touched } = this.scene;
+    const before = history.focus.before(time);
+    const ref = before?.node?.ref;
+    const settledAt = changedAt + (before?.node?.lagMs ?? 0);
+    if (!touched || (before && before.began >= settledAt)) return [ref];
+    // Not every control takes the focus when it is clicked.
+    const after = await history.focus.after(settledAt, () => history.windows.length === 0);
+    return after && after.node?.ref === ref ? [ref] : [touched, ref];
   }
 
   /** A key while a menu or a list may be open. Gives true if it has ended the walk, and is written. */
