@@ -119,7 +119,7 @@ export async function* enterText(
   }
   yield { facts: { consumption: "unverified" } };
   yield* sendKeys(target, textEvents(text, pauseMs > 0 ? 1 : undefined), pauseMs);
-  return field && test && !hasEnterOrTab(text) ? confirm(field, test, READ_BACK_MS) : { verified: false };
+  return field && test && !hasEnterOrTab(text) ? confirmKeys(field, text, test) : { verified: false };
 }
 
 function needsPaste({ rewritesTyping }: Node, text: string): boolean {
@@ -128,13 +128,26 @@ function needsPaste({ rewritesTyping }: Node, text: string): boolean {
 }
 
 async function confirm({ window, node }: Field, test: TextTest, withinMs: number): Promise<Facts> {
-  // Only the length of a password can be compared.
-  if (await textComesTo(window, node, test, withinMs))
-    return { verified: !node.secure, consumption: "observed" };
-  throw notShown(node.secure ? "take the whole password" : "show the text", withinMs);
+  if (await textComesTo(window, node, test, withinMs)) return shownIn(node);
+  throw notShown(node, withinMs);
 }
 
-function notShown(what: string, withinMs: number): DesktopError {
+/** A busy app works through keys slowly, so its time starts again with each that shows. */
+async function confirmKeys({ window, node, before }: Field, text: string, test: TextTest): Promise<Facts> {
+  let seen: TextContent | undefined = before;
+  for (let keys = 0; seen && keys <= text.length; keys++) {
+    const last: string = seen.text;
+    seen = await textComesTo(window, node, (now) => test(now) || now.text !== last);
+    if (seen && test(seen)) return shownIn(node);
+  }
+  throw notShown(node, READ_BACK_MS);
+}
+
+/** Only the length of a password can be compared. */
+const shownIn = ({ secure }: Node): Facts => ({ verified: !secure, consumption: "observed" });
+
+function notShown({ secure }: Node, withinMs: number): DesktopError {
+  const what = secure ? "take the whole password" : "show the text";
   return new DesktopError("INSERTION_UNVERIFIED", `The field did not ${what} within ${withinMs / 1000} s.`);
 }
 
@@ -153,8 +166,8 @@ async function confirmPaste(field: Field, text: string, test: TextTest, withinMs
     if (!now || (focused.ref === node.ref && now.text === before.text)) return false;
     return now.text === expected && now.selection?.location === last?.length;
   };
-  if (await within(withinMs, poll(withinMs, hasArrived))) return { verified: true, consumption: "observed" };
-  throw notShown("show the text", withinMs);
+  if (await within(withinMs, poll(withinMs, hasArrived))) return shownIn(node);
+  throw notShown(node, withinMs);
 }
 
 /** Borrows the clipboard for one paste. It stays reserved while the app may still come to read it. */

@@ -144,6 +144,15 @@ test("text goes in without the clipboard where keys are exact", async () => {
   expect([note.value, driver.clipboard]).toEqual(["Zoë", null]);
 });
 
+test("keys that a busy app shows slowly are waited for", async () => {
+  const name = field("Name", { focused: true });
+  const { driver, ask } = start(name);
+  driver.intercept("post", () => {
+    for (const [index, key] of [..."abc"].entries()) setTimeout(() => (name.value += key), 800 * (index + 1));
+  });
+  expect(await ask("insert", { text: "abc", method: "keys" })).toMatchObject({ verified: true });
+});
+
 test("keys stop once the user has moved to another field", async () => {
   const [note, other] = [field("Note", { focused: true }), field("Other")];
   const { driver, ask } = start(note, other);
