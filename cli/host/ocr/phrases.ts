@@ -2,7 +2,7 @@ import type { GreyImage } from "../../drivers/driver.ts";
 import type { Rect, Size } from "../../protocol/results.ts";
 import { intersection, union } from "../../tree/geometry.ts";
 import { shapesOf } from "./shapes.ts";
-import { baselineOf, cutOut, isFilled, pitchOf, RIM } from "./strips.ts";
+import { baselineOf, cutOut, isChevron, isFilled, isUnderlined, pitchOf, RIM } from "./strips.ts";
 
 /** The heights in pixels at which a line of text is looked for. */
 const HEIGHT = { least: 5, most: 160 };
@@ -18,6 +18,8 @@ export interface Phrase {
   /** What lies at its ends and looks like an icon, though it may be a short word such as "kg". */
   before?: Rect;
   after?: Rect;
+  /** The height of a capital on its line. */
+  ascent: number;
 }
 
 const rightOf = ({ x, width }: Rect): number => x + width;
@@ -34,7 +36,7 @@ const grown = ({ x, y, width, height }: Rect, across: number, down: number): Rec
 export const isSquarish = ({ width, height }: Size): boolean => width < height * 1.6;
 
 /** The side of a button whose top or bottom is too faint to see. A letter this thin and tall has neighbours. */
-const isSide = ({ width, height }: Rect): boolean => height >= 26 && width < height * 0.3;
+const isSide = ({ width, height }: Rect): boolean => height >= 26 && width < height * 0.2;
 
 /** Finds the boxes near an area without looking at all of them. */
 class Grid<T extends Rect> {
@@ -97,7 +99,9 @@ export function phrasesOf(picture: GreyImage): Phrase[] {
     const between = { x, y: b.y + b.height / 2, width: width + 1, height: 1 };
     return width <= 0 || !walls.near(between).some((wall) => intersection(wall, between));
   };
-  const marks = shapes.marks.filter(({ height }) => height <= HEIGHT.most).map((mark) => groupOf([mark]));
+  const marks = shapes.marks
+    .filter((mark) => mark.height <= HEIGHT.most && !isChevron(picture, mark))
+    .map((mark) => groupOf([mark]));
   const words = merged(
     marks,
     (a, b) => b.height >= HEIGHT.least && a.height <= b.height * 2 && areBeside(a, b),
@@ -111,11 +115,29 @@ export function phrasesOf(picture: GreyImage): Phrase[] {
     .flatMap((group) => lineOf(picture, group) ?? []);
   // A short line does not show by itself that it is monospaced, but the longer ones around it do.
   const pitches = [...new Set(whole.flatMap(({ pitch }) => pitch ?? []))];
-  return whole.flatMap((line) => {
+  const phrases = whole.flatMap((line) => {
     const pitch =
       line.pitch ??
       (line.words.length > 1 ? pitchOf(cutOut(picture, union(line.words)), line.ascent, pitches) : undefined);
-    return phrasesIn({ ...line, pitch });
+    return (pitch ? [line.words] : byUnderline(picture, line)).flatMap((words) =>
+      phrasesIn({ ...line, words, pitch }),
+    );
+  });
+  return [...phrases, ...loneDashes(lines).map((box) => ({ box, ascent: box.height }))];
+}
+
+/** A minus or an equals sign that stands alone is too flat to count as a line. A dashed border is not alone. */
+function loneDashes(groups: Group[]): Rect[] {
+  const grid = new Grid(groups);
+  return groups.flatMap((bar) => {
+    if (bar.height >= HEIGHT.least || bar.width < Math.max(2 * bar.height, 3) || bar.width > 24) return [];
+    const around = grown(bar, Math.max(bar.width, 6), Math.max(bar.width / 2, 4));
+    const [other, ...more] = new Set(
+      grid.near(around).filter((each) => each !== bar && intersection(each, around)),
+    );
+    if (!other) return [bar];
+    const isEquals = more.length === 0 && other.y > bar.y && other.x === bar.x && other.width === bar.width;
+    return isEquals ? [union([bar, other])] : [];
   });
 }
 
@@ -132,8 +154,9 @@ function withSpecks(groups: Group[], areBeside: (a: Rect, b: Rect) => boolean): 
       speck.width <= line.height &&
       gapBetween(line, speck) <= line.height / 3 &&
       -sharedHeight(line, speck) <= line.height / 4;
+    // The box of a line with a large icon may reach around the commas of the next line.
     const distanceTo = (line: Rect): number =>
-      Math.max(gapBetween(line, speck), 0) + 4 * Math.max(-sharedHeight(line, speck), 0);
+      Math.max(gapBetween(line, speck), 0) + 4 * Math.max(-sharedHeight(line, speck), 0) + line.height / 8;
     const [owner] = grid
       .near(grown(speck, CELL, CELL / 2))
       .filter((line) => isSmallFor(line) && (areBeside(line, speck) || isAccentOf(line)))
@@ -165,20 +188,41 @@ function lineOf(picture: GreyImage, { marks, height }: Group): Line | undefined 
   return { words, baseline, ascent, pitch: pitchOf(cutOut(picture, union(words)), ascent) };
 }
 
+/** Cuts a line around each link, which is a thing of its own. */
+function byUnderline(picture: GreyImage, { words, baseline, ascent }: Line): Rect[][] {
+  if (words.length === 1) return [words];
+  const [y, height] = [Math.round(baseline - ascent), Math.round(ascent * 1.3)];
+  const parts: Rect[][] = [];
+  let wasLink: boolean | undefined;
+  for (const word of words) {
+    // A short word cannot tell, since a descender or the mark of a shortcut key is as wide as it is.
+    const isLink =
+      isSquarish(word) && wasLink !== undefined
+        ? wasLink
+        : isUnderlined(cutOut(picture, { ...word, y, height }), baseline - y + RIM);
+    if (isLink !== wasLink) parts.push([]);
+    parts.at(-1)?.push(word);
+    wasLink = isLink;
+  }
+  return parts;
+}
+
 /** Cuts a line where a gap is wider than a space of its font. */
 function phrasesIn({ words, baseline, ascent, pitch }: Line): Phrase[] {
   /** Icons are square and hang below the baseline. A caret or a border is thin, and taller than any letter. */
   const standsOut = (end: Rect | undefined, others: Rect[]): boolean => {
     if (!end || others.length === 0) return false;
     if (bottomOf(end) <= baseline + ascent / 12 || end.height < ascent * 0.8) return false;
-    if (end.width >= end.height * 0.7) return end.width <= end.height * 1.35;
     const rest = union(others);
+    if (end.width >= end.height * 0.7)
+      return end.width <= end.height * 1.35 && gapBetween(end, rest) >= ascent * 0.35;
     return end.width <= Math.max(end.height / 5, 3) && end.y < rest.y && end.height > rest.height * 1.15;
   };
   return runsOf(words, pitch ? pitch * 1.95 : ascent * WIDEST_SPACE).map((run) => ({
     before: standsOut(run[0], run.slice(1)) ? run.shift() : undefined,
     after: standsOut(run.at(-1), run.slice(0, -1)) ? run.pop() : undefined,
     box: union(run),
+    ascent,
   }));
 }
 

@@ -4,7 +4,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { Rect } from "../../protocol/results.ts";
 import { sameRect, union } from "../../tree/geometry.ts";
 import { isSquarish, type Phrase, phrasesOf } from "./phrases.ts";
-import { cutOut, enlarged, greyOf, tidied, tripled } from "./strips.ts";
+import { cutOut, enlarged, flanked, greyOf, tidied } from "./strips.ts";
 
 /** A phrase that a picture shows. Its box is in pixels. */
 export interface DrawnText {
@@ -15,15 +15,26 @@ export interface DrawnText {
 
 /** A reading below `sure` is put to a vote. One that ends below `trusted` is doubtful. */
 const CONFIDENCE = { sure: 0.88, trusted: 0.6 };
-/** How a strip is enlarged for the first reading, and for the two others of a vote. */
-const FIRST = { height: 26, stretch: 1.15 };
-const OTHERS = [
+/** How a strip is enlarged for its first reading, and for the two others of a vote. */
+const SIZES = [
+  { height: 26, stretch: 1.15 },
   { height: 32, stretch: 1 },
   { height: 40, stretch: 1.2 },
 ];
 /** A caret that blinks makes two pictures of each window. */
 const REMEMBERED = { pictures: 4, strips: 20_000 };
+/** Bounds the memory that enlarged strips take. */
+const LINES_AT_ONCE = 400;
+/** What borders, radio buttons and arrows come out as. */
+const ICON_LIKE = /^([Il]|[|!©®«»~@&_\\'"`°]+)$/;
+const USUAL_CAPITAL = 10;
 const NOTHING: Reading = { text: "", confidence: 0 };
+
+/** What an engine is given to read. `short` is the box of a short text that has been flanked. */
+interface Strip {
+  image: GreyImage;
+  short?: Rect;
+}
 
 /** The newest answers, also those still on their way. A failure is forgotten. */
 class Memory<T> {
@@ -31,8 +42,9 @@ class Memory<T> {
 
   constructor(private readonly size: number) {}
 
-  has(key: string): boolean {
-    return this.answers.has(key);
+  find(key: string): Promise<T> | undefined {
+    const known = this.answers.get(key);
+    return known && this.get(key, () => known);
   }
 
   get(key: string, work: () => Promise<T>): Promise<T> {
@@ -69,71 +81,100 @@ export class TextReader {
         const message = `The window shows more than ${LIMITS.ocrPhrases} things that may be text.`;
         throw new DesktopError("LIMIT_EXCEEDED", message, "Make it smaller, or act on it with --pixel.");
       }
+      const capitals = phrases.filter(({ box }) => !isShort(box, USUAL_CAPITAL)).map(({ ascent }) => ascent);
+      const capital = capitals.sort((a, b) => a - b)[capitals.length >> 1] ?? USUAL_CAPITAL;
       const boxes = phrases.flatMap(({ before, box, after }) => [before ?? [], box, after ?? []].flat());
-      const readings = await this.readStrips(
-        boxes.map((box) => tidied(cutOut(picture, box))),
-        languages,
-      );
+      const strips = boxes.map((box): Strip => {
+        const image = tidied(cutOut(picture, box));
+        return isShort(box, capital) ? { image: flanked(image, capital), short: box } : { image };
+      });
+      const readings = await this.readStrips(strips, languages);
       const byBox = new Map(boxes.map((box, index) => [box, readings[index] ?? NOTHING]));
-      return withoutIcons(phrases.map((phrase) => joined(phrase, byBox)));
+      return withoutIcons(
+        phrases.map((phrase) => joined(phrase, byBox)),
+        capital,
+      );
     });
   }
 
-  private readStrips(strips: GreyImage[], languages: string[]): Promise<Reading[]> {
-    const keyed = strips.map(
-      (strip) => [`${languages} ${strip.width} ${Bun.hash(strip.pixels)}`, strip] as const,
+  private readStrips(strips: Strip[], languages: string[]): Promise<Reading[]> {
+    const keyOf = ({ image }: Strip): string => `${languages} ${image.width} ${Bun.hash(image.pixels)}`;
+    const keys = strips.map(keyOf);
+    // These are taken first, since making room for a new one may push them out.
+    const answers = new Map(keys.map((key) => [key, this.strips.find(key)]));
+    const unseen = new Map(
+      strips.filter((strip) => !answers.get(keyOf(strip))).map((strip) => [keyOf(strip), strip]),
     );
-    const unseen = new Map(keyed.filter(([key]) => !this.strips.has(key)));
-    const places = new Map([...unseen.keys()].map((key, index) => [key, index]));
     const fresh = this.recognize([...unseen.values()], languages);
-    // Remembered ones go first, so that making room for a new one cannot push them out.
-    for (const [key] of keyed) if (!unseen.has(key)) this.strips.get(key, async () => NOTHING);
-    return Promise.all(
-      keyed.map(([key]) => this.strips.get(key, async () => (await fresh)[places.get(key) ?? -1] ?? NOTHING)),
-    );
+    for (const [index, key] of [...unseen.keys()].entries())
+      answers.set(
+        key,
+        this.strips.get(key, async () => (await fresh)[index] ?? NOTHING),
+      );
+    return Promise.all(keys.map((key) => answers.get(key) ?? NOTHING));
   }
 
-  private async recognize(strips: GreyImage[], languages: string[]): Promise<Reading[]> {
-    const ask = async (lines: GreyImage[]): Promise<Reading[]> =>
-      lines.length > 0 ? this.engine.recognize({ lines, languages }) : [];
-    const first = await ask(strips.map((strip) => enlarged(strip, FIRST)));
-    const unsettled = new Set(strips.filter((_, index) => !isSettled(first[index] ?? NOTHING)));
-    const others = await ask(
-      [...unsettled].flatMap((strip) =>
-        OTHERS.map((size) => enlarged(isSquarish(strip) ? tripled(strip) : strip, size)),
-      ),
+  private async recognize(strips: Strip[], languages: string[]): Promise<Reading[]> {
+    const readings = new Map(strips.map((strip): [Strip, Reading[]] => [strip, []]));
+    const round = async (some: Strip[], sizes: typeof SIZES): Promise<void> => {
+      const tries = some.flatMap((strip) => sizes.map((size) => ({ strip, size })));
+      for (let from = 0; from < tries.length; from += LINES_AT_ONCE) {
+        const batch = tries.slice(from, from + LINES_AT_ONCE);
+        const lines = batch.map(({ strip, size }) => enlarged(strip.image, size));
+        const answers = await this.engine.recognize({ lines, languages });
+        for (const [index, { strip }] of batch.entries()) {
+          const answer = answers[index] ?? NOTHING;
+          readings.get(strip)?.push(strip.short ? betweenFlanks(answer, strip.short) : answer);
+        }
+      }
+    };
+    await round(strips, SIZES.slice(0, 1));
+    await round(
+      strips.filter((strip) => !readings.get(strip)?.every(isSettled)),
+      SIZES.slice(1),
     );
-    return strips.map((strip, index) => {
-      const one = first[index] ?? NOTHING;
-      if (!unsettled.has(strip)) return one;
-      const more = others.splice(0, OTHERS.length);
-      return vote([one, ...(isSquarish(strip) ? more.map(oneOfThree) : more)]);
-    });
+    return [...readings.values()].map(vote);
   }
 }
+
+/** A character or two, an icon or a dash. */
+const isShort = ({ width, height }: Rect, capital: number): boolean =>
+  width < Math.max(height * 1.9, capital * 1.6);
 
 /** No spelling tells an engine that it has misread a digit or a lone character, so it may be sure and wrong. */
 const isSettled = ({ text, confidence }: Reading): boolean =>
   confidence >= CONFIDENCE.sure && text.length > 1 && !/\d/.test(text);
 
-function oneOfThree({ text, confidence }: Reading): Reading {
-  const [, one] = /^(.+?) ?\1 ?\1$/u.exec(text) ?? [];
-  return one ? { text: one, confidence } : NOTHING;
+function betweenFlanks({ text, confidence }: Reading, { width, height }: Rect): Reading {
+  // Cyrillic and Greek have a letter of that shape too.
+  const [, inner = ""] = /^[HНΗ]{2}(.*)[HНΗ]{2}$/u.exec(text) ?? [];
+  const own = inner.trim();
+  // Among letters a zero is taken for one, but it is narrower.
+  if (/^[Oo]{1,2}$/.test(own) && width < height * 0.86) return { text: "0", confidence };
+  // In doubt between two characters of one shape, an engine gives both: "Cc".
+  const isEcho = width <= height && /^((\p{L})\2|5S)$/iu.test(own);
+  return { text: isEcho ? own.slice(0, 1).toUpperCase() : own, confidence };
 }
 
 /** What most readings say. Where no two agree, it is doubtful however sure the engine is. */
 function vote(readings: Reading[]): Reading {
+  if (readings.length === 1) return readings[0] ?? NOTHING;
   const surestFirst = readings.filter(({ text }) => text).sort((a, b) => b.confidence - a.confidence);
   const votesFor = ({ text }: Reading): number => surestFirst.filter((each) => each.text === text).length;
   const winner = surestFirst.find((reading) => votesFor(reading) > 1);
-  if (!winner) {
-    const { text, confidence } = surestFirst[0] ?? NOTHING;
-    return { text, confidence: Math.min(confidence, CONFIDENCE.trusted / 2) };
-  }
+  const half = CONFIDENCE.trusted / 2;
+  if (!winner) return { text: surestFirst[0]?.text ?? "", confidence: half };
+  // One reading that is sure of other digits is enough to doubt them.
+  const digitsOf = ({ text }: Reading): string => text.replace(/\D/g, "");
+  const isDisputed = surestFirst.some(
+    (each) => each.confidence >= CONFIDENCE.sure && digitsOf(each) !== digitsOf(winner),
+  );
+  if (isDisputed) return { ...winner, confidence: half };
   // An engine that is half sure of the same word every time has read it.
   const isUnanimous = votesFor(winner) === readings.length && winner.text.length > 2;
-  const least = isUnanimous && winner.confidence >= CONFIDENCE.trusted / 2 ? CONFIDENCE.trusted : 0;
-  return { ...winner, confidence: Math.max(winner.confidence, least) };
+  return isUnanimous && winner.confidence >= half
+    ? { ...winner, confidence: Math.max(winner.confidence, CONFIDENCE.trusted) }
+    : winner;
 }
 
 /** The phrase, with those of its ends that turn out to be words. */
@@ -157,16 +198,22 @@ function joined({ before, box, after }: Phrase, readings: Map<Rect, Reading>): R
 }
 
 /** An icon comes out as a character or two. Those count if they are sure, or lie in line with text that is. */
-function withoutIcons(all: (Reading & { box: Rect })[]): DrawnText[] {
+function withoutIcons(all: (Reading & { box: Rect })[], capital: number): DrawnText[] {
   const tops = new Set(
     all
       .filter(({ text, confidence }) => text.length > 2 && confidence >= CONFIDENCE.sure)
       .map(({ box }) => box.y),
   );
   const kept = all.filter(({ text, box, confidence }) => {
-    if (!text || (/^[|Il!]$/.test(text) && !tops.has(box.y))) return false;
-    if (confidence >= CONFIDENCE.sure || tops.has(box.y)) return true;
-    if (isSquarish(box)) return confidence >= CONFIDENCE.trusted && /^\d+$/.test(text);
+    const isInLine = tops.has(box.y);
+    if (!text || (ICON_LIKE.test(text) && !isInLine)) return false;
+    if (isSquarish(box) && box.height < capital * 0.4) return false;
+    // A bullet, or the ruled lines of an icon.
+    if (/^[-=—]+$/.test(text) && box.height > box.width * 0.8) return false;
+    if (confidence >= CONFIDENCE.sure || isInLine) return true;
+    const isLetter = /^\p{Lu}$/u.test(text) && Math.abs(box.height - capital) <= capital / 8;
+    if (isShort(box, capital))
+      return confidence >= CONFIDENCE.trusted && (isLetter || /^[\d*/()=+-]+$/.test(text));
     return confidence >= CONFIDENCE.trusted || /[\p{L}\p{N}]{3}/u.test(text);
   });
   // A small button reads as its label does, and the hole of a large letter as a letter.

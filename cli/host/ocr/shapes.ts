@@ -12,7 +12,10 @@ const SHORTEST_SIDE = 14;
 /** How much of each side a frame covers. Its corners may be round. */
 const STRAIGHT = 0.65;
 
-const [UPRIGHT, LEVEL, RULED, SEEN] = [1, 2, 4, 8];
+/** A shape this tall that has no sharper edge is a border or a shadow. Even disabled text has one. */
+const FAINT = { height: 20, edge: 48 };
+
+const [UPRIGHT, LEVEL, RULED, SEEN, SHARP] = [1, 2, 4, 8, 16];
 
 export interface Shapes {
   /** Letters, runs of letters that touch, punctuation and icons. */
@@ -47,7 +50,9 @@ export function shapesOf(picture: GreyImage): Shapes {
     const [x, y] = [left, Math.floor(start / width)];
     // An edge is marked on its second pixel, so the last row and column lie outside the shape.
     const box = { x, y, width: Math.max(right - x, 1), height: Math.max(Math.floor(bottom / width) - y, 1) };
-    if (isFrame(box, pixels, width)) walls.push({ ...box, width: 1 }, { ...box, x: right, width: 1 });
+    const isFaint = box.height >= FAINT.height && !pixels.some((at) => edges[at]! & SHARP);
+    if (isFaint || isFrame(box, pixels, width))
+      walls.push({ ...box, width: 1 }, { ...box, x: right, width: 1 });
     else (joinsRules(box, edges, width) ? walls : marks).push(box);
   }
   return { marks, walls };
@@ -59,8 +64,11 @@ function edgesOf({ pixels, width, height }: GreyImage): Uint8Array {
   for (let y = 1; y < height; y++) {
     for (let at = y * width + 1, end = at + width - 1; at < end; at++) {
       const here = pixels[at]!;
-      if (Math.abs(here - pixels[at - 1]!) > EDGE) edges[at] = UPRIGHT;
-      if (Math.abs(here - pixels[at - width]!) > EDGE) edges[at]! |= LEVEL;
+      const across = Math.abs(here - pixels[at - 1]!);
+      const down = Math.abs(here - pixels[at - width]!);
+      if (across > EDGE) edges[at] = UPRIGHT;
+      if (down > EDGE) edges[at]! |= LEVEL;
+      if (across > FAINT.edge || down > FAINT.edge) edges[at]! |= SHARP;
     }
   }
   return edges;
@@ -104,7 +112,12 @@ function isFrame({ x, y, width, height }: Rect, pixels: number[], stride: number
     if (across === width) sides[3]?.add(down);
     if (Math.min(across, down, width - across, height - down) > 3) inner++;
   }
-  const isStraight = sides.every(({ size }, side) => size >= STRAIGHT * (side < 2 ? width : height));
+  const isStraight = sides.every((covered, side) => {
+    const length = side < 2 ? width : height;
+    // A "u" or an "n" is open in the middle of one side.
+    const middle = [...covered].filter((at) => Math.abs(at - length / 2) <= length / 4);
+    return covered.size >= STRAIGHT * length && middle.length >= Math.floor(length / 2);
+  });
   return isStraight && inner < pixels.length / 10;
 }
 
@@ -114,5 +127,5 @@ function joinsRules({ x, y, width, height }: Rect, edges: Uint8Array, stride: nu
     [row - 1, row, row + 1].some((each) =>
       edges.subarray(each * stride + x - 2, each * stride + x + width + 3).some((edge) => edge & RULED),
     );
-  return width < height * 0.3 && touches(y) && touches(y + height);
+  return width <= Math.max(height / 5, 3) && touches(y) && touches(y + height);
 }

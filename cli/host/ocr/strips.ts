@@ -91,16 +91,46 @@ export function isFilled(picture: GreyImage, { x, y, width, height }: Rect): boo
   return share >= 0.7 && Math.abs(grey - paper) > FAINT;
 }
 
-/** Three times side by side. Engines skip a lone character, or read it as two. */
-export function tripled({ pixels, width, height }: GreyImage): GreyImage {
-  const step = width + Math.round(height * 0.6);
-  const whole = 2 * step + width;
-  const result = new Uint8Array(whole * height).fill(255);
-  for (let y = 0; y < height; y++) {
-    for (const copy of [0, 1, 2])
-      result.set(pixels.subarray(y * width, (y + 1) * width), y * whole + copy * step);
+/** Whether it is the arrow of a drop-down list, which is like a "v" but far wider than it is tall. */
+export function isChevron(picture: GreyImage, box: Rect): boolean {
+  if (box.height < 4 || box.width < box.height * 1.4 || box.width > box.height * 2.2) return false;
+  const columns = inkOf(cutOut(picture, box)).filter((rows) => rows.length > 0);
+  const [middle, lowest] = [(columns.length - 1) / 2, Math.max(...columns.flat())];
+  return columns.every(
+    (rows, x) =>
+      rows.at(-1)! - rows[0]! < Math.min(rows.length, box.height * 0.7) &&
+      Math.abs(lowest - Math.abs(x - middle) - rows.at(-1)!) <= 1.5,
+  );
+}
+
+/**
+ * Puts "HH" on both sides, as high as the window's capitals. An engine takes the size and the baseline of
+ * text from its line, and so skips or misreads a character that stands alone.
+ */
+export function flanked(strip: GreyImage, capital: number): GreyImage {
+  const own = strip.height - 2 * RIM;
+  const high = Math.round(own < capital * 0.85 ? capital : Math.min(own, Math.max(capital, own / 1.25)));
+  const [wide, step, stroke] = [0.7, 0.9, 0.12].map((share) => Math.max(Math.round(high * share), 1)) as [
+    number,
+    number,
+    number,
+  ];
+  const side = 2 * step + Math.round(high * 0.6);
+  const [width, height] = [strip.width + 2 * side, Math.max(own, high) + 2 * RIM];
+  const pixels = new Uint8Array(width * height).fill(255);
+  for (let y = 0; y < strip.height; y++) {
+    const row = strip.pixels.subarray(y * strip.width, (y + 1) * strip.width);
+    pixels.set(row, (y + ((height - strip.height) >> 1)) * width + side);
   }
-  return { pixels: result, width: whole, height };
+  const bar = (high - stroke) >> 1;
+  for (const left of [0, step, width - step - wide, width - wide]) {
+    for (let y = 0; y < high; y++) {
+      const start = (y + ((height - high) >> 1)) * width + left;
+      pixels.fill(0, start, start + wide);
+      if (y < bar || y >= bar + stroke) pixels.fill(255, start + stroke, start + wide - stroke);
+    }
+  }
+  return { pixels, width, height };
 }
 
 /** For each column of a strip, the rows that hold ink. */
@@ -122,6 +152,15 @@ export function baselineOf({ pixels, width, height }: GreyImage): number {
   );
   const most = Math.max(...strokes);
   return strokes.findLastIndex((count) => count >= most * 0.35) + 1;
+}
+
+/** Whether a row below the baseline is nearly all ink. An underline leaves gaps for descenders. */
+export function isUnderlined({ pixels, width, height }: GreyImage, baseline: number): boolean {
+  for (let y = baseline; y < height; y++) {
+    const row = pixels.subarray(y * width, (y + 1) * width);
+    if (row.filter((grey) => grey < INK).length >= width * 0.7) return true;
+  }
+  return false;
 }
 
 /** The width of a character, if the font is monospaced: blank columns then recur at that distance. */
