@@ -4,6 +4,7 @@ import { timeClicks } from "./clicking.ts";
 import { startCua } from "./contenders.ts";
 import { timeAgainstXa11y, timeObserveInProcess } from "./in-process.ts";
 import { timeObserve, timeScreenshot, weighOutline } from "./observing.ts";
+import { measureOcr } from "./ocr.ts";
 import { Report } from "./report.ts";
 import { timeScaling } from "./scaling.ts";
 import { editor, IS_MAC, openDesktop, spreadsheet, table, tableIn, widgetFactory } from "./scenes.ts";
@@ -41,6 +42,7 @@ const LINUX_PARTS = {
   screenshot: inScene(widgetFactory, (bench, scene) => timeScreenshot(bench, scene, FACTORY, 8)),
   click: inScene(widgetFactory, timeClicks),
   xa11y: timeAgainstXa11y,
+  ocr: measureOcr,
 };
 
 const MAC_PARTS = {
