@@ -3,6 +3,7 @@ import type { Subprocess } from "bun";
 import { DesktopError, errorFrom } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { hostEnvironment } from "../system/environment.ts";
+import { orElse } from "../system/failures.ts";
 import { tryLock } from "../system/file-lock.ts";
 import { type HostRecord, hostLock, runningHost } from "../system/host-record.ts";
 import { home } from "../system/paths.ts";
@@ -114,11 +115,8 @@ function modifiedSince(file: string, time: number): boolean {
 
 /** A host that cannot start ends its log with the reason, as `--json` prints any failure. */
 function failureIn(log: string): DesktopError | undefined {
-  try {
-    return errorFrom(JSON.parse(readFileSync(log, "utf8").trim().split("\n").at(-1) ?? "").error);
-  } catch {
-    return undefined;
-  }
+  const lastLine = (): string => readFileSync(log, "utf8").trim().split("\n").at(-1) ?? "";
+  return orElse(undefined, () => errorFrom(JSON.parse(lastLine()).error));
 }
 
 function crashed(log: string): DesktopError {

@@ -4,6 +4,7 @@ import { FILE, SELECTOR } from "../framework/values.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Request } from "../protocol/requests.ts";
 import { isRecord } from "../protocol/schema.ts";
+import { parseJson } from "../system/failures.ts";
 import { usageError } from "../terminal/exit.ts";
 import { defineAction } from "./shared/action.ts";
 import { isStdin, readAtMost, sourceName } from "./shared/files.ts";
@@ -49,7 +50,7 @@ function fieldsIn(file: string): Request<"fill">["fields"] {
   if (!isUtf8(bytes)) throw invalid("is not UTF-8", "Save it as UTF-8.");
   const text = new TextDecoder().decode(bytes);
   if (!text.trim()) throw invalid("is empty", "Did the command that should have written it fail?");
-  const record = parsed(text);
+  const record = parseJson(text, asWritten);
   if (!isRecord(record)) {
     const hint = `Give one at a time, such as {"Name": "Ada"}. To go through a list: jq -c '.[]' FILE | while read -r row; do …`;
     throw invalid("is not one JSON object", hint);
@@ -66,12 +67,5 @@ function fieldsIn(file: string): Request<"fill">["fields"] {
 }
 
 /** A number keeps its digits as they were written: 12.50, or an account number past 2^53. */
-function parsed(text: string): unknown {
-  try {
-    const asWritten = (_: string, value: unknown, context?: { source: string }): unknown =>
-      typeof value === "number" ? context?.source : value;
-    return JSON.parse(text, asWritten);
-  } catch {
-    return undefined;
-  }
-}
+const asWritten = (_: string, value: unknown, context?: { source?: string }): unknown =>
+  typeof value === "number" ? context?.source : value;

@@ -5,6 +5,7 @@ import { LIMITS } from "../protocol/limits.ts";
 import { isActionOp, type Request } from "../protocol/requests.ts";
 import { isRecord } from "../protocol/schema.ts";
 import { EPOCH, type HostFrame } from "../protocol/wire.ts";
+import { parseJson } from "../system/failures.ts";
 import { VERSION } from "../system/platform.ts";
 import type { Context } from "./context.ts";
 import { Access, type SeenApps } from "./core/access.ts";
@@ -157,11 +158,7 @@ function serialize(frame: HostFrame): string {
 }
 
 function parseFrame(line: string): { id: number; request?: unknown; cancel: boolean } | undefined {
-  try {
-    const frame: unknown = JSON.parse(line);
-    if (!isRecord(frame) || typeof frame.id !== "number") return undefined;
-    return { id: frame.id, request: frame.request, cancel: frame.cancel === true };
-  } catch {
-    return undefined;
-  }
+  const frame = parseJson(line);
+  if (!isRecord(frame) || typeof frame.id !== "number") return undefined;
+  return { id: frame.id, request: frame.request, cancel: frame.cancel === true };
 }

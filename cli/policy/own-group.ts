@@ -2,7 +2,7 @@ import { existsSync, lstatSync, realpathSync, renameSync, statSync, writeFileSyn
 import { join } from "node:path";
 import { type Document, isMap, isNode, isScalar, isSeq, Scalar, YAMLMap, YAMLSeq } from "yaml";
 import { DesktopError } from "../protocol/errors.ts";
-import { fileFault } from "../system/file-fault.ts";
+import { fileFault } from "../system/failures.ts";
 import { tryLock } from "../system/file-lock.ts";
 import { groupFolders } from "../system/paths.ts";
 import { quote } from "../tree/spelling.ts";

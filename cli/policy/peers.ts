@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { isRecord } from "../protocol/schema.ts";
+import { parseJson } from "../system/failures.ts";
 import { peersFile } from "../system/paths.ts";
 import { readGroupText } from "./group-file.ts";
 
@@ -22,12 +23,9 @@ export function reasonToDenyPeer(executable: string): string | undefined {
 export function readListFile(file: string): string[] {
   const text = readGroupText(file);
   if (!text.trim()) throw new Error("it is empty");
-  let content: unknown;
-  try {
-    content = JSON.parse(text);
-  } catch {
+  const content = parseJson(text);
+  if (content === undefined)
     throw new Error("it is not valid JSON, which has no comments and no comma after a last item");
-  }
   const entries = isRecord(content) ? content.allow : undefined;
   if (Array.isArray(entries) && entries.every((entry) => typeof entry === "string")) return entries;
   throw new Error('it is not of the form {"allow": ["…"]}');

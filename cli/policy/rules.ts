@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { fileFault } from "../system/file-fault.ts";
+import { fileFault } from "../system/failures.ts";
 import { groupFolders } from "../system/paths.ts";
 import type { Identity } from "../tree/app-names.ts";
 import { type GroupRule, readGroupText, rulesIn } from "./group-file.ts";

@@ -1,5 +1,6 @@
 import { readFileSync, readlinkSync, statSync, writeFileSync } from "node:fs";
 import type { HostStatus } from "../protocol/results.ts";
+import { orElse } from "./failures.ts";
 import { home } from "./paths.ts";
 import { VERSION } from "./platform.ts";
 import { isRunning, statusOf } from "./processes.ts";
@@ -27,12 +28,8 @@ export function writeRecord(socket: string): void {
 }
 
 export function runningHost(socket: string): HostRecord | undefined {
-  try {
-    const record: HostRecord = JSON.parse(readFileSync(hostLock(socket), "utf8"));
-    return isRunning(record) ? record : undefined;
-  } catch {
-    return undefined;
-  }
+  const record = orElse(undefined, (): HostRecord => JSON.parse(readFileSync(hostLock(socket), "utf8")));
+  return record && isRunning(record) ? record : undefined;
 }
 
 /** What a host would say of itself, for a caller that it does not admit. */

@@ -1,7 +1,7 @@
 import { dlopen } from "bun:ffi";
-import { readlinkSync } from "node:fs";
 import type { Socket } from "node:net";
 import { libc } from "./libc.ts";
+import { procLink } from "./processes.ts";
 
 const SOL_SOCKET = 1;
 const SO_PEERCRED = 17;
@@ -26,11 +26,8 @@ function peerOnLinux(descriptor: number): Peer | undefined {
   const length = Uint32Array.of(credentials.byteLength);
   if (libc().getsockopt(descriptor, SOL_SOCKET, SO_PEERCRED, credentials, length) !== 0) return undefined;
   const [pid = 0, uid = -1] = credentials;
-  try {
-    return { uid, executable: readlinkSync(`/proc/${pid}/exe`).replace(/ \(deleted\)$/, "") };
-  } catch {
-    return undefined;
-  }
+  const executable = procLink(pid, "exe");
+  return executable ? { uid, executable } : undefined;
 }
 
 function peerOnDarwin(descriptor: number): Peer | undefined {

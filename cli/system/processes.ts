@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
+import { orElse } from "./failures.ts";
 
 export interface ProcessStatus {
   pid: number;
@@ -13,20 +14,19 @@ export interface ProcessStatus {
 
 /** Undefined for a process that has ended, and where there is no /proc. */
 export function statusOf(pid: number): ProcessStatus | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return {
-      pid,
-      parent: Number(fields[1]),
-      group: Number(fields[2]),
-      foregroundGroup: Number(fields[5]),
-      zombie: fields[0] === "Z",
-      started: fields[19] ?? "",
-    };
-  } catch {
-    return undefined;
-  }
+  const stat = procFile(pid, "stat");
+  if (!stat) return undefined;
+  // The name before these fields may hold spaces and parentheses.
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return {
+    pid,
+    parent: Number(fields[1]),
+    group: Number(fields[2]),
+    foregroundGroup: Number(fields[5]),
+    zombie: fields[0] === "Z" || fields[0] === "X",
+    // The protocol has no start time of 0.
+    started: String(Number(fields[19]) || 1),
+  };
 }
 
 export function isAlive(pid: number): boolean {
@@ -50,15 +50,30 @@ export function signalProcess(target: Started, signal: NodeJS.Signals): void {
   try {
     if (isRunning(target)) process.kill(target.pid, signal);
   } catch {
-    // It ended just now.
+    // It ended just now, or has become another user.
   }
+}
+
+/** A process that is stopped would not see the request, so it is continued. */
+export function askToEnd(target: Started): void {
+  signalProcess(target, "SIGTERM");
+  signalProcess(target, "SIGCONT");
 }
 
 /** Asks a process to end, kills it if it has not within `graceMs`, and waits until it is gone. */
 export async function endProcess(target: Started, graceMs: number): Promise<void> {
-  signalProcess(target, "SIGTERM");
-  signalProcess(target, "SIGCONT");
+  askToEnd(target);
   for (const began = Date.now(); isRunning(target); await Bun.sleep(5)) {
     if (Date.now() - began > graceMs) signalProcess(target, "SIGKILL");
   }
+}
+
+/** A file of /proc/PID, or "" where it cannot be read. */
+export function procFile(pid: number, file: string): string {
+  return orElse("", () => readFileSync(`/proc/${pid}/${file}`, "utf8"));
+}
+
+/** Where a link of /proc/PID leads, even to a file that was removed since, or "". */
+export function procLink(pid: number, name: string): string {
+  return orElse("", () => readlinkSync(`/proc/${pid}/${name}`).replace(/ \(deleted\)$/, ""));
 }

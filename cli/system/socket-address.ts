@@ -26,14 +26,16 @@ export function socketOfDisplay(environment: Environment = process.env): string 
 export function namedSocket(): string | undefined {
   const chosen = process.env.DESKTOP_SOCKET;
   const socket = chosen ? resolve(chosen) : socketOfDisplay();
-  if (socket && Buffer.byteLength(socket) > SOCKET_PATH_BYTES) {
-    throw new DesktopError(
-      "HOST_UNAVAILABLE",
-      `The socket path ${socket} is longer than ${SOCKET_PATH_BYTES} bytes.`,
-      "Set DESKTOP_SOCKET to a shorter path.",
-    );
-  }
-  return socket;
+  return socket && shortEnough(socket);
+}
+
+export function shortEnough(socket: string, mostBytes = SOCKET_PATH_BYTES): string {
+  if (Buffer.byteLength(socket) <= mostBytes) return socket;
+  throw new DesktopError(
+    "HOST_UNAVAILABLE",
+    `The socket path ${socket} is longer than ${mostBytes} bytes.`,
+    "Set DESKTOP_SOCKET to a shorter path.",
+  );
 }
 
 /** Some may be left over from hosts that were killed. */

@@ -6,10 +6,6 @@ export class SocketWriter {
 
   constructor(private readonly socket: Pick<Socket, "write">) {}
 
-  get isBackedUp(): boolean {
-    return this.queue.length > 0;
-  }
-
   write(content: string | Uint8Array): void {
     if (this.queue.push(typeof content === "string" ? Buffer.from(content) : content) === 1) this.flush();
   }

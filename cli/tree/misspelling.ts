@@ -1,4 +1,5 @@
 import { ROLES } from "../protocol/vocabulary.ts";
+import { orElse } from "../system/failures.ts";
 import { closest } from "./closest.ts";
 import type { Item } from "./items.ts";
 import { matchesOf } from "./match.ts";
@@ -67,11 +68,9 @@ function repaired(text: string): string {
 
 /** What the text would match with its slips undone. */
 export function meantMatches(items: Item[], text: string): Item[] {
-  try {
+  // A guess that is itself invalid is no reason to change the error.
+  return orElse([], () => {
     const selector = parseSelector(repaired(text));
     return selector.bare ? [] : matchesOf(items, selector);
-  } catch {
-    // A guess that is itself invalid is no reason to change the error.
-    return [];
-  }
+  });
 }

@@ -2,6 +2,7 @@ import { DesktopError } from "../../protocol/errors.ts";
 import { OPERATIONS } from "../../protocol/operations.ts";
 import { parseRequest, type Request } from "../../protocol/requests.ts";
 import { type Fields, faultIn, isRecord, type Schema } from "../../protocol/schema.ts";
+import { orElse } from "../../system/failures.ts";
 import { fieldsOf, flattened, type Tool } from "./tools.ts";
 
 /** Gemini CLI and Antigravity add these to every tool for their own use, and may pass them on. */
@@ -61,17 +62,8 @@ function isEmpty(value: unknown): boolean {
 /** Some clients send a number, a list or an object as a string of JSON, and a string of digits as a number. */
 function typed(name: string, sent: unknown, { type, properties }: Schema): unknown {
   if ((name === "app" || name === "value") && typeof sent === "number") return String(sent);
-  const value = typeof sent === "string" && type !== "string" ? fromJson(sent) : sent;
+  const value = typeof sent === "string" && type !== "string" ? orElse(sent, () => JSON.parse(sent)) : sent;
   if (name === "item" && typeof value === "string")
     return { [value.startsWith("/") ? "path" : "url"]: value };
   return properties && isRecord(value) ? usedFields(value, properties) : value;
-}
-
-/** Text that is no JSON is given back as it is. */
-export function fromJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }

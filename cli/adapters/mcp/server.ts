@@ -10,10 +10,11 @@ import { call } from "../../client/call.ts";
 import { errorBody } from "../../protocol/errors.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { Image, Reply, Result } from "../../protocol/results.ts";
+import { parseJson } from "../../system/failures.ts";
 import { VERSION } from "../../system/platform.ts";
 import { note } from "../../terminal/streams.ts";
 import { escapeControls } from "../../terminal/text.ts";
-import { fromJson, requestFor } from "./arguments.ts";
+import { requestFor } from "./arguments.ts";
 import { actionText, appsText, errorText, readText } from "./text.ts";
 import { descriptionOf, hintsOf, inputSchemaOf, TOOLS, type Tool } from "./tools.ts";
 
@@ -91,6 +92,6 @@ async function runTool(
 function answer(text: string, isError: boolean, image?: Image): CallToolResult {
   const pictures = image ? [{ type: "image", mimeType: image.mimeType, data: image.data } as const] : [];
   // Gemini CLI takes a text that parses as JSON, such as 42, for the structured content, and then rejects it.
-  const structured = fromJson(text) !== text && { structuredContent: { text } };
+  const structured = parseJson(text) !== undefined && { structuredContent: { text } };
   return { content: [{ type: "text", text }, ...pictures], isError, ...structured };
 }

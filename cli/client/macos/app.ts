@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { tryLock } from "../../system/file-lock.ts";
+import { home } from "../../system/paths.ts";
 import { bundlePath } from "../../system/platform.ts";
+import { shortEnough } from "../../system/socket-address.ts";
 
 /** What `sockaddr_un` holds on macOS, less the final NUL. */
 const SOCKET_PATH_BYTES = 103;
@@ -24,15 +25,8 @@ export function appBundle(): string {
 
 /** The default is also in the app's Instance.swift, for when System Settings reopens it. */
 export function appSocket(): string {
-  const { DESKTOP_SOCKET, DESKTOP_HOME } = process.env;
-  const usual = join(DESKTOP_HOME || homedir(), "Library", "Application Support", "desktop", "host.sock");
-  const socket = resolve(DESKTOP_SOCKET || usual);
-  if (Buffer.byteLength(socket) <= SOCKET_PATH_BYTES) return socket;
-  throw new DesktopError(
-    "HOST_UNAVAILABLE",
-    `The socket path ${socket} is longer than ${SOCKET_PATH_BYTES} bytes.`,
-    "Set DESKTOP_SOCKET to a shorter path.",
-  );
+  const usual = join(home(), "Library", "Application Support", "desktop", "host.sock");
+  return shortEnough(resolve(process.env.DESKTOP_SOCKET || usual), SOCKET_PATH_BYTES);
 }
 
 const pidFile = (): string => `${appSocket()}.pid`;
@@ -65,8 +59,7 @@ export function appPredatesUs(): boolean {
 /** Only an app that LaunchServices starts answers for its own permissions; a child would use the terminal's. */
 export async function launchApp(): Promise<void> {
   const bundle = appBundle();
-  const home = process.env.DESKTOP_HOME;
-  const options = ["--socket", appSocket(), ...(home ? ["--home", resolve(home)] : [])];
+  const options = ["--socket", appSocket(), ...(process.env.DESKTOP_HOME ? ["--home", home()] : [])];
   const since = Date.now();
   const open = Bun.spawn(["/usr/bin/open", "-n", "-g", "-a", bundle, "--args", ...options], {
     stdio: ["ignore", "ignore", "pipe"],

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { libc } from "../../system/libc.ts";
-import { type ProcessStatus, statusOf } from "../../system/processes.ts";
+import { askToEnd, type ProcessStatus, signalProcess, statusOf } from "../../system/processes.ts";
 
 const PR_SET_PDEATHSIG = 1;
 const PR_SET_CHILD_SUBREAPER = 36;
@@ -17,11 +17,13 @@ function childrenByParent(): Map<number, ProcessStatus[]> {
   );
 }
 
-export function liveDescendants(spared: number[] = []): number[] {
+export function liveDescendants(spared: ProcessStatus[] = []): ProcessStatus[] {
   const children = childrenByParent();
-  const found = (children.get(process.pid) ?? []).filter(({ pid }) => !spared.includes(pid));
+  const found = (children.get(process.pid) ?? []).filter(
+    ({ pid }) => !spared.some((each) => each.pid === pid),
+  );
   for (const { pid } of found) found.push(...(children.get(pid) ?? []));
-  return found.filter((status) => !status.zombie).map((status) => status.pid);
+  return found.filter((status) => !status.zombie);
 }
 
 /** Orphans become our children and not init's, so a program that daemonizes stays our descendant. */
@@ -47,26 +49,18 @@ export function onParentDeath(parent: number, react: () => void): void {
 }
 
 /** Leaves the children in `spared`, and theirs, alone. */
-export async function endDescendants(spared: number[] = []): Promise<void> {
+export async function endDescendants(spared: ProcessStatus[] = []): Promise<void> {
   const began = performance.now();
   const asked = new Set<number>();
-  for (let pids = liveDescendants(spared); pids.length > 0; pids = liveDescendants(spared)) {
+  for (let left = liveDescendants(spared); left.length > 0; left = liveDescendants(spared)) {
     const elapsed = performance.now() - began;
     if (elapsed > GIVE_UP_MS) break;
-    for (const pid of pids) {
-      if (elapsed > POLITE_MS) signal(pid, "SIGKILL");
-      else if (!asked.has(pid)) signal(pid, "SIGTERM", "SIGCONT");
-      asked.add(pid);
+    for (const child of left) {
+      if (elapsed > POLITE_MS) signalProcess(child, "SIGKILL");
+      else if (!asked.has(child.pid)) askToEnd(child);
+      asked.add(child.pid);
     }
     await Bun.sleep(10);
   }
   reapOrphans(new Set());
-}
-
-function signal(pid: number, ...names: NodeJS.Signals[]): void {
-  try {
-    for (const name of names) process.kill(pid, name);
-  } catch {
-    // It has ended, or has become another user.
-  }
 }

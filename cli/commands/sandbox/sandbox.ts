@@ -56,7 +56,7 @@ async function supervise(folder: string): Promise<number> {
   });
   onParentDeath(parent, () => keeper.kill("SIGTERM"));
   for (const signal of STOP_SIGNALS) process.on(signal, () => keeper.kill(signal));
-  const code = await exitCode(keeper);
+  const code = await keeper.exited;
   if (keeper.signalCode) await endDescendants(inherited);
   return code;
 }
@@ -94,7 +94,7 @@ async function keep(
     for (const step of preparation) {
       const child = Bun.spawn(step, { env, stdio: ["ignore", "ignore", "pipe"], detached: true });
       spawned.add(child.pid);
-      const [code, complaint] = await Promise.all([exitCode(child), child.stderr.text()]);
+      const [code, complaint] = await Promise.all([child.exited, child.stderr.text()]);
       if (code === 0) continue;
       await Bun.write(Bun.stderr, complaint);
       return code;
@@ -104,12 +104,7 @@ async function keep(
     running = Bun.spawn(command, { env, stdio: ["inherit", "inherit", "inherit"] });
     spawned.add(running.pid);
     libc().setsid();
-    return exitCode(running);
+    return running.exited;
   };
   return Promise.race([run(), stopped.promise]);
-}
-
-async function exitCode(child: Subprocess): Promise<number> {
-  const code = await child.exited;
-  return child.signalCode ? 128 + constants.signals[child.signalCode as NodeJS.Signals] : code;
 }

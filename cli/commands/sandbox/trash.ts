@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { unescape as decode } from "node:querystring";
-import { fileFault } from "../../system/file-fault.ts";
+import { fileFault } from "../../system/failures.ts";
 import { note } from "../../terminal/streams.ts";
 import { userDataFolder } from "./environment.ts";
 

@@ -13,7 +13,7 @@ import { resolve } from "node:path";
 import type { Input } from "../../framework/command.ts";
 import { LIMITS, TEXT_LIMIT } from "../../protocol/limits.ts";
 import type { Image } from "../../protocol/results.ts";
-import { fileFault } from "../../system/file-fault.ts";
+import { fileFault } from "../../system/failures.ts";
 import { usageError } from "../../terminal/exit.ts";
 import { isTerminal, STDIN, STDOUT, write } from "../../terminal/streams.ts";
 import type { TEXT_FILE_FLAGS } from "./flags.ts";

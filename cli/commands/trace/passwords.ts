@@ -1,6 +1,7 @@
 import { parseChord } from "../../protocol/chords.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { Element, Rect } from "../../protocol/results.ts";
+import { orElse } from "../../system/failures.ts";
 import { type Colour, fill, imageOf, rasterOf } from "../../system/raster.ts";
 import { quote } from "../../tree/spelling.ts";
 import { packPicture, type Report, type View } from "./report.ts";
@@ -34,13 +35,11 @@ function wasShown(report: Report, text: string): boolean {
   return timesIn(after) > (request?.op === "insert" ? timesIn(before) : 0);
 }
 
-function isShortcut(chord: string): boolean {
-  try {
-    const { key, modifiers } = parseChord(chord);
-    return modifiers.some((modifier) => modifier !== "shift") || ([...key].length > 1 && key !== "space");
-  } catch {
-    return false;
-  }
+function isShortcut(text: string): boolean {
+  const chord = orElse(undefined, () => parseChord(text));
+  if (!chord) return false;
+  const { key, modifiers } = chord;
+  return modifiers.some((modifier) => modifier !== "shift") || ([...key].length > 1 && key !== "space");
 }
 
 /** The fields of a step's request, with `HIDDEN` in place of whatever may be a password. */

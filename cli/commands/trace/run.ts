@@ -1,11 +1,10 @@
 import { accessSync, constants, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer, type Server } from "node:net";
-import { constants as os } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LineSplitter } from "../../protocol/wire.ts";
 import type { Environment } from "../../system/environment.ts";
-import { fileFault } from "../../system/file-fault.ts";
+import { fileFault } from "../../system/failures.ts";
 import { selfCommand } from "../../system/platform.ts";
 import { EXIT, usageError } from "../../terminal/exit.ts";
 import { notify } from "../../terminal/notice.ts";
@@ -91,12 +90,11 @@ function start(command: string[], env: Environment): Bun.Subprocess {
   }
 }
 
-async function run(command: string[], socket: string): Promise<number> {
+function run(command: string[], socket: string): Promise<number> {
   const child = start(command, { ...process.env, DESKTOP_TRACE: socket });
   // A terminal sends Ctrl-C to the command itself.
   const atTerminal = ([STDIN, STDOUT, STDERR] as const).some((stream) => isTerminal(stream));
   process.on("SIGINT", () => atTerminal || child.kill("SIGINT"));
   for (const signal of ["SIGHUP", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
-  const code = await child.exited;
-  return child.signalCode ? 128 + os.signals[child.signalCode as NodeJS.Signals] : code;
+  return child.exited;
 }

@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import type { App, InstalledApp, Process } from "../../protocol/model.ts";
+import { orElse } from "../../system/failures.ts";
 import type { Driver, Listing } from "../driver.ts";
 import { visible } from "./attributes.ts";
 import type { Call, NativeApp } from "./runtime.ts";
@@ -68,12 +69,7 @@ const FOLDER_DEPTH = 2;
 const CALLERS_OWN = /^(__CF|XPC_|DYLD_)/;
 
 function bundlesIn(folder: string, depth = FOLDER_DEPTH): string[] {
-  let names: string[];
-  try {
-    names = readdirSync(folder).filter((name) => !name.startsWith("."));
-  } catch {
-    return [];
-  }
+  const names = orElse([], () => readdirSync(folder)).filter((name) => !name.startsWith("."));
   return names.flatMap((name) => {
     const path = join(folder, name);
     return name.endsWith(".app") ? [path] : depth > 1 ? bundlesIn(path, depth - 1) : [];

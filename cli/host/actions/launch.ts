@@ -5,7 +5,7 @@ import { DesktopError } from "../../protocol/errors.ts";
 import type { InstalledApp } from "../../protocol/model.ts";
 import type { Request } from "../../protocol/requests.ts";
 import { appEnvironment } from "../../system/environment.ts";
-import { fileFault } from "../../system/file-fault.ts";
+import { fileFault } from "../../system/failures.ts";
 import { quote } from "../../tree/spelling.ts";
 import type { Context } from "../context.ts";
 import { type Access, type Allowed, targetOf } from "../core/access.ts";

@@ -4,6 +4,7 @@ import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { App, Ref, Window } from "../../protocol/model.ts";
 import type { ActionReport } from "../../protocol/results.ts";
+import { orElse } from "../../system/failures.ts";
 import { tryLock } from "../../system/file-lock.ts";
 import { quote } from "../../tree/spelling.ts";
 import type { Access } from "./access.ts";
@@ -138,11 +139,7 @@ export class ClipboardLoan {
   }
 
   private outstanding(): Loan | undefined {
-    try {
-      return JSON.parse(readFileSync(this.file, "utf8"));
-    } catch {
-      return undefined;
-    }
+    return orElse(undefined, () => JSON.parse(readFileSync(this.file, "utf8")));
   }
 
   /** An empty clipboard is no newer content: on X11 it empties when the host that held it dies. */

@@ -1,6 +1,7 @@
 import { imageSize } from "image-size";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { ClipboardResult } from "../../protocol/results.ts";
+import { orElse } from "../../system/failures.ts";
 import { flattenOnWhite, imageOf, rasterOf } from "../../system/raster.ts";
 
 type Source = NonNullable<ClipboardResult["source"]>;
@@ -52,10 +53,7 @@ export async function previewImage(bytes: Uint8Array): Promise<Pick<ClipboardRes
 }
 
 function readHeader(bytes: Uint8Array): Source {
-  let header: ReturnType<typeof imageSize> | undefined;
-  try {
-    header = imageSize(bytes);
-  } catch {}
+  const header = orElse(undefined, () => imageSize(bytes));
   const kind = KINDS.get(header?.type ?? "");
   if (!header || !kind)
     throw new DesktopError(

@@ -6,7 +6,7 @@ import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { ActionOp } from "../../protocol/requests.ts";
 import type { Delivery, Outcome } from "../../protocol/results.ts";
-import { fileFault } from "../../system/file-fault.ts";
+import { fileFault } from "../../system/failures.ts";
 
 const DAY_MS = 86_400_000;
 /** With less, SQLite fits some writes into space that it has already, and fails on others. */

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { applicationFolders, listIn, localeSuffixes, orElse, readKeyFile } from "./files.ts";
+import { orElse } from "../failures.ts";
+import { applicationFolders, listIn, localeSuffixes, readKeyFile } from "./files.ts";
 import { type Program, programOf, splitExec } from "./program.ts";
 
 /** The desktop entry of a graphical app whose program is installed. */

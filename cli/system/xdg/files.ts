@@ -2,6 +2,7 @@ import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { LIMITS } from "../../protocol/limits.ts";
+import { orElse } from "../failures.ts";
 
 export type KeyGroup = Map<string, string>;
 
@@ -86,13 +87,4 @@ export function applicationFolders(): string[] {
 
 function searchPath(own: string, system: string): string[] {
   return [...new Set([own, ...system.split(":")])].filter((folder) => isAbsolute(folder));
-}
-
-/** For files that may be missing or unreadable, as those of a process that has just ended. */
-export function orElse<T>(fallback: T, read: () => T): T {
-  try {
-    return read();
-  } catch {
-    return fallback;
-  }
 }

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import type { InstalledApp } from "../../protocol/model.ts";
+import { orElse } from "../failures.ts";
 import { type Entry, entries, readEntry } from "./entries.ts";
-import { headOf, linesOf, orElse } from "./files.ts";
+import { headOf, linesOf } from "./files.ts";
 import { typeByName } from "./mime-types.ts";
 import { hasFieldCode, type Program, resolved } from "./program.ts";
 

@@ -1,6 +1,6 @@
-import { readFileSync, readlinkSync } from "node:fs";
 import type { App } from "../../protocol/model.ts";
-import { orElse, readKeyFile } from "./files.ts";
+import { procFile, procLink, statusOf } from "../processes.ts";
+import { readKeyFile } from "./files.ts";
 import { identityOf } from "./installed.ts";
 import { programOf } from "./program.ts";
 
@@ -8,21 +8,10 @@ const REMEMBERED_PROCESSES = 512;
 
 const known = new Map<number, { signature: string; app: App }>();
 
-/** The fields of /proc/PID/stat from the third on. The name before them may hold spaces and parentheses. */
-function statFields(pid: number): string[] {
-  const stat = contents(pid, "stat");
-  return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-}
-
 /** In clock ticks since boot. Undefined once the process has ended, even if nobody has reaped it. */
 export function startTimeOf(pid: number): string | undefined {
-  const fields = statFields(pid);
-  if (fields[0] === "Z" || fields[0] === "X") return undefined;
-  return fields[19] === "0" ? "1" : fields[19];
-}
-
-export function parentOf(pid: number): number {
-  return Number(statFields(pid)[1]);
+  const status = statusOf(pid);
+  return status?.zombie ? undefined : status?.started;
 }
 
 /** The apps among these processes. One with no desktop entry that another of them started is its helper. */
@@ -30,7 +19,7 @@ export function identifyProcesses(pids: Set<number>): App[] {
   return [...pids].flatMap((pid) => {
     const app = identifyProcess(pid);
     if (!app || app.bundleId !== app.executable || app.name !== app.executable) return app ?? [];
-    const parentPid = parentOf(pid);
+    const parentPid = statusOf(pid)?.parent ?? 0;
     return pids.has(parentPid) ? { ...app, parentPid } : app;
   });
 }
@@ -38,20 +27,20 @@ export function identifyProcesses(pids: Set<number>): App[] {
 function identifyProcess(pid: number): App | undefined {
   const started = startTimeOf(pid);
   if (!started) return undefined;
-  const commandLine = contents(pid, "cmdline");
+  const commandLine = procFile(pid, "cmdline");
   const [called, ...args] = commandLine.split("\0");
   // A process that guards secrets hides its executable, but not its command line.
-  const executable = link(pid, "exe") || called || contents(pid, "comm").trim();
+  const executable = procLink(pid, "exe") || called || procFile(pid, "comm").trim();
   if (!executable) return undefined;
   // A wrapper becomes its app by exec, with the same pid and start time.
   const signature = `${started}\0${executable}\0${commandLine}`;
   const remembered = known.get(pid);
   if (remembered?.signature === signature) return { ...remembered.app };
-  const program = programOf(executable, args, link(pid, "cwd") || "/");
+  const program = programOf(executable, args, procLink(pid, "cwd") || "/");
   const app = {
     pid,
     started,
-    ...identityOf(program, flatpakOf(pid) ?? snapOf(program.path, contents(pid, "cgroup"))),
+    ...identityOf(program, flatpakOf(pid) ?? snapOf(program.path, procFile(pid, "cgroup"))),
   };
   if (known.size >= REMEMBERED_PROCESSES) known.clear();
   known.set(pid, { signature, app });
@@ -71,13 +60,4 @@ export function snapOf(path: string, controlGroups: string): string | undefined 
   const [, owner, app] =
     /\/snap\.([^.]+)\.([^.]+?)[.-][0-9a-f]{8}-[0-9a-f-]{27}\.scope/.exec(controlGroups) ?? [];
   return snap && owner === snap && app !== snap ? `${snap}.${app}` : snap;
-}
-
-/** A file of /proc/PID, or "" where it cannot be read. */
-export function contents(pid: number, file: string): string {
-  return orElse("", () => readFileSync(`/proc/${pid}/${file}`, "utf8"));
-}
-
-export function link(pid: number, name: string): string {
-  return orElse("", () => readlinkSync(`/proc/${pid}/${name}`).replace(/ \(deleted\)$/, ""));
 }

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { orElse } from "./files.ts";
+import { orElse } from "../failures.ts";
 
 /** What a command line really runs: for an interpreter, its script. */
 export interface Program {

@@ -1,13 +1,14 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { orElse } from "./files.ts";
-import { contents, flatpakOf, link, parentOf, startTimeOf } from "./process.ts";
+import { orElse } from "../failures.ts";
+import { procFile, procLink, statusOf } from "../processes.ts";
+import { flatpakOf, startTimeOf } from "./process.ts";
 
 /** The libraries that put an app on the accessibility bus. */
 const BRIDGE = /\/lib(atspi|gtk-4|Qt\dGui)\.so/;
 
 export function isBusProxy(pid: number): boolean {
-  return basename(link(pid, "exe")).startsWith("xdg-dbus-proxy");
+  return basename(procLink(pid, "exe")).startsWith("xdg-dbus-proxy");
 }
 
 /**
@@ -19,10 +20,11 @@ export function processBehindProxy(proxy: number, taken: number[]): number | und
   const [oldest, ...others] = readdirSync("/proc")
     .map(Number)
     .filter((pid) => pid > 0 && !taken.includes(pid))
-    .filter((pid) => sockets.includes(busFileOf(pid) ?? "") && BRIDGE.test(contents(pid, "maps")))
+    .filter((pid) => sockets.includes(busFileOf(pid) ?? "") && BRIDGE.test(procFile(pid, "maps")))
     .sort((a, b) => Number(startTimeOf(a)) - Number(startTimeOf(b)) || a - b);
   if (!oldest) return undefined;
-  const descends = (pid: number): boolean => pid > 1 && (pid === oldest || descends(parentOf(pid)));
+  const descends = (pid: number): boolean =>
+    pid > 1 && (pid === oldest || descends(statusOf(pid)?.parent ?? 0));
   const flatpak = flatpakOf(oldest);
   return others.every((pid) => descends(pid) || (flatpak && flatpakOf(pid) === flatpak)) ? oldest : undefined;
 }
@@ -34,13 +36,13 @@ function fileIdentity(pid: number, path: string): string | undefined {
 }
 
 function busFileOf(pid: number): string | undefined {
-  const path = /(?:^|\0)AT_SPI_BUS_ADDRESS=unix:path=([^,;\0]+)/.exec(contents(pid, "environ"))?.[1];
+  const path = /(?:^|\0)AT_SPI_BUS_ADDRESS=unix:path=([^,;\0]+)/.exec(procFile(pid, "environ"))?.[1];
   return path && fileIdentity(pid, path);
 }
 
 function socketFilesOf(pid: number): string[] {
-  const open = orElse([], () => readdirSync(`/proc/${pid}/fd`)).map((fd) => link(pid, `fd/${fd}`));
-  return [...contents(pid, "net/unix").matchAll(/ (\d+) (\/.*)$/gm)]
+  const open = orElse([], () => readdirSync(`/proc/${pid}/fd`)).map((fd) => procLink(pid, `fd/${fd}`));
+  return [...procFile(pid, "net/unix").matchAll(/ (\d+) (\/.*)$/gm)]
     .filter(([, inode]) => open.includes(`socket:[${inode}]`))
     .flatMap(([, , path = ""]) => fileIdentity(pid, path) ?? []);
 }

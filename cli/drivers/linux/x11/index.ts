@@ -1,6 +1,6 @@
 import type { Process } from "../../../protocol/model.ts";
+import { isRunning } from "../../../system/processes.ts";
 import { socketOfDisplay } from "../../../system/socket-address.ts";
-import { startTimeOf } from "../../../system/xdg/process.ts";
 import { type Driver, type InWindow, NotSent } from "../../driver.ts";
 import { capture } from "./capture.ts";
 import { Clipboard } from "./clipboard/index.ts";
@@ -40,7 +40,7 @@ export async function openX11(): Promise<X11> {
 
   async function ownWindows(app: Process, purpose: string): Promise<XWindow[]> {
     const windows = await new WindowStackCache(x).windowsOf(app.pid);
-    if (startTimeOf(app.pid) !== app.started) {
+    if (!isRunning(app)) {
       throw new NotSent("APP_NOT_FOUND", "The app is no longer running.", "See what runs with: desktop apps");
     }
     if (wayland && windows.length === 0) throw needsX11(`${purpose} a native Wayland app`);

@@ -1,5 +1,6 @@
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { ClipboardFormat } from "../../../../protocol/vocabulary.ts";
+import { orElse } from "../../../../system/failures.ts";
 import type { ClipboardContent } from "../../../driver.ts";
 import type { Reader } from "./reader.ts";
 
@@ -81,10 +82,4 @@ export async function contentIn(
   }
 }
 
-function localPath(url: string): string[] {
-  try {
-    return [fileURLToPath(url)];
-  } catch {
-    return [];
-  }
-}
+const localPath = (url: string): string[] => orElse([], () => [fileURLToPath(url)]);

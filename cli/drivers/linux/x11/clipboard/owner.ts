@@ -1,5 +1,5 @@
 import type { Process } from "../../../../protocol/model.ts";
-import { startTimeOf } from "../../../../system/xdg/process.ts";
+import { isRunning } from "../../../../system/processes.ts";
 import { serverTime } from "../server/barriers.ts";
 import type { Connection } from "../server/connection.ts";
 import { readOwners } from "../server/stack.ts";
@@ -26,7 +26,7 @@ export interface Offer {
   since: number;
 }
 
-const hasEnded = (app?: Process): boolean => app !== undefined && startTimeOf(app.pid) !== app.started;
+const hasEnded = (app?: Process): boolean => app !== undefined && !isRunning(app);
 
 /** X11 stores no clipboard: its owner hands the content to each app that pastes, for as long as it lives. */
 export class ClipboardOwner {
