@@ -816,9 +816,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 
 // cli/tree/spelling.ts
-var UNSAFE = /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+var LEFT_BY_JSON = /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+var SHORT_ESCAPES = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+var escapeCharacter = (character) => SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 function quote(text) {
-  return JSON.stringify(text).replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return JSON.stringify(text).replace(LEFT_BY_JSON, escapeCharacter);
 }
 function statesOf(element) {
   const states = {
@@ -964,7 +966,12 @@ class Parser {
   }
 }
 
+// cli/client/session.ts
+init_errors();
+init_limits();
+
 // cli/protocol/outcomes.ts
+init_errors();
 function refused(action, error) {
   return {
     outcome: "refused",
@@ -993,6 +1000,200 @@ function unknown(action, error) {
       retry_safety: "unsafe"
     }
   };
+}
+
+// cli/protocol/wire.ts
+var EPOCH = 1;
+var NEWLINE = 10;
+
+class LineSplitter {
+  onLine;
+  maxBytes;
+  maxValues;
+  decoder = new TextDecoder;
+  partial = "";
+  partialBytes = 0;
+  constructor(onLine, maxBytes = Infinity, maxValues = Infinity) {
+    this.onLine = onLine;
+    this.maxBytes = maxBytes;
+    this.maxValues = maxValues;
+  }
+  get unfinishedBytes() {
+    return this.partialBytes;
+  }
+  push(chunk) {
+    for (let start = 0;start < chunk.length; ) {
+      const newline = chunk.indexOf(NEWLINE, start);
+      const end = newline < 0 ? chunk.length : newline;
+      this.partialBytes += end - start;
+      if (this.partialBytes > this.maxBytes)
+        return false;
+      this.partial += this.decoder.decode(chunk.subarray(start, end), { stream: newline < 0 });
+      start = end + 1;
+      if (newline < 0)
+        break;
+      const line = this.partial;
+      this.partial = "";
+      this.partialBytes = 0;
+      if (line.length > this.maxValues && valuesIn(line) > this.maxValues)
+        return false;
+      if (line.trim())
+        this.onLine(line);
+    }
+    return true;
+  }
+}
+function valuesIn(line) {
+  let count = 0;
+  let inString = false;
+  for (let index = 0;index < line.length; index++) {
+    const character = line[index];
+    if (character === "\\")
+      index++;
+    else if (character === '"')
+      inString = !inString;
+    else if (!inString && (character === "," || character === "[" || character === "{"))
+      count++;
+  }
+  return count;
+}
+
+// cli/client/session.ts
+var GREETING_MS = 5000;
+var GRACE_MS = 5000;
+var OCR_START_MS = process.platform === "darwin" ? LIMITS.ocrStartMs : 0;
+
+class Session {
+  link;
+  greeting;
+  greet;
+  lines = new LineSplitter((line) => this.take(line));
+  waiting = new Map;
+  ending;
+  lastId = 0;
+  hasLostReply = false;
+  constructor(link, greetingMs = GREETING_MS) {
+    this.link = link;
+    const silent = new DesktopError("HOST_UNAVAILABLE", "The host does not answer.", "Run: desktop host stop");
+    const timer = setTimeout(() => this.lost(silent), greetingMs);
+    this.greeting = new Promise((resolve, reject) => {
+      this.greet = { resolve, reject };
+    });
+    const settled = () => clearTimeout(timer);
+    this.greeting.then(settled, settled);
+  }
+  get isOpen() {
+    return !this.ending;
+  }
+  receive(chunk) {
+    this.lines.push(chunk);
+  }
+  lost(cause = new DesktopError("HOST_UNAVAILABLE", "The connection to the host ended.")) {
+    if (this.ending)
+      return;
+    this.ending = cause;
+    this.greet.reject(cause);
+    for (const answer of this.waiting.values())
+      answer(cause);
+    this.link.close();
+  }
+  close() {
+    this.lost();
+  }
+  async request(request, signal) {
+    const { op } = request;
+    const id = ++this.lastId;
+    const line = `${JSON.stringify({ id, request })}
+`;
+    try {
+      await this.greeting;
+      if (this.ending)
+        throw this.ending;
+      if (signal?.aborted)
+        throw errorFrom(CANCELLED_UNSENT);
+      if (Buffer.byteLength(line) > LIMITS.requestBytes) {
+        throw new DesktopError("LIMIT_EXCEEDED", `A request can have at most ${LIMITS.requestBytes} bytes.`);
+      }
+    } catch (error) {
+      return failure(op, errorBody(error), refused);
+    }
+    const waitMs = "timeout_ms" in request && typeof request.timeout_ms === "number" ? request.timeout_ms : 0;
+    const answer = await this.exchange(id, line, waitMs + LIMITS.deadlineMs + OCR_START_MS + GRACE_MS, signal);
+    if (!(answer instanceof DesktopError))
+      return answer;
+    this.hasLostReply = true;
+    return failure(op, errorBody(answer), unknown);
+  }
+  exchange(id, line, withinMs, signal) {
+    return new Promise((resolve) => {
+      const giveUp = () => answer(new DesktopError("HOST_UNAVAILABLE", "The host did not answer in time."));
+      let timer = setTimeout(giveUp, withinMs);
+      const cancel = () => {
+        clearTimeout(timer);
+        timer = setTimeout(giveUp, GRACE_MS);
+        this.link.write(`${JSON.stringify({ id, cancel: true })}
+`);
+      };
+      const answer = (value) => {
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", cancel);
+        this.waiting.delete(id);
+        resolve(value);
+      };
+      this.waiting.set(id, answer);
+      signal?.addEventListener("abort", cancel, { once: true });
+      this.link.write(line);
+    });
+  }
+  take(line) {
+    let frame;
+    try {
+      frame = JSON.parse(line);
+      if ("hello" in frame)
+        this.checkEpoch(frame.hello);
+      else if (frame.id === null)
+        this.lost(rejection(frame));
+      else
+        this.waiting.get(frame.id)?.(frame.reply);
+    } catch {
+      this.lost(new DesktopError("DESKTOP_PROTOCOL_MISMATCH", "What answered is not a desktop host."));
+    }
+  }
+  checkEpoch(hello) {
+    if (hello.epoch === EPOCH) {
+      this.greet.resolve(hello);
+      return;
+    }
+    const message = `The host speaks protocol ${hello.epoch}, and this client ${EPOCH}.`;
+    this.lost(new DesktopError("DESKTOP_PROTOCOL_MISMATCH", message, "Run: desktop host stop"));
+  }
+}
+function rejection({ error: { code, message } }) {
+  if (code === "busy")
+    return new DesktopError("HOST_BUSY", message, "Run fewer commands at once.");
+  if (code === "peer_denied")
+    return new DesktopError("PEER_DENIED", message, "Run: desktop doctor");
+  return new DesktopError("INVALID_REQUEST", message);
+}
+async function failure(op, error, outcome) {
+  await Promise.resolve().then(() => init_requests());
+  return isActionOp(op) ? outcome(op, error) : { error };
+}
+var CANCELLED_UNSENT = {
+  code: "CANCELLED",
+  message: "Cancelled before anything was sent."
+};
+function abortedBefore(event, signal) {
+  return new Promise((resolve) => {
+    const settle = () => {
+      signal?.removeEventListener("abort", settle);
+      resolve(signal?.aborted ?? false);
+    };
+    if (signal?.aborted)
+      return settle();
+    signal?.addEventListener("abort", settle);
+    event.then(settle, settle);
+  });
 }
 
 // cli/library/desktop.ts
@@ -1275,192 +1476,13 @@ async function inventory(runtime, receipt, signal) {
   };
 }
 
+// cli/library/transports.ts
+import { existsSync as existsSync2, realpathSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { delimiter, dirname, isAbsolute, join as join2, resolve } from "node:path";
+
 // cli/library/relay.ts
 import { spawn } from "node:child_process";
-
-// cli/client/session.ts
-init_errors();
-init_limits();
-
-// cli/protocol/wire.ts
-var EPOCH = 1;
-var NEWLINE = 10;
-
-class LineSplitter {
-  onLine;
-  maxBytes;
-  maxValues;
-  decoder = new TextDecoder;
-  partial = "";
-  partialBytes = 0;
-  constructor(onLine, maxBytes = Infinity, maxValues = Infinity) {
-    this.onLine = onLine;
-    this.maxBytes = maxBytes;
-    this.maxValues = maxValues;
-  }
-  get unfinishedBytes() {
-    return this.partialBytes;
-  }
-  push(chunk) {
-    for (let start = 0;start < chunk.length; ) {
-      const newline = chunk.indexOf(NEWLINE, start);
-      const end = newline < 0 ? chunk.length : newline;
-      this.partialBytes += end - start;
-      if (this.partialBytes > this.maxBytes)
-        return false;
-      this.partial += this.decoder.decode(chunk.subarray(start, end), { stream: newline < 0 });
-      start = end + 1;
-      if (newline < 0)
-        break;
-      const line = this.partial;
-      this.partial = "";
-      this.partialBytes = 0;
-      if (line.length > this.maxValues && valuesIn(line) > this.maxValues)
-        return false;
-      if (line.trim())
-        this.onLine(line);
-    }
-    return true;
-  }
-}
-function valuesIn(line) {
-  let count = 0;
-  let inString = false;
-  for (let index = 0;index < line.length; index++) {
-    const character = line[index];
-    if (character === "\\")
-      index++;
-    else if (character === '"')
-      inString = !inString;
-    else if (!inString && (character === "," || character === "[" || character === "{"))
-      count++;
-  }
-  return count;
-}
-
-// cli/client/session.ts
-var GREETING_MS = 5000;
-var GRACE_MS = 5000;
-var OCR_START_MS = process.platform === "darwin" ? LIMITS.ocrStartMs : 0;
-
-class Session {
-  link;
-  greeting;
-  greet;
-  lines = new LineSplitter((line) => this.take(line));
-  waiting = new Map;
-  ending;
-  lastId = 0;
-  hasLostReply = false;
-  constructor(link, greetingMs = GREETING_MS) {
-    this.link = link;
-    const silent = new DesktopError("HOST_UNAVAILABLE", "The host does not answer.", "Run: desktop host stop");
-    const timer = setTimeout(() => this.lost(silent), greetingMs);
-    this.greeting = new Promise((resolve, reject) => {
-      this.greet = { resolve, reject };
-    });
-    const settled = () => clearTimeout(timer);
-    this.greeting.then(settled, settled);
-  }
-  get isOpen() {
-    return !this.ending;
-  }
-  receive(chunk) {
-    this.lines.push(chunk);
-  }
-  lost(cause = new DesktopError("HOST_UNAVAILABLE", "The connection to the host ended.")) {
-    if (this.ending)
-      return;
-    this.ending = cause;
-    this.greet.reject(cause);
-    for (const answer of this.waiting.values())
-      answer(cause);
-    this.link.close();
-  }
-  close() {
-    this.lost();
-  }
-  async request(request, signal) {
-    const { op } = request;
-    const id = ++this.lastId;
-    const line = `${JSON.stringify({ id, request })}
-`;
-    try {
-      await this.greeting;
-      if (this.ending)
-        throw this.ending;
-      if (signal?.aborted)
-        throw new DesktopError("CANCELLED", "Cancelled before anything was sent.");
-      if (Buffer.byteLength(line) > LIMITS.requestBytes) {
-        throw new DesktopError("LIMIT_EXCEEDED", `A request can have at most ${LIMITS.requestBytes} bytes.`);
-      }
-    } catch (error) {
-      return failure(op, errorBody(error), refused);
-    }
-    const waitMs = "timeout_ms" in request && typeof request.timeout_ms === "number" ? request.timeout_ms : 0;
-    const answer = await this.exchange(id, line, waitMs + LIMITS.deadlineMs + OCR_START_MS + GRACE_MS, signal);
-    if (!(answer instanceof DesktopError))
-      return answer;
-    this.hasLostReply = true;
-    return failure(op, errorBody(answer), unknown);
-  }
-  exchange(id, line, withinMs, signal) {
-    return new Promise((resolve) => {
-      const giveUp = () => answer(new DesktopError("HOST_UNAVAILABLE", "The host did not answer in time."));
-      let timer = setTimeout(giveUp, withinMs);
-      const cancel = () => {
-        clearTimeout(timer);
-        timer = setTimeout(giveUp, GRACE_MS);
-        this.link.write(`${JSON.stringify({ id, cancel: true })}
-`);
-      };
-      const answer = (value) => {
-        clearTimeout(timer);
-        signal?.removeEventListener("abort", cancel);
-        this.waiting.delete(id);
-        resolve(value);
-      };
-      this.waiting.set(id, answer);
-      signal?.addEventListener("abort", cancel, { once: true });
-      this.link.write(line);
-    });
-  }
-  take(line) {
-    let frame;
-    try {
-      frame = JSON.parse(line);
-      if ("hello" in frame)
-        this.checkEpoch(frame.hello);
-      else if (frame.id === null)
-        this.lost(rejection(frame));
-      else
-        this.waiting.get(frame.id)?.(frame.reply);
-    } catch {
-      this.lost(new DesktopError("DESKTOP_PROTOCOL_MISMATCH", "What answered is not a desktop host."));
-    }
-  }
-  checkEpoch(hello) {
-    if (hello.epoch === EPOCH) {
-      this.greet.resolve(hello);
-      return;
-    }
-    const message = `The host speaks protocol ${hello.epoch}, and this client ${EPOCH}.`;
-    this.lost(new DesktopError("DESKTOP_PROTOCOL_MISMATCH", message, "Run: desktop host stop"));
-  }
-}
-function rejection({ error: { code, message } }) {
-  if (code === "busy")
-    return new DesktopError("HOST_BUSY", message, "Run fewer commands at once.");
-  if (code === "peer_denied")
-    return new DesktopError("PEER_DENIED", message, "Run: desktop doctor");
-  return new DesktopError("INVALID_REQUEST", message);
-}
-async function failure(op, error, outcome) {
-  await Promise.resolve().then(() => init_requests());
-  return isActionOp(op) ? outcome(op, error) : { error };
-}
-
-// cli/library/relay.ts
 init_errors();
 init_limits();
 
@@ -1500,28 +1522,12 @@ function relayTransport(command, environment) {
     }
   };
 }
-var CANCELLED_UNSENT = {
-  code: "CANCELLED",
-  message: "Cancelled before anything was sent."
-};
 async function isServed(session, signal) {
   const reply = session.request({ op: "status" });
   if (await abortedBefore(reply, signal))
     return true;
   const status = await reply;
   return session.isOpen && !(("error" in status) && status.error.code === "HOST_UNAVAILABLE");
-}
-function abortedBefore(event, signal) {
-  return new Promise((resolve) => {
-    const settle = () => {
-      signal?.removeEventListener("abort", settle);
-      resolve(signal?.aborted ?? false);
-    };
-    if (signal?.aborted)
-      return settle();
-    signal?.addEventListener("abort", settle);
-    event.then(settle, settle);
-  });
 }
 function startRelay({ file, args, env, hint }) {
   const child = spawn(file, args, { env, detached: true });
@@ -1550,11 +1556,6 @@ function causeIn(stderr, hint) {
     return new DesktopError("HOST_UNAVAILABLE", `The connection to the host ended. ${stderr}`.trim(), hint);
   }
 }
-
-// cli/library/transports.ts
-import { existsSync as existsSync2, realpathSync, statSync } from "node:fs";
-import { createRequire } from "node:module";
-import { delimiter, dirname, isAbsolute, join as join2, resolve } from "node:path";
 
 // cli/library/verbs.ts
 import { execFile } from "node:child_process";
@@ -1614,7 +1615,7 @@ async function runVerb(embedder, verb, request, signal) {
   let spawned = false;
   const run = async (args, stdin = "") => {
     if (signal?.aborted)
-      throw new DesktopError(CANCELLED_UNSENT.code, CANCELLED_UNSENT.message);
+      throw errorFrom(CANCELLED_UNSENT);
     const child = startClient(embedder, [verb, ...args], stdin, signal);
     spawned = child.spawned;
     return envelopeIn(await child.stdout, embedder);

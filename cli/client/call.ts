@@ -1,10 +1,10 @@
-import { DesktopError, errorBody } from "../protocol/errors.ts";
+import { errorBody, errorFrom } from "../protocol/errors.ts";
 import { refused } from "../protocol/outcomes.ts";
 import type { Op, Request } from "../protocol/requests.ts";
 import type { Reply } from "../protocol/results.ts";
 import { withEnvironment } from "../system/environment.ts";
 import { connect } from "./connect.ts";
-import { failure, type Session } from "./session.ts";
+import { abortedBefore, CANCELLED_UNSENT, failure, type Session } from "./session.ts";
 
 interface CallOptions {
   signal?: AbortSignal;
@@ -55,13 +55,8 @@ function isTurnedDown(reply: object): boolean {
   return error?.code === "HOST_UNAVAILABLE" && (outcome ?? "refused") === "refused";
 }
 
-function unlessAborted(connecting: Promise<Session>, signal?: AbortSignal): Promise<Session> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => {
-      reject(new DesktopError("CANCELLED", "Cancelled before anything was sent."));
-      connecting.then((session) => session.close(), reject);
-    };
-    signal?.addEventListener("abort", abort, { once: true });
-    connecting.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-  });
+async function unlessAborted(connecting: Promise<Session>, signal?: AbortSignal): Promise<Session> {
+  if (!(await abortedBefore(connecting, signal))) return connecting;
+  connecting.then((session) => session.close()).catch(() => {});
+  throw errorFrom(CANCELLED_UNSENT);
 }

@@ -1,4 +1,4 @@
-import { DesktopError, type ErrorBody, errorBody } from "../protocol/errors.ts";
+import { DesktopError, type ErrorBody, errorBody, errorFrom } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { refused, unknown } from "../protocol/outcomes.ts";
 import type { ActionOp, Op, Request } from "../protocol/requests.ts";
@@ -88,7 +88,7 @@ export class Session {
     try {
       await this.greeting;
       if (this.ending) throw this.ending;
-      if (signal?.aborted) throw new DesktopError("CANCELLED", "Cancelled before anything was sent.");
+      if (signal?.aborted) throw errorFrom(CANCELLED_UNSENT);
       if (Buffer.byteLength(line) > LIMITS.requestBytes) {
         throw new DesktopError("LIMIT_EXCEEDED", `A request can have at most ${LIMITS.requestBytes} bytes.`);
       }
@@ -171,4 +171,22 @@ export async function failure<O extends Op>(
   // Loaded late: the table of operations is no part of a command's start-up.
   const { isActionOp } = await import("../protocol/requests.ts");
   return (isActionOp(op) ? outcome(op as ActionOp, error) : { error }) as Reply<O>;
+}
+
+export const CANCELLED_UNSENT = {
+  code: "CANCELLED",
+  message: "Cancelled before anything was sent.",
+} as const;
+
+/** Waits for `event` to settle or `signal` to abort, and gives whether it has aborted. */
+export function abortedBefore(event: Promise<unknown>, signal?: AbortSignal): Promise<boolean> {
+  return new Promise((resolve) => {
+    const settle = (): void => {
+      signal?.removeEventListener("abort", settle);
+      resolve(signal?.aborted ?? false);
+    };
+    if (signal?.aborted) return settle();
+    signal?.addEventListener("abort", settle);
+    event.then(settle, settle);
+  });
 }

@@ -7,9 +7,9 @@ import { isRecord } from "../protocol/schema.ts";
 import { parseJson } from "../system/failures.ts";
 import { usageError } from "../terminal/exit.ts";
 import { defineAction } from "./shared/action.ts";
-import { isStdin, readAtMost, sourceName } from "./shared/files.ts";
+import { readAtMost, sourceName } from "./shared/files.ts";
 import { LABEL_FLAGS, WHERE_FLAGS } from "./shared/flags.ts";
-import { snapshotIsOnStdin, whereOf } from "./shared/where.ts";
+import { assertStdinIsFree, whereOf } from "./shared/where.ts";
 
 export const fill = defineAction({
   meta: { description: "Fill in a whole form from a JSON object, and submit it" },
@@ -29,12 +29,7 @@ export const fill = defineAction({
   },
   async request(args) {
     const { from, submit, secure, within } = args;
-    if (isStdin(from) && snapshotIsOnStdin(args)) {
-      throw usageError(
-        "The snapshot and the record cannot both come from stdin.",
-        "Give --app APP or --snap FILE.",
-      );
-    }
+    assertStdinIsFree(args, from, "record");
     return { op: "fill", fields: fieldsIn(from), ...(await whereOf(args)), submit, secure, within };
   },
   done: (it, { submit }) => (submit ? `Filled in the form and pressed ${it}` : "Filled in the form"),

@@ -1,22 +1,16 @@
 import { type Input, option, positional, toggle } from "../framework/command.ts";
 import { oneOf, text } from "../framework/values.ts";
-import { usageError } from "../terminal/exit.ts";
 import { defineAction } from "./shared/action.ts";
-import { isStdin, textOf } from "./shared/files.ts";
+import { textOf } from "./shared/files.ts";
 import { TARGET_ARGUMENT, TARGET_FLAGS, TEXT_FILE_FLAGS, WHERE_FLAGS } from "./shared/flags.ts";
-import { snapshotIsOnStdin, targetOf, whereOf } from "./shared/where.ts";
+import { assertStdinIsFree, targetOf, whereOf } from "./shared/where.ts";
 
 const FIELDS = ["textField", "comboBox", "spinButton"] as const;
 const content = (description: string) => positional(text("TEXT"), description, { replacedBy: ["text-file"] });
 const textFlags = { ...TEXT_FILE_FLAGS, secure: toggle("Needed for a password field") };
 
 function textToSend(input: Input<typeof textFlags & typeof WHERE_FLAGS> & { content?: string }): string {
-  if (isStdin(input["text-file"]) && snapshotIsOnStdin(input)) {
-    throw usageError(
-      "The snapshot and the text cannot both come from stdin.",
-      "Give --app APP or --snap FILE.",
-    );
-  }
+  assertStdinIsFree(input, input["text-file"], "text");
   return textOf(input.content, input);
 }
 

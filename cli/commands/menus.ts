@@ -1,10 +1,9 @@
 import { defineCommand, positional } from "../framework/command.ts";
 import { nonblank } from "../framework/values.ts";
-import type { MenuRow } from "../protocol/results.ts";
 import { notify } from "../terminal/notice.ts";
-import { coloursFor, print, printJson, STDOUT } from "../terminal/streams.ts";
-import { escapeControls } from "../terminal/text.ts";
-import { quote } from "../tree/spelling.ts";
+import { paint } from "../terminal/results.ts";
+import { print, printJson } from "../terminal/streams.ts";
+import { menuLines } from "../tree/outline.ts";
 import { defineAction } from "./shared/action.ts";
 import { ask } from "./shared/ask.ts";
 import { APP_ARGUMENT, TIMEOUT_FLAG } from "./shared/flags.ts";
@@ -24,26 +23,11 @@ export const menus = defineCommand({
   async run({ args: { app, titles, json } }) {
     const result = await ask({ op: "menus", app, path: titles.length > 0 ? titles : undefined });
     if (json) return printJson(result);
-    print(menuLines(result.menus));
+    print(menuLines(result.menus, paint()));
     if (result.menus.length === 0) await notify("info", `${result.application_name} shows no menus.`);
     for (const warning of result.warnings) await notify("warn", warning);
   },
 });
-
-function menuLines(rows: MenuRow[]): string[] {
-  const { dim, yellow } = coloursFor(STDOUT);
-  return rows
-    .filter(({ kind }) => kind !== "separator")
-    .map(({ path, shortcut, is_enabled, is_checked }) => {
-      const parts = [
-        quote(path.at(-1) ?? ""),
-        is_enabled === false && yellow("[disabled]"),
-        is_checked && yellow("[checked]"),
-        shortcut && dim(escapeControls(shortcut)),
-      ];
-      return "  ".repeat(path.length - 1) + parts.filter(Boolean).join(" ");
-    });
-}
 
 export const menu = defineAction({
   meta: { description: "Choose an item from an app's menus" },

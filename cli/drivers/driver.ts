@@ -220,6 +220,21 @@ export interface Capabilities {
 /** Thrown by a primitive that changes things when it is certain that it sent nothing. */
 export class NotSent extends DesktopError {}
 
+/** For a call that the toolkit or the platform has no sound way to make. */
+export const unsupported = (message: string, hint?: string): NotSent =>
+  new NotSent("ACTION_UNSUPPORTED", message, hint);
+
+export const isUnsupported = (error: unknown): boolean =>
+  error instanceof NotSent && error.code === "ACTION_UNSUPPORTED";
+
+/** Awaits a change. False if it was `unsupported`, and so nothing was sent. */
+export function ifOffered(change: Promise<unknown>): Promise<boolean> {
+  return change.then(
+    () => true,
+    (error: unknown) => (isUnsupported(error) ? false : Promise.reject(error)),
+  );
+}
+
 /**
  * What a platform can do. A driver translates and decides nothing: it does not check policy, wait for an
  * effect, choose between routes or try input again.

@@ -149,7 +149,7 @@ function deadlineOf(request: unknown): number {
 }
 
 /** Apple's JSON parser rejects a whole reply over half a surrogate pair, which an app's text can hold. */
-function serialize(frame: HostFrame): string {
+export function serialize(frame: object): string {
   const line = JSON.stringify(frame);
   if (!line.includes("\\ud")) return line;
   return JSON.stringify(frame, (_, value: unknown) =>

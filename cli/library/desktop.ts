@@ -1,9 +1,9 @@
+import { CANCELLED_UNSENT } from "../client/session.ts";
 import { refused } from "../protocol/outcomes.ts";
 import { type ActionOp, isActionOp, parseRequest, type Request, watchesUser } from "../protocol/requests.ts";
 import { type ActionAnswer, act, observationFailure, splitResult } from "./actions.ts";
 import { boundedText, TEXT_BYTES } from "./bounds.ts";
 import { type Answer, bodyOf, ReadError, type Runtime, read } from "./reads.ts";
-import { CANCELLED_UNSENT } from "./relay.ts";
 import { transportFor } from "./transports.ts";
 import type { DesktopClient, DesktopClientResult, DesktopConfig } from "./types.ts";
 

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
-import { failure, Session } from "../client/session.ts";
+import { abortedBefore, CANCELLED_UNSENT, failure, Session } from "../client/session.ts";
 import { DesktopError, errorFrom } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { refused } from "../protocol/outcomes.ts";
@@ -44,29 +44,12 @@ export function relayTransport(command: () => RelayCommand, environment?: Enviro
   };
 }
 
-export const CANCELLED_UNSENT = {
-  code: "CANCELLED",
-  message: "Cancelled before anything was sent.",
-} as const;
-
 /** A host may have ended unnoticed, and an action sent after it would have to count as `unknown`. */
 async function isServed(session: Session, signal?: AbortSignal): Promise<boolean> {
   const reply = session.request({ op: "status" });
   if (await abortedBefore(reply, signal)) return true;
   const status = await reply;
   return session.isOpen && !("error" in status && status.error.code === "HOST_UNAVAILABLE");
-}
-
-function abortedBefore(event: Promise<unknown>, signal?: AbortSignal): Promise<boolean> {
-  return new Promise((resolve) => {
-    const settle = (): void => {
-      signal?.removeEventListener("abort", settle);
-      resolve(signal?.aborted ?? false);
-    };
-    if (signal?.aborted) return settle();
-    signal?.addEventListener("abort", settle);
-    event.then(settle, settle);
-  });
 }
 
 function startRelay({ file, args, env, hint }: RelayCommand): Session {

@@ -3,16 +3,15 @@ import { existsSync } from "node:fs";
 import { mkdtemp, readFile, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { failure } from "../client/session.ts";
+import { CANCELLED_UNSENT, failure } from "../client/session.ts";
 import type { Verb } from "../protocol/contract.ts";
-import { DesktopError, type ErrorBody, errorBody } from "../protocol/errors.ts";
+import { DesktopError, type ErrorBody, errorBody, errorFrom } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { refused, unknown } from "../protocol/outcomes.ts";
 import { isActionOp, type Request } from "../protocol/requests.ts";
 import type { ActionResult, Receipt, Reply } from "../protocol/results.ts";
 import { isRecord } from "../protocol/schema.ts";
 import { boundedJpeg } from "./jpeg.ts";
-import { CANCELLED_UNSENT } from "./relay.ts";
 
 /** An app that embeds a runtime, ours or that of desktop-tools. */
 export interface Embedder {
@@ -36,7 +35,7 @@ export async function runVerb(
 ): Promise<Reply> {
   let spawned = false;
   const run = async (args: string[], stdin = ""): Promise<Envelope> => {
-    if (signal?.aborted) throw new DesktopError(CANCELLED_UNSENT.code, CANCELLED_UNSENT.message);
+    if (signal?.aborted) throw errorFrom(CANCELLED_UNSENT);
     const child = startClient(embedder, [verb, ...args], stdin, signal);
     spawned = child.spawned;
     return envelopeIn(await child.stdout, embedder);

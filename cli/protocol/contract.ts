@@ -1,19 +1,6 @@
 import type { Op, Request } from "./requests.ts";
 
-/** A command of a desktop-tools client executable. */
-export type Verb =
-  | "apps"
-  | "windows"
-  | "inspect"
-  | "menus"
-  | "clipboard"
-  | "action"
-  | "management"
-  | "launch"
-  | "open"
-  | "menu";
-
-type Form = readonly [verb: Verb, required: readonly string[], optional?: readonly string[]];
+type Form<V = Verb> = readonly [verb: V, required: readonly string[], optional?: readonly string[]];
 
 /** The operations of desktop-tools, with the fields that it knows. The rest of ours are additions. */
 const CONTRACT = {
@@ -41,9 +28,11 @@ const CONTRACT = {
   open: ["open", ["item"], ["application"]],
   menu: ["menu", ["target", "path"]],
   "clipboard-write": ["clipboard", [], ["text", "format", "path", "paths"]],
-} as const satisfies Partial<Record<Op, Form>>;
+} as const satisfies Partial<Record<Op, Form<string>>>;
 
 type Contract = typeof CONTRACT;
+/** A command of a desktop-tools client executable. */
+export type Verb = Contract[keyof Contract][0];
 export type ManagementOp = {
   [O in keyof Contract]: Contract[O][0] extends "management" ? O : never;
 }[keyof Contract];

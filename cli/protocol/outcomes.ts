@@ -1,6 +1,6 @@
-import type { ErrorBody } from "./errors.ts";
+import { type ErrorBody, errorBody } from "./errors.ts";
 import type { ActionOp } from "./requests.ts";
-import type { ActionReport, Delivery } from "./results.ts";
+import type { ActionReport, Check, Delivery } from "./results.ts";
 
 export function refused(action: ActionOp, error: ErrorBody): ActionReport {
   return {
@@ -49,4 +49,10 @@ export function completed(action: ActionOp, delivery: Delivery, verified: boolea
       delivery_mechanism: delivery,
     },
   };
+}
+
+/** What `doctor` shows for a check that threw. */
+export function failedCheck(name: string, error: unknown): Check {
+  const { message, hint } = errorBody(error);
+  return { name, ok: false, detail: message, fix: hint };
 }

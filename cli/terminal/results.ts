@@ -5,13 +5,9 @@ import { notify } from "./notice.ts";
 import { coloursFor, print, STDOUT } from "./streams.ts";
 import { escapeControls, sentBefore } from "./text.ts";
 
-function paint(): Paint {
+export function paint(): Paint {
   const { dim, cyan, bold, yellow, green } = coloursFor(STDOUT);
   return { id: dim, role: cyan, label: bold, states: yellow, value: green };
-}
-
-function outlineText(snapshot: Snapshot): string {
-  return outline(snapshot, paint());
 }
 
 /** The outline, or for a comparison only what changed. */
@@ -19,8 +15,8 @@ export function printSnapshot(snapshot: Snapshot): void {
   const { changes } = snapshot;
   print(
     changes
-      ? [outlineText({ ...snapshot, ui_elements: [] }), ...changeLines(changes)]
-      : outlineText(snapshot),
+      ? [outline({ ...snapshot, ui_elements: [] }, paint()), ...changeLines(changes)]
+      : outline(snapshot, paint()),
   );
 }
 
@@ -51,7 +47,7 @@ export async function printAction(
     );
   }
   if (message) lines.push(`Note: ${escapeControls(message)}`);
-  if (snapshot_id) lines.push("", outlineText(result as Snapshot));
+  if (snapshot_id) lines.push("", outline(result as Snapshot, paint()));
   // Last, where a long outline does not push them out of sight.
   if (changes) lines.push("", ...changeLines(changes));
   print(lines);

@@ -1,19 +1,14 @@
-const ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+import { escapeCharacter, LEFT_BY_JSON } from "../tree/spelling.ts";
 
-// Controls, line separators and changes of direction. JSON escapes only the first class.
 const C0_CONTROLS = /[^ -\uffff]/g;
-const LEFT_BY_JSON = /[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
-
-const escaped = (character: string): string =>
-  ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** Makes text from an app one line that cannot send commands to a terminal. */
 export function escapeControls(text: string): string {
-  return escapeControlsInJson(text.replace(C0_CONTROLS, escaped));
+  return escapeControlsInJson(text.replace(C0_CONTROLS, escapeCharacter));
 }
 
 export function escapeControlsInJson(json: string): string {
-  return json.replace(LEFT_BY_JSON, escaped);
+  return json.replace(LEFT_BY_JSON, escapeCharacter);
 }
 
 /** Exact for a program. For a person it keeps its lines and tabs, loses its other controls and ends its last line. */

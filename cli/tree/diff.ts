@@ -33,7 +33,7 @@ const IDENTITIES: ((shown: Shown) => string)[] = [
 ];
 
 export function diff(before: Shown[], after: Shown[]): Change[] {
-  const earlier = pairUp(before, after);
+  const earlier = pairUp(before, after, IDENTITIES);
   const survivors = new Set(earlier.values());
   const went = before.filter((shown) => !survivors.has(shown));
   const gone = new Set(went.map(({ item }) => item));
@@ -45,7 +45,7 @@ export function diff(before: Shown[], after: Shown[]): Change[] {
   const inOrder = longestRising(stayed.map(positionOf));
   const moved = new Set(stayed.filter((shown) => !inOrder.has(positionOf(shown))).map(({ item }) => item));
   const isOutermost = (item: Item, among: Set<Item>): boolean =>
-    among.has(item) && ![...ancestorsOf(item)].some((above) => among.has(above));
+    among.has(item) && !ancestorsOf(item).some((above) => among.has(above));
 
   const changes = went.filter(({ item }) => isOutermost(item, gone)).map((shown) => whole("went", shown));
   for (const shown of after) {
@@ -59,14 +59,15 @@ export function diff(before: Shown[], after: Shown[]): Change[] {
   return changes;
 }
 
-function pairUp(before: Shown[], after: Shown[]): Map<Shown, Shown> {
-  const earlier = new Map<Shown, Shown>();
-  for (const identify of IDENTITIES) {
+/** For each of `after` that has one, its twin among `before`. The surest of `identities` comes first. */
+export function pairUp<T>(before: T[], after: T[], identities: ((thing: T) => string)[]): Map<T, T> {
+  const earlier = new Map<T, T>();
+  for (const identify of identities) {
     const taken = new Set(earlier.values());
-    const free = Map.groupBy(before.filter((shown) => !taken.has(shown)).reverse(), identify);
-    for (const shown of after) {
-      const twin = earlier.has(shown) ? undefined : free.get(identify(shown))?.pop();
-      if (twin) earlier.set(shown, twin);
+    const free = Map.groupBy(before.filter((thing) => !taken.has(thing)).reverse(), identify);
+    for (const thing of after) {
+      const twin = earlier.has(thing) ? undefined : free.get(identify(thing))?.pop();
+      if (twin) earlier.set(thing, twin);
     }
   }
   return earlier;
@@ -88,7 +89,7 @@ function longestRising(numbers: number[]): Set<number> {
 }
 
 function inRowAmong(item: Item, items: Set<Item>): boolean {
-  return [...ancestorsOf(item)].some((above) => above.node.ref === item.row?.ref && items.has(above));
+  return ancestorsOf(item).some((above) => above.node.ref === item.row?.ref && items.has(above));
 }
 
 function whole(change: Change["change"], { item, element }: Shown): Change {
@@ -96,7 +97,11 @@ function whole(change: Change["change"], { item, element }: Shown): Change {
   return contents ? { change, element, contents } : { change, element };
 }
 
-function differences({ element: before, digest }: Shown, { element: after, ...now }: Shown): Change["was"] {
+/** The earlier value of each field that differs. Undefined if none does. */
+export function differences(
+  { element: before, digest }: Omit<Shown, "item">,
+  { element: after, ...now }: Omit<Shown, "item">,
+): Change["was"] {
   const changed = COMPARED.filter((field) => (before[field] || null) !== (after[field] || null));
   if (digest && now.digest && digest !== now.digest) changed.push(before.value ? "value" : "label");
   return changed.length > 0

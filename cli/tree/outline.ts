@@ -1,5 +1,5 @@
-import type { Change, Element, Snapshot } from "../protocol/results.ts";
-import { quote, statesOf } from "./spelling.ts";
+import type { Change, Element, MenuRow, Snapshot } from "../protocol/results.ts";
+import { escapeCharacter, quote, statesOf } from "./spelling.ts";
 
 export type Paint = Record<"id" | "role" | "label" | "states" | "value", (text: string) => string>;
 
@@ -33,13 +33,18 @@ export function outlineHeader(snapshot: Snapshot): string {
   return `snapshot ${snapshot.snapshot_id} · ${app} · ${quote(snapshot.window_title)}`;
 }
 
-export function outline(snapshot: Snapshot, paint: Paint = PLAIN): string {
+/** A line for each element, indented under its parent. */
+export function indentedLines(elements: Element[], paint: Paint = PLAIN): string[] {
   const indents = new Map<string | undefined, string>();
-  const lines = snapshot.ui_elements.map((element) => {
+  return elements.map((element) => {
     const indent = indents.get(element.parent) ?? "";
     indents.set(element.id, `${indent}  `);
     return indent + outlineLine(element, paint);
   });
+}
+
+export function outline(snapshot: Snapshot, paint: Paint = PLAIN): string {
+  const lines = indentedLines(snapshot.ui_elements, paint);
   if (snapshot.truncated) lines.push(paint.states(`… cut. ${snapshot.truncation_hint ?? ""}`.trimEnd()));
   if (snapshot.note) lines.push(paint.states(`… ${snapshot.note}`));
   return [outlineHeader(snapshot), ...lines].join("\n");
@@ -54,4 +59,18 @@ export function changeLine({ change, element, contents, was }: Change, paint: Pa
 function earlier([field, value]: [string, string | boolean | null]): string {
   if (field.startsWith("is_")) return `${value ? "" : "not "}${field.slice(3)}`;
   return `${field} ${quote(String(value ?? ""))}`;
+}
+
+export function menuLines(rows: MenuRow[], paint: Paint = PLAIN): string[] {
+  return rows
+    .filter(({ kind }) => kind !== "separator")
+    .map(({ path, shortcut, is_enabled, is_checked }) => {
+      const parts = [
+        quote(path.at(-1) ?? ""),
+        is_enabled === false && paint.states("[disabled]"),
+        is_checked && paint.states("[checked]"),
+        shortcut && paint.id(shortcut.replace(/\p{C}|[\u2028\u2029]/gu, escapeCharacter)),
+      ];
+      return "  ".repeat(path.length - 1) + parts.filter(Boolean).join(" ");
+    });
 }

@@ -1,14 +1,15 @@
 import type { Element } from "../protocol/results.ts";
 
 /** Controls, line breaks and bidirectional overrides that JSON leaves alone and a terminal obeys. */
-const UNSAFE = /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+export const LEFT_BY_JSON = /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+const SHORT_ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+
+export const escapeCharacter = (character: string): string =>
+  SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** A JSON string that stays one line of plain text in a terminal. */
 export function quote(text: string): string {
-  return JSON.stringify(text).replace(
-    UNSAFE,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return JSON.stringify(text).replace(LEFT_BY_JSON, escapeCharacter);
 }
 
 /** The states that the outline prints. */

@@ -16,7 +16,8 @@ export function branchesOf(nodes: TreeNode[]): Branch | undefined {
   return branches[0];
 }
 
-const EMBEDDED_OBJECT = "\ufffc";
+/** Stands in a text for a child, such as a link or an image. */
+export const EMBEDDED_OBJECT = "\ufffc";
 
 /** What a switch reads as, which is also what `set` takes. */
 export function switchText({ checked, mixed }: Node): string {

@@ -1,7 +1,7 @@
 import type { ErrorBody } from "../../protocol/errors.ts";
 import type { Op } from "../../protocol/requests.ts";
-import type { ActionResult, KnownApp, MenuRow, Result, Snapshot, WindowRow } from "../../protocol/results.ts";
-import { changeLine, outline, outlineHeader } from "../../tree/outline.ts";
+import type { ActionResult, KnownApp, Result, Snapshot, WindowRow } from "../../protocol/results.ts";
+import { changeLine, menuLines, outline, outlineHeader } from "../../tree/outline.ts";
 import { nameOf, quote } from "../../tree/spelling.ts";
 
 const READ_LENGTH = 32_000;
@@ -96,19 +96,11 @@ function windowLine({ window_id, kind, window_title, bounds, ...row }: WindowRow
   return `${window_id} ${kind} ${quote(window_title)} ${place}${states}`;
 }
 
-function menuLine({ path, shortcut, is_enabled, is_checked }: MenuRow): string {
-  const states = marks({ disabled: is_enabled === false, checked: is_checked });
-  return `${"  ".repeat(path.length - 1)}${quote(path.at(-1) ?? "")}${states}${shortcut ? ` ${shortcut}` : ""}`;
-}
-
 const orNone = (lines: string[]): string[] => (lines.length > 0 ? lines : ["None."]);
 
 const READS: { [O in Op]?: (result: Result<O>) => string[] } = {
   windows: ({ windows, inventory_warnings }) => [...orNone(windows.map(windowLine)), ...inventory_warnings],
-  menus: ({ menus, warnings }) => [
-    ...orNone(menus.filter((row) => row.kind !== "separator").map(menuLine)),
-    ...warnings,
-  ],
+  menus: ({ menus, warnings }) => [...orNone(menuLines(menus)), ...warnings],
   observe: snapshotLines,
   find: snapshotLines,
   wait: (result) => (result.ui_elements ? [outline(result as Snapshot)] : ["It is gone."]),

@@ -7,7 +7,7 @@ import { counted, escapeControls, pad, wrap } from "../../terminal/text.ts";
 import { ask } from "../shared/ask.ts";
 import { writerFor } from "../shared/files.ts";
 import { appChecks, hostChecks, isProblem, localChecks, observeOne } from "./checks.ts";
-import { forgetGrants, GRANTS, runTool, whereToGrant } from "./grants.ts";
+import { forgetGrants, GRANTS, runTool } from "./grants.ts";
 
 /** Runs the checks and prints them. Returns whether all is well. */
 export async function runDoctor(options: {
@@ -20,7 +20,6 @@ export async function runDoctor(options: {
   const checks = (await withProgress("Checking", Promise.all([hostChecks(), localChecks()]))).flat();
   if (!checks.some(isProblem)) checks.push(...(await withProgress("Reading the allowed apps", appChecks())));
   if (options.repair) checks.push(await repairGrants(checks));
-  else if (platform() === "macos") for (const check of checks) mentionRepair(check);
   if (options["self-test"]) checks.push(...(await withProgress("Driving an app", driveApps(checks))));
   const ok = !checks.some(isProblem);
   if (options.json) printJson({ ok, checks });
@@ -43,11 +42,6 @@ export async function writeReport(
   );
   if (options.json) printJson({ path });
   else await notify("info", `Wrote ${path}. Read it before you share it.`);
-}
-
-function mentionRepair(check: Check): void {
-  if (check.ok || !check.permission) return;
-  check.fix = `Run: desktop setup. If Desktop is already on in ${whereToGrant(check.permission)}, first run: desktop doctor --repair`;
 }
 
 async function repairGrants(checks: Check[]): Promise<Check> {

@@ -11,8 +11,17 @@ type TargetInput = WhereInput & Partial<Input<typeof LABEL_FLAGS & typeof POINT_
 
 const ELEMENT_ID = /^e[1-9]\d*$/;
 
-export function snapshotIsOnStdin({ app, snap = "-" }: WhereInput): boolean {
+function snapshotIsOnStdin({ app, snap = "-" }: WhereInput): boolean {
   return !app && isStdin(snap);
+}
+
+/** `what` names the content of `file`. */
+export function assertStdinIsFree(input: WhereInput, file: string | undefined, what: string): void {
+  if (!isStdin(file) || !snapshotIsOnStdin(input)) return;
+  throw usageError(
+    `The snapshot and the ${what} cannot both come from stdin.`,
+    "Give --app APP or --snap FILE.",
+  );
 }
 
 async function resolve(input: WhereInput, acts: boolean): Promise<{ where: Where; filtered?: boolean }> {

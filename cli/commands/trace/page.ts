@@ -1,7 +1,7 @@
 import type { ErrorBody } from "../../protocol/errors.ts";
 import type { Rect } from "../../protocol/results.ts";
 import { counted, escapeControls, rawText } from "../../terminal/text.ts";
-import { outlineLine } from "../../tree/outline.ts";
+import { indentedLines } from "../../tree/outline.ts";
 import style from "./page.css" with { type: "text" };
 import type { View } from "./report.ts";
 import { type Figure, hasFailed, type Step } from "./step.ts";
@@ -130,12 +130,7 @@ ${[...this.pictures].map(([data, id]) => `<script type="text/plain" id="${id}">$
   }
 
   private outline({ elements }: View): string {
-    const indents = new Map<string | undefined, string>();
-    const lines = elements.slice(0, OUTLINE_LINES).map((element) => {
-      const indent = indents.get(element.parent) ?? "";
-      indents.set(element.id, `${indent}  `);
-      return indent + outlineLine(element);
-    });
+    const lines = indentedLines(elements.slice(0, OUTLINE_LINES));
     if (elements.length > OUTLINE_LINES) lines.push(`… and ${elements.length - OUTLINE_LINES} more`);
     return this.lines(lines);
   }

@@ -1,8 +1,9 @@
 import type { ErrorBody } from "../../protocol/errors.ts";
-import type { Point, Rect } from "../../protocol/results.ts";
+import type { Change, Element, Point, Rect } from "../../protocol/results.ts";
+import { shellWord } from "../../terminal/text.ts";
+import { differences, pairUp } from "../../tree/diff.ts";
 import { changeLine, outlineLine } from "../../tree/outline.ts";
 import { nameOf, quote } from "../../tree/spelling.ts";
-import { changesBetween } from "./changes.ts";
 import { foldHidden, HIDDEN, hiding, safeFields } from "./passwords.ts";
 import type { Report, View } from "./report.ts";
 
@@ -59,8 +60,7 @@ function statusOf({ ending }: Report): Step["status"] {
   return exitCode || error ? "failed" : "done";
 }
 
-const shellWord = (word: string): string =>
-  word === HIDDEN || /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+const asTyped = (word: string): string => (word === HIDDEN ? word : shellWord(word));
 
 /** A word that may have been typed is shown only if the request shows it too. */
 function lineOf(report: Report): { line: string; hidden: string[] } {
@@ -70,7 +70,7 @@ function lineOf(report: Report): { line: string; hidden: string[] } {
     const spelled = Object.entries(fields).map(([name, value]) => {
       const texts = [value]
         .flat()
-        .map((part) => (typeof part === "string" ? shellWord(part) : JSON.stringify(part)));
+        .map((part) => (typeof part === "string" ? asTyped(part) : JSON.stringify(part)));
       return `${name}=${texts.join(" ")}`;
     });
     const hidden = request?.op === "key" ? (request.chords ?? []) : [];
@@ -78,7 +78,7 @@ function lineOf(report: Report): { line: string; hidden: string[] } {
   }
   const safe = new Set(Object.values(fields).flat());
   const hidden = new Set(words.filter(({ text, mayBeTyped }) => mayBeTyped && !safe.has(text)));
-  const shown = words.map((word) => (hidden.has(word) ? HIDDEN : shellWord(word.text)));
+  const shown = words.map((word) => (hidden.has(word) ? HIDDEN : asTyped(word.text)));
   return { line: foldHidden(shown).join(" "), hidden: [...hidden].map(({ text }) => text) };
 }
 
@@ -156,4 +156,25 @@ function listsOf({ reply = {}, before, after }: Report): Step["lists"] {
   if (before.truncated || after.truncated) lines.push("… only the first part of the window was compared");
   add("Changes", lines.length > 0 ? lines : ["Nothing changed."]);
   return lists;
+}
+
+/** Ways of telling that two are the same, surest first. A control that is rebuilt or relabelled gets a new id. */
+const IDENTITIES: ((element: Element) => string)[] = [
+  ({ id }) => id,
+  ({ role, label, bounds }) => JSON.stringify([role, label, bounds]),
+  ({ role, parent, bounds }) => `${role} ${parent} ${bounds.y}`,
+];
+
+/** What differs between two views of one window. The host compares only snapshots that it keeps. */
+function changesBetween(before: Element[], after: Element[]): Change[] {
+  const twins = pairUp(before, after, IDENTITIES);
+  const changes = after.flatMap((element): Change[] => {
+    const twin = twins.get(element);
+    if (!twin) return [{ change: "appeared", element }];
+    const was = differences({ element: twin }, { element });
+    return was ? [{ change: "changed", element, was }] : [];
+  });
+  const stayed = new Set(twins.values());
+  const went = before.filter((element) => !stayed.has(element));
+  return [...changes, ...went.map((element): Change => ({ change: "went", element }))];
 }

@@ -1,5 +1,5 @@
-import { errorBody } from "../../protocol/errors.ts";
 import type { App } from "../../protocol/model.ts";
+import { failedCheck } from "../../protocol/outcomes.ts";
 import type { Check } from "../../protocol/results.ts";
 import { identifyProcesses } from "../../system/xdg/process.ts";
 import type { Driver, Listing } from "../driver.ts";
@@ -84,8 +84,7 @@ async function busCheck(bus: Bus): Promise<Check> {
     const { length } = await bus.members();
     return { name, ok: true, detail: `${length} ${length === 1 ? "app is" : "apps are"} on it` };
   } catch (error) {
-    const { message, hint } = errorBody(error);
-    return { name, ok: false, detail: message, fix: hint };
+    return failedCheck(name, error);
   }
 }
 
@@ -101,7 +100,6 @@ async function switchCheck(): Promise<Check> {
       permission: "accessibility",
     };
   } catch (error) {
-    const { message, hint } = errorBody(error);
-    return { name, ok: false, detail: message, fix: hint };
+    return failedCheck(name, error);
   }
 }

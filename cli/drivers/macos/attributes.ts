@@ -2,7 +2,8 @@ import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Process, Ref } from "../../protocol/model.ts";
 import type { Rect } from "../../protocol/results.ts";
-import { NotSent } from "../driver.ts";
+import { union } from "../../tree/geometry.ts";
+import { ifOffered, NotSent, unsupported } from "../driver.ts";
 import type { Attributes, Call } from "./runtime.ts";
 
 type Value = Attributes["AXValue"];
@@ -20,14 +21,7 @@ export const refOf = (value: Value): Ref | undefined =>
 export const rectOf = ({ x, y, width, height }: Rect): Rect => ({ x, y, width, height });
 
 /** The smallest area that holds all of these. */
-export function around(areas: Rect[]): Rect | undefined {
-  if (areas.length === 0) return undefined;
-  const x = Math.min(...areas.map((area) => area.x));
-  const y = Math.min(...areas.map((area) => area.y));
-  const right = Math.max(...areas.map((area) => area.x + area.width));
-  const bottom = Math.max(...areas.map((area) => area.y + area.height));
-  return { x, y, width: right - x, height: bottom - y };
-}
+export const around = (areas: Rect[]): Rect | undefined => (areas.length > 0 ? union(areas) : undefined);
 
 /** Empty where the element is gone. */
 export async function readAttributes(
@@ -47,17 +41,6 @@ export async function beforeSending<T>(reading: Promise<T>): Promise<T> {
   }
 }
 
-/** False where the element has no such action, or the attribute cannot be set. */
-export async function ifOffered(change: Promise<unknown>): Promise<boolean> {
-  try {
-    await change;
-    return true;
-  } catch (error) {
-    if (error instanceof NotSent && error.code === "ACTION_UNSUPPORTED") return false;
-    throw error;
-  }
-}
-
 /** Makes those of the changes that are offered, in turn. Once one has gone out, no failure is `NotSent`. */
 export async function inTurn(changes: (() => Promise<unknown>)[]): Promise<void> {
   let sent = false;
@@ -72,5 +55,3 @@ export async function inTurn(changes: (() => Promise<unknown>)[]): Promise<void>
   }
   if (!sent) throw unsupported("The app does not offer that.");
 }
-
-export const unsupported = (message: string): NotSent => new NotSent("ACTION_UNSUPPORTED", message);

@@ -1,29 +1,10 @@
-import { type Driver, type MayBlock, NotSent, type OnNode } from "../driver.ts";
-import {
-  beforeSending,
-  ifOffered,
-  inTurn,
-  readAttributes,
-  refOf,
-  textOf,
-  unsupported,
-} from "./attributes.ts";
+import { type Driver, ifOffered, type MayBlock, NotSent, type OnNode, unsupported } from "../driver.ts";
+import { beforeSending, inTurn, readAttributes, refOf, textOf } from "./attributes.ts";
 import { isSecure, isWeb, nativeAction } from "./roles.ts";
 import { APP, type Call, type NativeValue } from "./runtime.ts";
 import { branchOf, cellsOf } from "./tree.ts";
 import { walk } from "./walk.ts";
 
-type Changing = Pick<
-  Driver,
-  | "perform"
-  | "setText"
-  | "commitEdit"
-  | "setNumber"
-  | "setSelection"
-  | "choose"
-  | "focusNode"
-  | "scrollIntoView"
->;
 type Target = Pick<OnNode, "app" | "ref"> & MayBlock;
 
 export const YES: NativeValue = { flag: { is: true } };
@@ -61,7 +42,8 @@ export async function performAction(call: Call, { app, ref, onSent }: Target, na
 /** A made-up row is reached through its first cell. */
 const real = ({ app, ref, onSent }: Target): Target => ({ app, ref: cellsOf(ref)?.[0] ?? ref, onSent });
 
-export function changing(call: Call, post: Driver["post"]): Changing {
+/** The driver's calls that change an element. */
+export function changing(call: Call, post: Driver["post"]) {
   return {
     perform: (on) => perform(call, real(on), on.action),
     setText: (on) => setText(call, real(on), on.text),
@@ -74,7 +56,7 @@ export function changing(call: Call, post: Driver["post"]): Changing {
       if (on.align || !(await ifOffered(performAction(call, real(on), "AXScrollToVisible"))))
         await moveScrollBars(call, real(on), on.align);
     },
-  };
+  } satisfies Partial<Driver>;
 }
 
 /** Some of our actions are none of the element's own: its first cell, its triangle or an attribute does the work. */

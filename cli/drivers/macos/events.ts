@@ -1,7 +1,7 @@
 import type { Chord } from "../../protocol/chords.ts";
 import type { Point } from "../../protocol/results.ts";
 import type { Modifier } from "../../protocol/vocabulary.ts";
-import { type InputEvent, NotSent } from "../driver.ts";
+import { type InputEvent, unsupported } from "../driver.ts";
 import type { KeyboardLayout, NativeEvent } from "./runtime.ts";
 
 /** Key codes are positions on the keyboard. These keys mean the same in every layout. */
@@ -115,8 +115,7 @@ function chord({ key, modifiers }: Chord, layout: KeyboardLayout): NativeEvent[]
   if (shifted !== undefined) return press(shifted, [...new Set<Modifier>([...modifiers, "shift"])]);
   const latin = codeOf(key, layout.latin);
   if (latin !== undefined) return press(latin, modifiers);
-  throw new NotSent(
-    "ACTION_UNSUPPORTED",
+  throw unsupported(
     `No key of the current keyboard layout types ${JSON.stringify(key)}.`,
     "Switch to a layout that has it, or use the app's menu.",
   );

@@ -1,5 +1,6 @@
 import type { Process, Window } from "../../protocol/model.ts";
 import type { Point } from "../../protocol/results.ts";
+import { contains } from "../../tree/geometry.ts";
 import type { Driver, Owner } from "../driver.ts";
 import { beforeSending } from "./attributes.ts";
 import { nativeEvents, needsLayout } from "./events.ts";
@@ -30,11 +31,9 @@ export function input(call: Call, otherApps: OtherApps): Pick<Driver, "inputStat
     return app && own ? { pid: app.pid, windowId: own.id } : { pid: panel.pid, windowId: panel.id };
   }
 
-  async function barAt(app: Process, { x, y }: Point): Promise<Window | undefined> {
+  async function barAt(app: Process, at: Point): Promise<Window | undefined> {
     const native = await call("windows", { app }).catch(() => undefined);
-    const isOnItem = native?.bar?.frames.some(
-      (item) => x >= item.x && x < item.x + item.width && y >= item.y && y < item.y + item.height,
-    );
+    const isOnItem = native?.bar?.frames.some((item) => contains(item, at));
     return native && isOnItem ? translateWindows(native).items.find(({ kind }) => kind === "bar") : undefined;
   }
 

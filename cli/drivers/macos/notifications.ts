@@ -19,12 +19,11 @@ export function notifications(call: Call): Pick<Driver, "subscribe"> {
     async subscribe(app, onChange) {
       const id = await call("subscribe", { app, notifications: NOTIFICATIONS });
       const passOn = async (): Promise<void> => {
-        for (
-          let batch = await call("notifications", { id });
-          batch;
-          batch = await call("notifications", { id })
-        )
+        for (;;) {
+          const batch = await call("notifications", { id });
+          if (!batch) return;
           for (const { ref } of batch) onChange(ref);
+        }
       };
       // These fail only once the runtime has gone, and the host ends with it.
       passOn().catch(() => {});

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type { Node, Process } from "../../protocol/model.ts";
-import { type Driver, NotSent } from "../driver.ts";
+import { type Driver, unsupported } from "../driver.ts";
 import type { RunningApps } from "./apps.ts";
 import { textOf, visible } from "./attributes.ts";
 import type { Attributes, NativeNode, NativeTree } from "./runtime.ts";
@@ -36,11 +36,7 @@ export class OtherApps {
   async assertShowsNone(app: Process, consequence: string): Promise<void> {
     if (!(await this.areShownBy(app))) return;
     const message = `${consequence}, because it also shows apps that may not be allowed.`;
-    throw new NotSent(
-      "ACTION_UNSUPPORTED",
-      message,
-      "Observe it, then click or perform on one of its elements.",
-    );
+    throw unsupported(message, "Observe it, then click or perform on one of its elements.");
   }
 
   /** The tree with only the icons and banners whose app is known, inside containers that say nothing. */

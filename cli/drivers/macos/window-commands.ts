@@ -1,6 +1,7 @@
 import type { Rect } from "../../protocol/results.ts";
-import type { InWindow, WindowCommand } from "../driver.ts";
-import { beforeSending, ifOffered, inTurn, readAttributes, refOf, unsupported } from "./attributes.ts";
+import { intersection } from "../../tree/geometry.ts";
+import { type InWindow, ifOffered, unsupported, type WindowCommand } from "../driver.ts";
+import { beforeSending, inTurn, readAttributes, refOf } from "./attributes.ts";
 import { NO, performAction, setAttribute, YES } from "./changing.ts";
 import { APP, type Call, type NativeValue } from "./runtime.ts";
 
@@ -51,9 +52,8 @@ async function maximize(call: Call, former: FormerPlaces, { app, window }: InWin
 }
 
 function overlap(a: Rect, b: Rect): number {
-  const along = (start: "x" | "y", length: "width" | "height"): number =>
-    Math.max(0, Math.min(a[start] + a[length], b[start] + b[length]) - Math.max(a[start], b[start]));
-  return along("x", "width") * along("y", "height");
+  const shared = intersection(a, b);
+  return shared ? shared.width * shared.height : 0;
 }
 
 async function restore(call: Call, former: FormerPlaces, { app, window }: InWindow): Promise<void> {

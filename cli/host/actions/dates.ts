@@ -1,11 +1,11 @@
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Node } from "../../protocol/model.ts";
 import { type Item, itemsUnder } from "../../tree/items.ts";
-import { READ_BACK_MS, readBack } from "../input/effects.ts";
+import { confirmed } from "../input/effects.ts";
 import { focusControl, sendKeys, textEvents } from "../input/keyboard.ts";
 import type { Preparer } from "../input/preparer.ts";
 import type { Steps } from "../input/steps.ts";
-import { spellItem, type Target } from "../targets/recheck.ts";
+import { badValue, spellItem, type Target } from "../targets/recheck.ts";
 
 const UNITS = ["year", "month", "day", "hour", "minute", "second", "dayPeriod"] as const;
 type Unit = (typeof UNITS)[number];
@@ -37,10 +37,7 @@ export async function keysForDate(target: Target, text: string): Promise<DateKey
     throw new DesktopError("ACTION_UNSUPPORTED", message, "Click each part, and enter its digits with key.");
   }
   const values = valuesOf(text, present, form.example, units.includes("dayPeriod"));
-  if (!values) {
-    const message = `The ${spellItem(target.item)} takes a value such as ${form.example}.`;
-    throw new DesktopError("INVALID_REQUEST", message, "Give such a value.");
-  }
+  if (!values) throw badValue(target, `a value such as ${form.example}`);
   return parts.map((item, index) => ({ item, keys: values[units[index] as Unit] as string }));
 }
 
@@ -54,9 +51,7 @@ export async function* enterDate(preparer: Preparer, target: Target, wanted: Dat
       /\d/.test(keys)
         ? /\d/.test(value) && Number(value) === Number(keys)
         : value.toUpperCase().startsWith(keys);
-    if (await readBack(target.window, item.node, shows)) continue;
-    const message = `The ${spellItem(target.item)} did not show that value within ${READ_BACK_MS / 1000} s.`;
-    throw new DesktopError("EFFECT_UNVERIFIED", message);
+    await confirmed({ ...target, node: item.node }, shows);
   }
   return { verified: true, after: (await target.window.describe(target.node)) ?? undefined };
 }

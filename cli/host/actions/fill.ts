@@ -15,7 +15,7 @@ import { press } from "../input/press.ts";
 import type { Steps } from "../input/steps.ts";
 import { itemIn, type Located } from "../targets/locate.ts";
 import { assertEnabled, spellItem, type Target } from "../targets/recheck.ts";
-import { LOADING, nothingFound, onlyMatch, search, selectorIn } from "../targets/search.ts";
+import { onlyMatch, search, selectorIn } from "../targets/search.ts";
 import { locate, type Plan, planInWindow, readyTarget } from "./plan.ts";
 import { settingOf, takesValue } from "./set.ts";
 import { isSameNumber } from "./text-fields.ts";
@@ -108,10 +108,7 @@ async function finderIn({ window, snapshot }: Located, within?: string): Promise
     const matches = matchesFor(items, selector, intent).filter(({ node }) => intent(node));
     if (matches.length > 0) return pickOne(items, matches, selector);
     const found = await search(window, selector, { thisWindowOnly: true, needs: "one", intent });
-    const item = onlyMatch(found);
-    // A page may show a field's caption before the field.
-    if (found.gap === LOADING && !intent(item.node)) throw nothingFound(found);
-    return item;
+    return onlyMatch(found, intent);
   };
 }
 

@@ -165,7 +165,7 @@ function assertIsItem(entry: MenuEntry): void {
 /** Opens a menu, and gives its branch what it then holds. False if it stays empty. */
 async function* openMenu(preparer: Preparer, start: AppWindow, entry: MenuEntry): Steps<boolean> {
   const { branch } = entry;
-  const hasMenuOpen = (await start.readyForInput()).all.some(({ kind }) => kind === "popup");
+  const { hasMenuOpen } = await start.readyForInput();
   const window = hasMenuOpen ? start : await preparer.bringForward(start);
   const check = (): Promise<Target> => enabledNow(window, entry);
   yield* performOn(preparer, await check(), "press", check);

@@ -9,7 +9,7 @@ import type { Context } from "../context.ts";
 import { type Job, within } from "../core/job.ts";
 import { Preparer } from "../input/preparer.ts";
 import { type Facts, type Input, runSteps } from "../input/steps.ts";
-import type { JournalFields, JournalRecord } from "../journal/record.ts";
+import type { JournalFields, JournalRecord, PlannedAction } from "../journal/record.ts";
 import { asStale, type StoredSnapshot } from "../snapshots/store.ts";
 import { type Before, observeAfter, observeBefore } from "./observe-after.ts";
 import { CLIPBOARD_LANE, type Plan, targetWaitMs } from "./plan.ts";
@@ -199,11 +199,7 @@ async function untilAnswered(job: Job, work: Promise<void>): Promise<void> {
 }
 
 /** A script that runs again takes a new snapshot, so a `once` key remembers an element by how it reads. */
-function forJournal(snapshot: StoredSnapshot): {
-  bundleId: string;
-  search?: string;
-  describe(id: string): unknown;
-} {
+function forJournal(snapshot: StoredSnapshot): PlannedAction["snapshot"] {
   return {
     bundleId: snapshot.facts.app.bundleId,
     search: snapshot.facts.scope.find,

@@ -10,14 +10,14 @@ import { numberIn, switchText } from "../../tree/text.ts";
 import type { Context } from "../context.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
-import { NewWindows, READ_BACK_MS, readBack } from "../input/effects.ts";
+import { confirmed, NewWindows, notShown, READ_BACK_MS } from "../input/effects.ts";
 import { focusControl, sendChords } from "../input/keyboard.ts";
 import { aimAtTarget } from "../input/pointer.ts";
 import type { Preparer } from "../input/preparer.ts";
 import { clickAt, LEFT_CLICK, performOn, press } from "../input/press.ts";
 import { reveal } from "../input/reveal.ts";
 import { type Facts, ifSupported, notOffered, type Steps } from "../input/steps.ts";
-import { recheck, spellItem, type Target } from "../targets/recheck.ts";
+import { badValue, recheck, spellItem, type Target } from "../targets/recheck.ts";
 import { type Plan, planOnElement } from "./plan.ts";
 import { checkEntry, fieldOf, replaceText } from "./text-fields.ts";
 
@@ -92,27 +92,6 @@ export function settingOf(target: Target, value: string, secure?: boolean): Sett
     `The ${spellItem(target.item)} has no value to set.`,
     "Use click or perform.",
   );
-}
-
-function badValue({ item }: Target, expected: string): DesktopError {
-  return new DesktopError(
-    "INVALID_REQUEST",
-    `The ${spellItem(item)} takes ${expected}.`,
-    "Give such a value.",
-  );
-}
-
-function notShown({ item }: Target): DesktopError {
-  return new DesktopError(
-    "EFFECT_UNVERIFIED",
-    `The ${spellItem(item)} did not show that value within ${READ_BACK_MS / 1000} s.`,
-  );
-}
-
-async function confirmed(target: Target, shows: (now: Node) => boolean): Promise<Facts & { after: Node }> {
-  const after = await readBack(target.window, target.node, shows);
-  if (!after) throw notShown(target);
-  return { verified: true, after };
 }
 
 function switchWanted(target: Target, word: string): string {

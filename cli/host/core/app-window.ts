@@ -79,6 +79,10 @@ export class AppWindow {
     return rivals.find((other) => isModal(other) && (other.blocks ?? info.id) === info.id);
   }
 
+  get hasMenuOpen(): boolean {
+    return this.all.some(({ kind }) => kind === "popup");
+  }
+
   assertUnblocked(): void {
     const { blocker } = this;
     if (!blocker) return;
@@ -162,7 +166,8 @@ export class AppWindow {
     return tree.cut ? tree : { ...tree, nodes: withDrawnText(tree.nodes, texts) };
   }
 
-  private asNode(): Node {
+  /** The window itself, without asking the app. */
+  asNode(): Node {
     const { ref, kind, title: name, bounds } = this.info;
     const role = kind === "dialog" ? kind : "window";
     return { ref, role, nativeRole: "", name, bounds, visibility: "showing", enabled: true };

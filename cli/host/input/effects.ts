@@ -1,8 +1,10 @@
 import { NotSent } from "../../drivers/driver.ts";
+import { DesktopError } from "../../protocol/errors.ts";
 import type { Node, Window } from "../../protocol/model.ts";
 import type { Allowed } from "../core/access.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { hasCode, poll, within } from "../core/job.ts";
+import { spellItem, type Target } from "../targets/recheck.ts";
 import type { Facts } from "./steps.ts";
 
 /** How long an app gets to show the effect of input. */
@@ -97,4 +99,21 @@ export function differsInState(a: Node, b: Node): boolean {
   return (["name", "value", "enabled", "checked", "mixed", "selected", "expanded"] as const).some(
     (key) => a[key] !== b[key],
   );
+}
+
+export function notShown({ item }: Target): DesktopError {
+  return new DesktopError(
+    "EFFECT_UNVERIFIED",
+    `The ${spellItem(item)} did not show that value within ${READ_BACK_MS / 1000} s.`,
+  );
+}
+
+/** As `readBack`, but it throws if the effect does not show. */
+export async function confirmed(
+  target: Target,
+  shows: (now: Node) => boolean,
+): Promise<Facts & { after: Node }> {
+  const after = await readBack(target.window, target.node, shows);
+  if (!after) throw notShown(target);
+  return { verified: true, after };
 }

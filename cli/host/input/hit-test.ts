@@ -77,9 +77,8 @@ export function inputStateAt({ window, at }: Spot): Promise<InputState> {
 /** Throws unless the window system would give pointer input at this spot to its window. */
 export async function assertReachable(spot: Spot): Promise<void> {
   const state = await inputStateAt(spot);
-  const hasMenuOpen = spot.window.all.some(({ kind }) => kind === "popup");
   // An open menu of the app holds the pointer itself.
-  if (state.pointerHeld && !hasMenuOpen) {
+  if (state.pointerHeld && !spot.window.hasMenuOpen) {
     const message = "A mouse button is held down, or another app has grabbed the pointer.";
     throw new DesktopError("INPUT_BUSY", message, "Let go of it, or close that app's menu.");
   }
@@ -89,8 +88,8 @@ export async function assertReachable(spot: Spot): Promise<void> {
 }
 
 /** A click outside an open menu only closes the menu. */
-export function assertNoMenuOpen({ info, all }: AppWindow): void {
-  if (info.kind === "popup" || !all.some(({ kind }) => kind === "popup")) return;
+export function assertNoMenuOpen({ info, hasMenuOpen }: AppWindow): void {
+  if (info.kind === "popup" || !hasMenuOpen) return;
   const message = "The app has a menu open, which would take the input.";
   throw new DesktopError("TARGET_OBSCURED", message, "Close it with the escape key.");
 }

@@ -65,7 +65,7 @@ export async function* sendKeys({ window, node }: KeyTarget, events: InputEvent[
 
 /** The check before keys. A wait for a lock may have been long since the focus was last seen. */
 export async function checkKeys({ window, node }: KeyTarget): Promise<void> {
-  const { driver, app, all } = window;
+  const { driver, app } = window;
   const [state, now] = await Promise.all([
     driver.inputState({ app }),
     node?.focused ? window.describe(node) : null,
@@ -80,7 +80,7 @@ export async function checkKeys({ window, node }: KeyTarget): Promise<void> {
     );
   }
   // An open menu of the app holds the keyboard itself.
-  if (state.keyboardHeld && !all.some(({ kind }) => kind === "popup"))
+  if (state.keyboardHeld && !window.hasMenuOpen)
     throw new DesktopError(
       "INPUT_BUSY",
       "Another app has grabbed the keyboard.",

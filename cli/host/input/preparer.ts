@@ -1,11 +1,10 @@
-import type { Driver, InputState, Owner } from "../../drivers/driver.ts";
+import { type Driver, type InputState, ifOffered, type Owner } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Context } from "../context.ts";
 import type { Allowed } from "../core/access.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { hasCode, type Job } from "../core/job.ts";
 import type { Target } from "../targets/recheck.ts";
-import { isUnsupported } from "./steps.ts";
 
 export const FOCUS_WINDOW_MS = 2_000;
 
@@ -58,22 +57,15 @@ export class Preparer {
 
   /** False where the toolkit cannot. */
   focusNode({ window, node }: Target): Promise<boolean> {
-    return wasSupported(this.gate().focusNode(window.on(node)));
+    return ifOffered(this.gate().focusNode(window.on(node)));
   }
 
   /** False where the toolkit cannot. */
   async scrollIntoView({ window, node }: Target, align?: "top" | "bottom"): Promise<boolean> {
-    const scrolled = await wasSupported(this.gate().scrollIntoView({ ...window.on(node), align }));
+    const scrolled = await ifOffered(this.gate().scrollIntoView({ ...window.on(node), align }));
     if (scrolled) this.context.snapshots.disturb([window.app]);
     return scrolled;
   }
-}
-
-function wasSupported(call: Promise<void>): Promise<boolean> {
-  return call.then(
-    () => true,
-    (error: unknown) => (isUnsupported(error) ? false : Promise.reject(error)),
-  );
 }
 
 export function assertUnlocked({ screenLocked }: InputState): void {

@@ -1,7 +1,6 @@
-import { type Driver, NotSent } from "../../drivers/driver.ts";
+import { type Driver, isUnsupported, unsupported } from "../../drivers/driver.ts";
 import type { Node } from "../../protocol/model.ts";
 import type { ActionReport, Delivery } from "../../protocol/results.ts";
-import { hasCode } from "../core/job.ts";
 
 /** What goes into an action's result. A later fact replaces an earlier one. */
 export interface Facts extends Partial<Omit<ActionReport, "outcome" | "action" | "error" | "delivery">> {
@@ -48,9 +47,6 @@ export async function runSteps(
   return next.value;
 }
 
-export const isUnsupported = (error: unknown): boolean =>
-  error instanceof NotSent && hasCode(error, "ACTION_UNSUPPORTED");
-
 /** Undefined where the toolkit has no such route. Nothing was sent then, so another route is no retry. */
 export async function* ifSupported(input: Input): Steps<Facts | undefined> {
   try {
@@ -63,5 +59,5 @@ export async function* ifSupported(input: Input): Steps<Facts | undefined> {
 
 /** For a call that a driver need not have. */
 export function notOffered(): Promise<never> {
-  return Promise.reject(new NotSent("ACTION_UNSUPPORTED", "This platform has no such call."));
+  return Promise.reject(unsupported("This platform has no such call."));
 }

@@ -1,10 +1,9 @@
-import { DesktopError, errorBody } from "../../protocol/errors.ts";
+import { DesktopError } from "../../protocol/errors.ts";
+import { failedCheck } from "../../protocol/outcomes.ts";
 import type { Check, JournalEntry } from "../../protocol/results.ts";
 import { journalFile } from "../../system/paths.ts";
 import { JournalFile, type Row } from "./file.ts";
 import { hasSpentKey, isUnderWay, JournalRecord, type PlannedAction } from "./record.ts";
-
-export type { JournalRecord };
 
 interface Filter {
   app: string | null;
@@ -84,8 +83,7 @@ export class Journal {
       for (const file of new Set([this.log, this.keys])) file.tryWrite();
       return { name: "journal", ok: true, detail: this.log.path };
     } catch (error) {
-      const { message, hint } = errorBody(error);
-      return { name: "journal", ok: false, detail: message, fix: hint };
+      return failedCheck("journal", error);
     }
   }
 

@@ -3,13 +3,21 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { Node } from "../../protocol/model.ts";
 import type { Result, RowCursor } from "../../protocol/results.ts";
 import { fullLabelOf, isLong, itemOf } from "../../tree/items.ts";
-import { type Branch, branchesOf, linesOf, rowsOf, switchText, withoutBlankEdges } from "../../tree/text.ts";
+import { escapeCharacter } from "../../tree/spelling.ts";
+import {
+  type Branch,
+  branchesOf,
+  EMBEDDED_OBJECT,
+  linesOf,
+  rowsOf,
+  switchText,
+  withoutBlankEdges,
+} from "../../tree/text.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import type { Job } from "../core/job.ts";
 import { cutHint, unreadHint } from "../snapshots/draft.ts";
 import { CLIPPED, LOADING } from "../targets/search.ts";
 
-const EMBEDDED_OBJECT = "\ufffc";
 const SWITCHES = ["checkbox", "radioButton", "switch"];
 export const TABLES = ["table", "list", "tree"];
 const ROWS_PER_SLICE = 1_000;
@@ -98,11 +106,7 @@ async function tableContent(job: Job, window: AppWindow, node: Node, start?: Row
   }
 }
 
-const TSV_ESCAPES: Record<string, string> = { "\t": "\\t", "\n": "\\n", "\r": "\\r", "\\": "\\\\" };
-
 /** No cell can add a column or a row, or send a terminal a command. */
 export function tsvLine(cells: string[]): string {
-  const escaped = (char: string): string =>
-    TSV_ESCAPES[char] ?? `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return cells.map((cell) => cell.replace(/[\p{Cc}\\]/gu, escaped)).join("\t");
+  return cells.map((cell) => cell.replaceAll("\\", "\\\\").replace(/\p{Cc}/gu, escapeCharacter)).join("\t");
 }

@@ -7,12 +7,11 @@ import { type Item, isEntry, isInteractive } from "../../tree/items.ts";
 import { parseSelector, type Selector } from "../../tree/selector.ts";
 import type { Context } from "../context.ts";
 import { AppWindow } from "../core/app-window.ts";
+import type { Encoding } from "../images/encode.ts";
 import { changesSince, type Draft, draftOutline, type Picture, publish } from "../snapshots/draft.ts";
 import type { Scope } from "../snapshots/store.ts";
 import { nothingFound, onlyMatch, search, selectorIn } from "../targets/search.ts";
 import { draftMatches, incomplete } from "./find.ts";
-
-type Encoding = Parameters<typeof import("../images/encode.ts").encodeImage>[1];
 
 /** The contract's bound on an inspection. */
 const INSPECTED_ELEMENTS = 200;

@@ -2,7 +2,7 @@ import { NotSent } from "../../drivers/driver.ts";
 import { openPipedDriver } from "../../drivers/open.ts";
 import { DesktopError, type ErrorBody } from "../../protocol/errors.ts";
 import { LineSplitter } from "../../protocol/wire.ts";
-import { type Channel, createHost } from "../host.ts";
+import { type Channel, createHost, serialize } from "../host.ts";
 
 /** What the Swift runtime writes to our stdin, one a line. A channel is one checked caller. */
 type RuntimeFrame =
@@ -16,12 +16,8 @@ type RuntimeFrame =
 type HostFrame =
   { ready: true } | { channel: number; line: string } | { call: number; method: string; params: unknown };
 
-/** Apple's JSON parser rejects half a surrogate pair, and the call would never be answered. */
-const wellFormed = (_key: string, value: unknown): unknown =>
-  typeof value === "string" ? value.toWellFormed() : value;
-
 function send(frame: HostFrame): void {
-  process.stdout.write(`${JSON.stringify(frame, wellFormed)}\n`);
+  process.stdout.write(`${serialize(frame)}\n`);
 }
 
 /** The driver's primitives, which the runtime carries out. */

@@ -126,14 +126,7 @@ export function changesSince(
   const { info, app } = draft.window;
   const changes = diff(before.shown, draft.shown);
   if (info.id !== before.window.id || info.title === before.window.title) return changes;
-  const item = itemOf({
-    ...info,
-    role: "window",
-    nativeRole: "",
-    name: info.title,
-    visibility: "showing",
-    enabled: true,
-  });
+  const item = itemOf({ ...draft.window.asNode(), role: "window" });
   return [
     ...changes,
     { change: "changed", element: elementOf(item, ids.of(app)(item)), was: { label: before.window.title } },

@@ -10,15 +10,7 @@ import { type Access, type Allowed, severalApps } from "../core/access.ts";
 import { AppWindow, type WindowName } from "../core/app-window.ts";
 import { hasCode } from "../core/job.ts";
 import type { StoredSnapshot } from "../snapshots/store.ts";
-import {
-  LOADING,
-  nothingFound,
-  onlyMatch,
-  type Search,
-  type SearchOptions,
-  search,
-  selectorIn,
-} from "./search.ts";
+import { onlyMatch, type Search, type SearchOptions, search, selectorIn } from "./search.ts";
 
 /** The fields of a request that name its window. */
 export interface Where {
@@ -75,10 +67,7 @@ export async function locateInApp(
   const selector = selectorIn(place);
   if (selector) {
     const found = await searchApp(access, where, selector, { needs: "one", ...options });
-    const item = onlyMatch(found);
-    // A page may show a field's caption before the field.
-    if (found.gap === LOADING && options.intent?.(item.node) === false) throw nothingFound(found);
-    return { window: found.window, item };
+    return { window: found.window, item: onlyMatch(found, options.intent) };
   }
   const window = await AppWindow.of(await access.running(where), where.window);
   const { at } = place;

@@ -96,3 +96,11 @@ export async function visibleArea({ window, item, node }: Target): Promise<Rect 
     ...viewports.flatMap((viewport) => viewport?.bounds ?? []),
   );
 }
+
+export function badValue({ item }: Target, expected: string): DesktopError {
+  return new DesktopError(
+    "INVALID_REQUEST",
+    `The ${spellItem(item)} takes ${expected}.`,
+    "Give such a value.",
+  );
+}

@@ -213,9 +213,12 @@ async function isSettled(
   return (await window.driver.countControls?.({ ...window.on({ ref: viewport }), label })) === 1;
 }
 
-export function onlyMatch(found: Search): Item {
+export function onlyMatch(found: Search, intent?: Intent): Item {
   if (found.matches.length === 0) throw nothingFound(found);
-  return pickOne(found.items, found.matches, found.selector);
+  const item = pickOne(found.items, found.matches, found.selector);
+  // A page may show a field's caption before the field.
+  if (found.gap === LOADING && intent?.(item.node) === false) throw nothingFound(found);
+  return item;
 }
 
 /** A search that could not look everywhere never passes for a plain "no". */

@@ -1,6 +1,4 @@
 import type { Request } from "./requests.ts";
-/** A command of a desktop-tools client executable. */
-export type Verb = "apps" | "windows" | "inspect" | "menus" | "clipboard" | "action" | "management" | "launch" | "open" | "menu";
 /** The operations of desktop-tools, with the fields that it knows. The rest of ours are additions. */
 declare const CONTRACT: {
     readonly apps: readonly ["apps", readonly [], readonly ["query"]];
@@ -29,6 +27,8 @@ declare const CONTRACT: {
     readonly "clipboard-write": readonly ["clipboard", readonly [], readonly ["text", "format", "path", "paths"]];
 };
 type Contract = typeof CONTRACT;
+/** A command of a desktop-tools client executable. */
+export type Verb = Contract[keyof Contract][0];
 export type ManagementOp = {
     [O in keyof Contract]: Contract[O][0] extends "management" ? O : never;
 }[keyof Contract];

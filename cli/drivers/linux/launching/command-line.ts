@@ -1,6 +1,6 @@
 import type { Entry } from "../../../system/xdg/entries.ts";
 import { isInterpreter } from "../../../system/xdg/program.ts";
-import { NotSent, type OpenItem } from "../../driver.ts";
+import { type OpenItem, unsupported } from "../../driver.ts";
 
 /** Fills in an entry's field codes. The item stays inside one argument, whatever it holds; `args` go in its place. */
 export function commandLine(entry: Entry, item?: OpenItem, args: string[] = []): string[] {
@@ -9,11 +9,7 @@ export function commandLine(entry: Entry, item?: OpenItem, args: string[] = []):
   const codes = new Set(entry.exec.flatMap((word) => word.match(/%./g) ?? []));
   const takesUrl = codes.has("%u") || codes.has("%U");
   if (item && "url" in item && !takesUrl) {
-    throw new NotSent(
-      "ACTION_UNSUPPORTED",
-      `${entry.name} does not open URLs.`,
-      "Name another app with --app.",
-    );
+    throw unsupported(`${entry.name} does not open URLs.`, "Name another app with --app.");
   }
   const values: Record<string, string | undefined> = {
     "%f": document,
@@ -28,8 +24,7 @@ export function commandLine(entry: Entry, item?: OpenItem, args: string[] = []):
     if (word === "%i") return entry.icon ? ["--icon", entry.icon] : [];
     if (/^%.$/.test(word)) return values[word] ?? [];
     if (document && isScriptWithDocument(word)) {
-      throw new NotSent(
-        "ACTION_UNSUPPORTED",
+      throw unsupported(
         `${entry.path} puts the document inside a quoted command, where its name could run as code.`,
         "Give %f or %u an argument of its own in that file's Exec line.",
       );
@@ -43,8 +38,7 @@ export function commandLine(entry: Entry, item?: OpenItem, args: string[] = []):
 /** The entry's words with `args` among them, escaped so that they read as no field codes. */
 function withArguments({ exec, program, path }: Entry, args: string[]): string[] {
   if (isInterpreter(program.name)) {
-    throw new NotSent(
-      "ACTION_UNSUPPORTED",
+    throw unsupported(
       `${path} starts ${program.name} with no script file, so arguments could run as code.`,
       "Launch it without arguments, or have that file's Exec line name a program.",
     );

@@ -1,5 +1,5 @@
 import type { Extensions } from "x11";
-import { errorBody } from "../../../protocol/errors.ts";
+import { failedCheck } from "../../../protocol/outcomes.ts";
 import type { Check } from "../../../protocol/results.ts";
 import { NotSent } from "../../driver.ts";
 import { managerFeatures } from "./server/barriers.ts";
@@ -44,8 +44,7 @@ export async function displayChecks(x: Connection): Promise<Check[]> {
       manager,
     ];
   } catch (error) {
-    const { message, hint } = errorBody(error);
-    return [{ name: "display", ok: false, detail: message, fix: hint }];
+    return [failedCheck("display", error)];
   }
 }
 

@@ -1,4 +1,4 @@
-import { NotSent, type WindowCommand } from "../../driver.ts";
+import { unsupported, type WindowCommand } from "../../driver.ts";
 import { managerCaughtUp, managerFeatures, serverTime } from "./server/barriers.ts";
 import type { Connection } from "./server/connection.ts";
 import { type AtomName, EVENT_MASK, ICONIC } from "./server/wire.ts";
@@ -13,8 +13,6 @@ const ON_ALL_DESKTOPS = 0xffffffff;
 const STATIC_GRAVITY = 10;
 const HAS_POSITION = 0x300;
 const HAS_SIZE = 0xc00;
-
-const unsupported = (message: string, hint: string) => new NotSent("ACTION_UNSUPPORTED", message, hint);
 
 export async function commandWindow(x: Connection, window: XWindow, command: WindowCommand): Promise<void> {
   if (window.type === "popup") {

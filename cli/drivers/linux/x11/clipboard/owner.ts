@@ -3,7 +3,7 @@ import { isRunning } from "../../../../system/processes.ts";
 import { serverTime } from "../server/barriers.ts";
 import type { Connection } from "../server/connection.ts";
 import { readOwners } from "../server/stack.ts";
-import { EVENT_MASK, encodeSelectionAnswer, type SelectionRequest } from "../server/wire.ts";
+import { EVENT_MASK, type SelectionRequest } from "../server/wire.ts";
 
 const REPLACE = 0;
 /** Fits one request. More goes piece by piece, by the INCR protocol. */
@@ -93,7 +93,12 @@ export class ClipboardOwner {
       target === x.atoms.MULTIPLE
         ? await this.#giveSeveral(requestor, property, give)
         : give(target, property);
-    x.client.SendEvent(requestor, 0, EVENT_MASK.none, encodeSelectionAnswer(request, given ? property : 0));
+    // The property 0 is a refusal.
+    x.client.SendEvent(requestor, 0, EVENT_MASK.none, {
+      ...request,
+      name: "SelectionNotify",
+      property: given ? property : 0,
+    });
   }
 
   #give({ content, since }: Offer, requestor: number, target: number, property: number): boolean {

@@ -1,5 +1,5 @@
 import type { Modifier } from "../../../../protocol/vocabulary.ts";
-import { type InputEvent, NotSent } from "../../../driver.ts";
+import { type InputEvent, NotSent, unsupported } from "../../../driver.ts";
 import { managerCaughtUp } from "../server/barriers.ts";
 import { BUTTONS_DOWN } from "../server/wire.ts";
 import type { Devices } from "./devices.ts";
@@ -94,12 +94,7 @@ async function keysFor(devices: Devices, modifiers: Modifier[]) {
   let held = 0;
   const keycodes = modifiers.map((name) => {
     const key = layout.modifierKey(MODIFIER_KEYS[name].keysyms, held);
-    if (!key)
-      throw new NotSent(
-        "ACTION_UNSUPPORTED",
-        `The keyboard layout has no ${name} key.`,
-        "Use another modifier.",
-      );
+    if (!key) throw unsupported(`The keyboard layout has no ${name} key.`, "Use another modifier.");
     held |= key.mask;
     return key.keycode;
   });

@@ -66,7 +66,7 @@ declare module "x11" {
     GrabServer(): void;
     RaiseWindow(window: number): void;
     SendClientMessage(destination: number, window: number, type: number, format: 32, data: number[], mask?: number): void;
-    SendEvent(destination: number, propagate: 0, mask: number, event: Buffer): void;
+    SendEvent(destination: number, propagate: 0, mask: number, event: { name: "SelectionNotify"; property: number }): void;
     SetInputFocus(window: number, revertTo: number): void;
     SetSelectionOwner(owner: number, selection: number, time: number): void;
     UngrabServer(): void;

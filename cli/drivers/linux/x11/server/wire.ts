@@ -64,9 +64,3 @@ export function decodeEvent({ type: code, rawData }: XEvent): Event {
       return { kind: "other", code };
   }
 }
-
-/** `property` is 0 for a refusal. */
-export function encodeSelectionAnswer(request: SelectionRequest, property: number): Buffer {
-  const { time, requestor, selection, target } = request;
-  return Buffer.from(Uint32Array.of(31, time, requestor, selection, target, property, 0, 0).buffer);
-}
