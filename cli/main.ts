@@ -9,7 +9,7 @@ async function main(argv: string[]): Promise<number> {
   const first = argv[leading] ?? "help";
   const name = first.replace(/^(--help|-h)$/, "help").replace(/^(--version|-V)$/, "version");
   const rest = argv.toSpliced(leading, 1);
-  if (name === "__complete") return (await import("./framework/completion/answer.ts")).answer(desktop, rest);
+  if (name === "__complete") return (await import("./framework/completion.ts")).answer(desktop, rest);
 
   const command = await loadCommand(desktop, name);
   const words = sortWords(command ?? {}, rest);

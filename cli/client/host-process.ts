@@ -125,7 +125,7 @@ function crashed(log: string): DesktopError {
 
 /** Waits until the host has answered the requests under way, and has ended. Gives its pid, if one ran. */
 export async function stopHost(): Promise<number | undefined> {
-  if (platform() === "macos") return (await import("./macos/index.ts")).stopApp();
+  if (platform() === "macos") return (await import("./macos/app.ts")).stopApp();
   const host = runningHost(chooseSocket());
   if (host) await endProcess(host, DRAIN_MS);
   return host?.pid;

@@ -40,7 +40,7 @@ const groups: Record<string, SubCommands> = {
   "Permissions and the journal": {
     allow: async () => (await import("./allow.ts")).allow,
     revoke: async () => (await import("./allow.ts")).revoke,
-    policy: async () => (await import("./policy.ts")).policy,
+    policy: async () => (await import("./allow.ts")).policy,
     log: async () => (await import("./log.ts")).log,
   },
   "Set up and run": {
@@ -53,9 +53,9 @@ const groups: Record<string, SubCommands> = {
     trace: async () => (await import("./trace/command.ts")).trace,
   },
   "Other programs": {
-    mcp: async () => (await import("./mcp.ts")).mcp,
-    rpc: async () => (await import("./rpc.ts")).rpc,
-    relay: async () => (await import("./relay.ts")).relay,
+    mcp: async () => (await import("./servers.ts")).mcp,
+    rpc: async () => (await import("./servers.ts")).rpc,
+    relay: async () => (await import("./servers.ts")).relay,
     completions: async () => (await import("./about.ts")).completions,
   },
   About: {

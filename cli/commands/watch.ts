@@ -2,7 +2,7 @@ import { callUnwatched } from "../client/call.ts";
 import { defineCommand, option, positional, toggle } from "../framework/command.ts";
 import { duration, SELECTOR, WINDOW } from "../framework/values.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import { whenReaderLeaves } from "../system/pipe.ts";
+import { whenReaderLeaves } from "../system/libc.ts";
 import { Failed } from "../terminal/exit.ts";
 import { printWatched } from "../terminal/results.ts";
 import { note, print, STDOUT } from "../terminal/streams.ts";

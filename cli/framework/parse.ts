@@ -1,6 +1,6 @@
 import { type CommandDef, runCommand } from "citty";
 import { usageError } from "../terminal/exit.ts";
-import { closest } from "../tree/closest.ts";
+import { closest } from "../tree/labels.ts";
 import {
   type Arg,
   type Command,

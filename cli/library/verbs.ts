@@ -11,7 +11,7 @@ import { refused, unknown } from "../protocol/outcomes.ts";
 import { isActionOp, type Request } from "../protocol/requests.ts";
 import type { ActionResult, Receipt, Reply } from "../protocol/results.ts";
 import { isRecord } from "../protocol/schema.ts";
-import { boundedJpeg } from "./jpeg.ts";
+import { boundedJpeg } from "./bounds.ts";
 
 /** An app that embeds a runtime, ours or that of desktop-tools. */
 export interface Embedder {

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { LIMITS } from "../protocol/limits.ts";
 import { isRecord } from "../protocol/schema.ts";
-import { closest } from "../tree/closest.ts";
+import { closest } from "../tree/labels.ts";
 
 export type Effect = "allow" | "deny";
 

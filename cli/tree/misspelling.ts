@@ -1,7 +1,7 @@
 import { ROLES } from "../protocol/vocabulary.ts";
 import { orElse } from "../system/failures.ts";
-import { closest } from "./closest.ts";
 import type { Item } from "./items.ts";
+import { closest } from "./labels.ts";
 import { matchesOf } from "./match.ts";
 import { ATTRIBUTES, invalidSelector, parseSelector, type Selector, STATES } from "./selector.ts";
 import { quote } from "./spelling.ts";

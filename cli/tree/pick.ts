@@ -1,6 +1,6 @@
+import { distance } from "fastest-levenshtein";
 import { DesktopError } from "../protocol/errors.ts";
 import type { Node } from "../protocol/model.ts";
-import { misreadingsOf } from "./doubt.ts";
 import { ancestorsOf, type Item, insideOf, isControl, isEntry } from "./items.ts";
 import { nearest } from "./labels.ts";
 import { matchesOf } from "./match.ts";
@@ -125,4 +125,16 @@ export function candidatesOf(items: Item[], some: Item[]): string[] {
 export function spell({ text, bare, within }: Selector): string {
   const own = bare || /\p{C}/u.test(text) ? quote(text) : text;
   return within ? `${own} within ${spell(within)}` : own;
+}
+
+/** The share of its letters that an engine may get wrong in a doubtful reading. */
+const MISREAD = 0.25;
+
+/** The doubtful readings of pixels that may in truth be this label. */
+export function misreadingsOf(items: Item[], label = ""): Item[] {
+  const wanted = label.toLowerCase();
+  const edits = Math.min(Math.max(wanted.length * MISREAD, 1), wanted.length - 1);
+  return items.filter(
+    (item) => item.node.ocr === "doubtful" && distance(wanted, item.label.toLowerCase()) <= edits,
+  );
 }

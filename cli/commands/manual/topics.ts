@@ -1,6 +1,6 @@
 import type { Command } from "../../framework/command.ts";
 import type { Manual, Section } from "../../framework/manual/page.ts";
-import { ERROR_MEANINGS } from "../../protocol/error-codes.ts";
+import { ERROR_MEANINGS } from "../../protocol/errors.ts";
 import { EXIT } from "../../terminal/exit.ts";
 import { ACTION_FLAGS, LABEL_FLAGS, OCR_FLAGS, POINT_FLAGS, WHERE_FLAGS } from "../shared/flags.ts";
 import { AGENT_GUIDE } from "./agents.ts";

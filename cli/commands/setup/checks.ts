@@ -4,7 +4,7 @@ import type { ErrorBody, ErrorCode } from "../../protocol/errors.ts";
 import type { AppRow, Check, KnownApp } from "../../protocol/results.ts";
 import { bundlePath, platform } from "../../system/platform.ts";
 import { counted } from "../../terminal/text.ts";
-import { closest } from "../../tree/closest.ts";
+import { closest } from "../../tree/labels.ts";
 import { runTool } from "./grants.ts";
 
 /** The name of the check that fails when the host cannot start for this reason. */

@@ -6,7 +6,7 @@ import { CLIPBOARD_RULE, denialOf, describeDenial, type Rule, readRules } from "
 import { DesktopError } from "../../protocol/errors.ts";
 import { platform } from "../../system/platform.ts";
 import type { Notice } from "../../terminal/notice.ts";
-import { closest } from "../../tree/closest.ts";
+import { closest } from "../../tree/labels.ts";
 import { quote } from "../../tree/spelling.ts";
 import { knownApps, type NamedApp } from "./known-apps.ts";
 

@@ -7,7 +7,7 @@ import { Bus, enableAccessibility, isAccessibilityEnabled } from "./atspi/bus.ts
 import { subscribe } from "./atspi/events.ts";
 import { accessibility, Hints, isRunning } from "./atspi/index.ts";
 import { ReadCache } from "./atspi/window-tree.ts";
-import { launching } from "./launching/index.ts";
+import { launching } from "./launching.ts";
 import { recognitionCheck, recognize } from "./tesseract.ts";
 import { openX11 } from "./x11/index.ts";
 

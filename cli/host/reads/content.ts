@@ -1,8 +1,9 @@
 import type { Tree, TreeQuery } from "../../drivers/driver.ts";
+import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Node } from "../../protocol/model.ts";
 import type { Result, RowCursor } from "../../protocol/results.ts";
-import { fullLabelOf, isLong, itemOf } from "../../tree/items.ts";
+import { ancestorsOf, fullLabelOf, type Item, isEntry, isLong, itemOf, itemsOf } from "../../tree/items.ts";
 import { escapeCharacter } from "../../tree/spelling.ts";
 import {
   type Branch,
@@ -14,12 +15,12 @@ import {
   withoutBlankEdges,
 } from "../../tree/text.ts";
 import type { AppWindow } from "../core/app-window.ts";
-import type { Job } from "../core/job.ts";
+import { type Job, LastingError } from "../core/job.ts";
 import { cutHint, unreadHint } from "../snapshots/draft.ts";
 import { CLIPPED, LOADING } from "../targets/search.ts";
 
 const SWITCHES = ["checkbox", "radioButton", "switch"];
-export const TABLES = ["table", "list", "tree"];
+const TABLES = ["table", "list", "tree"];
 const ROWS_PER_SLICE = 1_000;
 /** For a table so wide or slow that one walk does not hold the usual slice. */
 const FEWEST_ROWS_PER_SLICE = 100;
@@ -27,7 +28,7 @@ const FEWEST_ROWS_PER_SLICE = 100;
 const GROWING = ["document", "group", "table", "list", "tree"];
 
 /** What an element says. */
-export type Content = Pick<Result<"read">, "text" | "rows" | "truncation_hint" | "doubtful"> & {
+type Content = Pick<Result<"read">, "text" | "rows" | "truncation_hint" | "doubtful"> & {
   rest?: RowCursor;
 };
 
@@ -55,7 +56,7 @@ export async function contentOf(job: Job, window: AppWindow, node: Node, rows?: 
 }
 
 /** A subtree, or some of its children, with whole texts and the reason for anything that is missing. */
-export async function readPart(
+async function readPart(
   window: AppWindow,
   node: Node,
   slice?: TreeQuery["slice"],
@@ -107,6 +108,42 @@ async function tableContent(job: Job, window: AppWindow, node: Node, start?: Row
 }
 
 /** No cell can add a column or a row, or send a terminal a command. */
-export function tsvLine(cells: string[]): string {
+function tsvLine(cells: string[]): string {
   return cells.map((cell) => cell.replaceAll("\\", "\\\\").replace(/\p{Cc}/gu, escapeCharacter)).join("\t");
+}
+
+export const nothingSelected = (where: string): DesktopError =>
+  new LastingError("ELEMENT_NOT_FOUND", `Nothing is selected in the ${where}.`, "Select something first.");
+
+/** What may hold the user's selection: the focused control, then the lists and the page around it. */
+export async function aroundFocus(window: AppWindow): Promise<Item[]> {
+  const [node, { nodes }] = await Promise.all([window.driver.focusedNode(window.where), window.tree()]);
+  if (!node) {
+    const message = `No control of the ${window} has the keyboard focus.`;
+    throw new DesktopError("NO_FOCUSED_ELEMENT", message, "Name the element to read the selection of.");
+  }
+  const item = itemsOf(nodes).find((each) => each.node.ref === node.ref) ?? itemOf(node);
+  const holders = ancestorsOf(item).filter((each) => [...TABLES, "document"].includes(each.node.role));
+  return [...(isEntry(node) ? [] : [item]), ...holders];
+}
+
+/** The selected text or, of a table or list, the selected rows or cells. */
+export async function selectionOf(window: AppWindow, node: Node): Promise<Content> {
+  if (!TABLES.includes(node.role)) return { text: await selectedText(window, node) };
+  const { root, gap } = await readPart(window, node);
+  const rows = root ? rowsOf({ ...root, children: root.children.flatMap(selectedIn) }) : [];
+  return { text: rows.map(tsvLine).join("\n"), rows, truncation_hint: gap };
+}
+
+async function selectedText(window: AppWindow, node: Node): Promise<string> {
+  const ofPage = node.role === "document" && (await window.driver.selectedText?.(window.on(node)));
+  if (ofPage) return ofPage;
+  const { text = "", selection } = (await window.text(node)) ?? {};
+  return selection ? text.slice(selection.location, selection.location + selection.length) : "";
+}
+
+function selectedIn(branch: Branch): Branch[] {
+  if (branch.node.selected) return [branch];
+  const children = branch.children.flatMap(selectedIn);
+  return children.length > 0 ? [{ ...branch, children }] : [];
 }

@@ -14,9 +14,8 @@ import { asStale } from "../snapshots/store.ts";
 import { itemIn, type Located, locateInApp, locateSnapshot, noTarget } from "../targets/locate.ts";
 import { reread, spellItem } from "../targets/recheck.ts";
 import { selectorIn } from "../targets/search.ts";
-import { contentOf } from "./content.ts";
+import { aroundFocus, contentOf, nothingSelected, selectionOf } from "./content.ts";
 import { incomplete, onceLoaded } from "./find.ts";
-import { aroundFocus, nothingSelected, selectionOf } from "./selection.ts";
 
 export async function read(context: Context, request: Request<"read">): Promise<Reply<"read">> {
   const { access, job } = context;
