@@ -1238,9 +1238,9 @@ function verbFor(request) {
   const given = Object.entries(request).flatMap(([name, value]) => value === undefined ? [] : [name]);
   const known = ["op", ...required, ...optional];
   const fits = required.every((name) => given.includes(name)) && given.every((name) => known.includes(name));
-  return fits && aimsAsContract(request) ? verb : undefined;
+  return fits && hasContractTarget(request) ? verb : undefined;
 }
-function aimsAsContract(request) {
+function hasContractTarget(request) {
   if (request.op === "drag")
     return "x" in request.from && "x" in request.to;
   if (request.op === "click" || request.op === "scroll")
@@ -2041,7 +2041,7 @@ class Locator extends Scope {
 }
 
 // cli/library/assertions.ts
-var MAY_PASS = [
+var TRANSIENT = [
   "APP_NOT_FOUND",
   "WINDOW_NOT_FOUND",
   "ELEMENT_NOT_FOUND",
@@ -2154,7 +2154,7 @@ class Assertions {
     const frames = new Error().stack?.replace(/^.*/, "") ?? "";
     for (let pause = 20;; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
       const { holds, seen } = await look().catch((error) => {
-        if (!(error instanceof ReadError) || !MAY_PASS.includes(error.code))
+        if (!(error instanceof ReadError) || !TRANSIENT.includes(error.code))
           throw error;
         const message = error.body.message.replace(/^Waited .*? Last seen: /s, "");
         return { holds: isNegated, seen: describeError({ ...error.body, message, hint: undefined }) };

@@ -45,12 +45,12 @@ export async function callUnwatched<O extends Op>(
     const reply = await session.request<O>(withEnvironment(request), signal);
     const answered = session.isOpen && !session.hasLostReply;
     session.close();
-    if (!(mayAskNextHost && answered && isTurnedDown(reply))) return reply;
+    if (!(mayAskNextHost && answered && isFromStoppingHost(reply))) return reply;
   }
 }
 
 /** A host that is draining takes no new request, and says so. Nothing was sent to any app. */
-function isTurnedDown(reply: object): boolean {
+function isFromStoppingHost(reply: object): boolean {
   const { error, outcome } = reply as { error?: { code: string }; outcome?: string };
   return error?.code === "HOST_UNAVAILABLE" && (outcome ?? "refused") === "refused";
 }

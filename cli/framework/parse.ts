@@ -108,7 +108,7 @@ function givenPositionals(line: CommandLine): [string, Positional][] {
   }
   if (count === given.length || given.at(-1)?.[1].many) return given;
 
-  // The extra words are not quoteWord: they may be part of a password.
+  // The extra words are not repeated: they may be part of a password.
   const takes = expected.map(([, { value }]) => value.name).join(" and ");
   const replaced = expected.length < positionalsOf(command).length ? "With these flags, " : "";
   const quoting =

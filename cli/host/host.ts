@@ -32,12 +32,12 @@ export interface Host {
   /** Greets a caller that has passed the transport's peer check. */
   accept(send: (line: string) => void): Channel;
   reload(): void;
-  /** Takes no more requests, and resolves when those in hand are answered. */
+  /** Takes no more requests, and resolves when those under way are answered. */
   drain(): Promise<void>;
 }
 
 /** How long a host that is stopping lets actions go on waiting for their targets. */
-const DRAIN_PATIENCE_MS = LIMITS.defaultWaitMs + 1_000;
+const DRAIN_WAIT_MS = LIMITS.defaultWaitMs + 1_000;
 const BAD_FRAME = 'A frame is one line of JSON: {"id":1,"request":{"op":"apps"}}.';
 
 export function createHost({ driver, socket }: { driver: Driver; socket: string }): Host {
@@ -52,7 +52,7 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
     const earlier = snapshots.find(request.snapshot ?? request.diff ?? "")?.facts.ocr;
     const { ocr = earlier?.ocr, ocr_languages = earlier?.ocr_languages } = request;
     const prepare = (): Promise<void> | undefined =>
-      driver.prepareRecognition && job?.excuse(driver.prepareRecognition(), LIMITS.ocrStartMs);
+      driver.prepareRecognition && job?.withClocksStopped(driver.prepareRecognition(), LIMITS.ocrStartMs);
     const drawn = new WindowText(driver, reader, { ocr, ocr_languages }, prepare);
     return new Access(driver, allowList, seen, drawn, request);
   };
@@ -75,7 +75,7 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
       uptime_ms: Math.round(performance.now()),
     }),
   };
-  const inHand = new Map<Job, { isAction: boolean; answered: Promise<void> }>();
+  const underWay = new Map<Job, { isAction: boolean; answered: Promise<void> }>();
   const gc = new IdleGc();
   let stopping: DesktopError | undefined;
 
@@ -103,11 +103,11 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
       const answered = answer(request, job, contextFor).then((reply) => {
         job.finish();
         jobs.delete(id);
-        inHand.delete(job);
+        underWay.delete(job);
         send({ id, reply });
-        if (inHand.size === 0) gc.quiet();
+        if (underWay.size === 0) gc.quiet();
       });
-      inHand.set(job, { answered, isAction: isRecord(request) && isActionOp(request.op) });
+      underWay.set(job, { answered, isAction: isRecord(request) && isActionOp(request.op) });
     }
 
     send({ hello: { epoch: EPOCH, version: VERSION, pid: process.pid } });
@@ -128,10 +128,10 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
 
   async function drain(): Promise<void> {
     stopping = new DesktopError("HOST_UNAVAILABLE", "The host is stopping.", "Run the command again.");
-    const answered = (): Promise<unknown> => Promise.all([...inHand.values()].map((each) => each.answered));
-    for (const [job, { isAction }] of inHand) if (!isAction && !job.hasSent) job.stop(stopping);
-    await within(DRAIN_PATIENCE_MS, answered());
-    for (const job of inHand.keys()) if (!job.hasSent) job.stop(stopping);
+    const answered = (): Promise<unknown> => Promise.all([...underWay.values()].map((each) => each.answered));
+    for (const [job, { isAction }] of underWay) if (!isAction && !job.hasSent) job.stop(stopping);
+    await within(DRAIN_WAIT_MS, answered());
+    for (const job of underWay.keys()) if (!job.hasSent) job.stop(stopping);
     await answered();
     services.watches.close();
     await services.recordings.close();

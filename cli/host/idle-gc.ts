@@ -6,7 +6,7 @@ const GROWTH_BYTES = 24 * 2 ** 20;
 /** A long walk leaves more garbage than Bun hands back by itself. This collects it once the host is quiet. */
 export class IdleGc {
   private timer?: Timer;
-  private leanBytes = process.memoryUsage.rss();
+  private lowestBytes = process.memoryUsage.rss();
 
   busy(): void {
     clearTimeout(this.timer);
@@ -18,9 +18,9 @@ export class IdleGc {
 
   private collect(): void {
     const bytes = process.memoryUsage.rss();
-    this.leanBytes = Math.min(this.leanBytes, bytes);
-    if (bytes - this.leanBytes < GROWTH_BYTES) return;
+    this.lowestBytes = Math.min(this.lowestBytes, bytes);
+    if (bytes - this.lowestBytes < GROWTH_BYTES) return;
     Bun.gc(true);
-    this.leanBytes = process.memoryUsage.rss();
+    this.lowestBytes = process.memoryUsage.rss();
   }
 }

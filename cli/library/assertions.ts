@@ -6,7 +6,7 @@ import { describeError, Locator, type WaitOptions } from "./locators.ts";
 import { ReadError } from "./reads.ts";
 
 /** After these an assertion looks again. Any other failure, such as an app that is not allowed, is thrown at once. */
-const MAY_PASS = [
+const TRANSIENT = [
   "APP_NOT_FOUND",
   "WINDOW_NOT_FOUND",
   "ELEMENT_NOT_FOUND",
@@ -26,7 +26,7 @@ export class ExpectationError extends Error {
 }
 
 /** One look at the app: whether the assertion holds, and what was there. */
-type Look = () => Promise<{ holds: boolean; seen: string }>;
+type Probe = () => Promise<{ holds: boolean; seen: string }>;
 
 /** Assertions that look again until they hold. Each must be awaited. */
 export function expect(locator: Locator): Assertions {
@@ -138,7 +138,7 @@ export class Assertions {
     });
   }
 
-  private async retry(goal: string, options: WaitOptions | undefined, look: Look): Promise<void> {
+  private async retry(goal: string, options: WaitOptions | undefined, look: Probe): Promise<void> {
     const { locator, isNegated } = this;
     const timeout = options?.timeout ?? locator.desktop.timeout;
     const end = performance.now() + timeout;
@@ -146,7 +146,7 @@ export class Assertions {
     const frames = new Error().stack?.replace(/^.*/, "") ?? "";
     for (let pause = 20; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
       const { holds, seen } = await look().catch((error: unknown) => {
-        if (!(error instanceof ReadError) || !MAY_PASS.includes(error.code)) throw error;
+        if (!(error instanceof ReadError) || !TRANSIENT.includes(error.code)) throw error;
         const message = error.body.message.replace(/^Waited .*? Last seen: /s, "");
         return { holds: isNegated, seen: describeError({ ...error.body, message, hint: undefined }) };
       });

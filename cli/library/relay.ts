@@ -44,7 +44,7 @@ export function relayTransport(command: () => RelayCommand, environment?: Enviro
   };
 }
 
-/** A host may have ended unnoticed, and an action sent after it would have to count as `unknown`. */
+/** Asked before each request: an action sent to a host that has ended unnoticed would have to count as `unknown`. */
 async function isServed(session: Session, signal?: AbortSignal): Promise<boolean> {
   const reply = session.request({ op: "status" });
   if (await abortedBefore(reply, signal)) return true;

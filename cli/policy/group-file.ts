@@ -9,7 +9,7 @@ export type Effect = "allow" | "deny";
 export interface GroupRule {
   id: string;
   effect: Effect;
-  /** Of a denial. */
+  /** For a denial: its line in the file. */
   line?: number;
   /** A denial that is misspelt or misplaced. It denies all the same. */
   misspelt?: true;

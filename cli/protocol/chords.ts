@@ -32,7 +32,7 @@ const KEY_ALIASES = new Map([
   ["backslash", "\\"], ["semicolon", ";"], ["quote", "'"], ["grave", "`"],
 ]);
 
-/** From names as a chord has them. */
+/** Takes the names that a chord does, such as `ctrl` or `mod`. */
 export function parseModifiers(names: string[], mod: Modifier): Modifier[] {
   const held = names.map((written) => {
     const name = written.toLowerCase();

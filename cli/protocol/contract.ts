@@ -52,10 +52,11 @@ export function verbFor(request: Request): Verb | undefined {
   const given = Object.entries(request).flatMap(([name, value]) => (value === undefined ? [] : [name]));
   const known = ["op", ...required, ...optional];
   const fits = required.every((name) => given.includes(name)) && given.every((name) => known.includes(name));
-  return fits && aimsAsContract(request) ? verb : undefined;
+  return fits && hasContractTarget(request) ? verb : undefined;
 }
 
-function aimsAsContract(request: Request): boolean {
+/** desktop-tools drags only between points, and clicks or scrolls only on an element id or a point. */
+function hasContractTarget(request: Request): boolean {
   if (request.op === "drag") return "x" in request.from && "x" in request.to;
   if (request.op === "click" || request.op === "scroll") return !!(request.element ?? request.point);
   return true;

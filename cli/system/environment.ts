@@ -1,6 +1,6 @@
 export type Environment = Record<string, string | undefined>;
 
-/** They say which desktop a program appears on, and whose settings it uses. */
+/** The variables that say which desktop a program appears on, and whose settings it uses. */
 const DESKTOP_VARIABLE =
   /^(DISPLAY|XAUTHORITY|WAYLAND_DISPLAY|DBUS_SESSION_BUS_ADDRESS|AT_SPI_BUS_ADDRESS|HOME|XDG_(?!ACTIVATION_TOKEN)\w+|DESKTOP_(HOME|SOCKET|SESSION|ONCE_JOURNAL)|GDK_BACKEND|QT_QPA_PLATFORM|GSETTINGS_BACKEND|GIO_USE_VFS|GTK_USE_PORTAL|GSK_RENDERER|SAL_USE_VCLPLUGIN)$/;
 const USER_VARIABLE = /^(PATH|USER|LOGNAME|SHELL|TMPDIR|TZ|LANG|LANGUAGE|LC_\w+)$/;
@@ -41,8 +41,8 @@ export function appEnvironment(env: string[] = []): Environment {
   const isOnThisDesktop =
     displayOf(callers) === displayOf(own) && callers.XDG_RUNTIME_DIR === own.XDG_RUNTIME_DIR;
   if (isOnThisDesktop) return { ...own, ...callers };
-  const led = { ...own, ...filtered(callers, (name) => !DESKTOP_VARIABLE.test(name)) };
+  const confined = { ...own, ...filtered(callers, (name) => !DESKTOP_VARIABLE.test(name)) };
   // Java takes the home folder from the user database, not from HOME.
   const javaHome = own.HOME ? `-Duser.home=${JSON.stringify(own.HOME)}` : "";
-  return { ...led, JAVA_TOOL_OPTIONS: `${led.JAVA_TOOL_OPTIONS ?? ""} ${javaHome}`.trim() };
+  return { ...confined, JAVA_TOOL_OPTIONS: `${confined.JAVA_TOOL_OPTIONS ?? ""} ${javaHome}`.trim() };
 }

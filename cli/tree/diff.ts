@@ -5,7 +5,7 @@ import { ancestorsOf, contentsOf, type Item } from "./items.ts";
 export interface Shown {
   item: Item;
   element: Element;
-  /** Of its whole text, where the element holds only the start. */
+  /** A hash of its whole text, where the element holds only the start. */
   digest?: string;
 }
 

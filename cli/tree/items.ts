@@ -2,13 +2,13 @@ import { LIMITS } from "../protocol/limits.ts";
 import type { Node, Ref, TreeNode } from "../protocol/model.ts";
 import { CONTROL_ROLES, ITEM_ROLES, type Role } from "../protocol/vocabulary.ts";
 
-/** The row that an element sits in, and the first things that it says. */
+/** The row that an element sits in, and the first texts in that row. */
 export interface Row {
   ref: Ref;
   texts: string[];
 }
 
-/** A node that says something, with what it takes from the nodes around it. */
+/** A node that snapshots and selectors can see, with what it takes from the nodes around it. */
 export interface Item {
   node: Node;
   label: string;
@@ -19,7 +19,7 @@ export interface Item {
   viewports: Ref[];
   /** Part of the Apple or Services menu. */
   forbidden: boolean;
-  /** Kept only for selectors: for its identifier, or for its place in a table. */
+  /** No snapshot lists it. Selectors can still find it, by its identifier or its place in a table. */
   silent: boolean;
 }
 
@@ -73,10 +73,10 @@ function labelsOf(nodes: TreeNode[]): string[] {
   });
 }
 
-/** Drops the wrappers that say nothing. The root stays, as the first item. */
+/** Drops the wrappers that have no content of their own. The root stays, as the first item. */
 export function itemsOf(nodes: TreeNode[]): Item[] {
   const labels = labelsOf(nodes);
-  const speaks = speakers(nodes, labels);
+  const matters = whichMatter(nodes, labels);
   const items: Item[] = [];
   /** For each node, what its children inherit. */
   const around: (Omit<Item, "node" | "label" | "silent"> & { inTableRow: boolean })[] = [];
@@ -86,7 +86,7 @@ export function itemsOf(nodes: TreeNode[]): Item[] {
     const startsRow = node.role === "row" || (isRow(node) && !outer.inTableRow);
     const row = startsRow ? { ref: node.ref, texts: [] } : outer.row;
     const forbidden = outer.forbidden || Boolean(node.systemMenu);
-    const silent = !speaks[index];
+    const silent = !matters[index];
     const item: Item = {
       node,
       label,
@@ -113,15 +113,16 @@ export function itemsOf(nodes: TreeNode[]): Item[] {
 /** The item for a node that was read alone. */
 export const itemOf = (node: Node): Item => itemsOf([{ ...node, parent: -1 }])[0] as Item;
 
-/** What a node adds to its row's reading. What a person can change there is no part of it. */
+/** The texts by which a node helps to recognize its row. A control's value is left out, since it can change. */
 export function rowTextsOf(node: Node): string[] {
   const value = isControl(node) || node.role === "progressBar" ? "" : shortened(node.value ?? "");
   return [labelOf(node), value].filter(Boolean);
 }
 
-function speakers(nodes: TreeNode[], labels: string[]): boolean[] {
+/** For each node, whether a snapshot lists it: it has content, can be operated, or gives structure to such nodes. */
+function whichMatter(nodes: TreeNode[], labels: string[]): boolean[] {
   const labelAbove: string[] = [];
-  const speaks = nodes.map((node, index) => {
+  const matters = nodes.map((node, index) => {
     const [label = "", above = ""] = [labels[index], labelAbove[node.parent]];
     labelAbove[index] = label || above;
     if (index === 0 || isControl(node) || node.focused || node.editable || CONTENT.has(node.role))
@@ -132,16 +133,16 @@ function speakers(nodes: TreeNode[], labels: string[]): boolean[] {
     // A button's caption is often a child that says the same again.
     return label !== above || !(WRAPPERS.has(node.role) || node.role === nodes[node.parent]?.role);
   });
-  const holdsSpeaker: boolean[] = [];
+  const holdsOneThatMatters: boolean[] = [];
   const holdsTab: boolean[] = [];
   for (let index = nodes.length - 1; index > 0; index--) {
     const { role, parent } = nodes[index] as TreeNode;
     const isWrapper = WRAPPERS.has(role) || (role === "tabList" && !holdsTab[index]);
-    if (holdsSpeaker[index] && !labels[index] && !isWrapper) speaks[index] = true;
+    if (holdsOneThatMatters[index] && !labels[index] && !isWrapper) matters[index] = true;
     if (role === "tab" || (holdsTab[index] && role !== "tabList")) holdsTab[parent] = true;
-    if (speaks[index] || holdsSpeaker[index]) holdsSpeaker[parent] = true;
+    if (matters[index] || holdsOneThatMatters[index]) holdsOneThatMatters[parent] = true;
   }
-  return speaks;
+  return matters;
 }
 
 /** The items inside any of `containers`, however deep. */

@@ -38,45 +38,46 @@ export function withLabel<T>(things: T[], wanted: string, labelsOf: (thing: T) =
   return things.filter((thing) => labelsOf(thing).some((label) => looseLabel(label) === loose));
 }
 
+/** The things whose labels are most like `wanted`. A difference runs from 0, for the same, to 1. */
 export function nearest<T>(
   things: T[],
   wanted: string,
   labelOf: (thing: T) => string,
   count: number,
-  farthest = Number.POSITIVE_INFINITY,
+  mostDifference = Number.POSITIVE_INFINITY,
 ): T[] {
   const target = looseLabel(wanted).slice(0, COMPARED_LENGTH);
-  const farness = (thing: T): number => {
+  const difference = (thing: T): number => {
     const label = labelOf(thing).slice(0, COMPARED_LENGTH).toLowerCase();
     const edits = distance(target, label) / Math.max(target.length, label.length, 1);
     return label.includes(target) ? edits / 4 : edits;
   };
   return things
-    .map((thing) => ({ thing, farness: farness(thing) }))
-    .filter(({ farness }) => farness <= farthest)
-    .sort((a, b) => a.farness - b.farness)
+    .map((thing) => ({ thing, difference: difference(thing) }))
+    .filter(({ difference }) => difference <= mostDifference)
+    .sort((a, b) => a.difference - b.difference)
     .slice(0, count)
     .map(({ thing }) => thing);
 }
 
 const letters = (word: string): string => [...word].sort().join("");
 
-/** The word that a slip of the fingers, or an abbreviation, most likely stands for. */
+/** The word that a typo, or an abbreviation, most likely stands for. */
 export function closest(
   typed: string,
   words: readonly string[],
-  slips = typed.length < 6 ? 1 : 2,
+  mostTypos = typed.length < 6 ? 1 : 2,
 ): string | undefined {
   const lower = typed.toLowerCase();
   if (!lower || lower.length > 64) return undefined;
   const editsTo = (word: string): number => {
     const edits = distance(lower, word);
-    // Two neighbours swapped are one slip.
+    // Two neighbours swapped are one typo.
     return edits === 2 && letters(word) === letters(lower) ? 1 : edits;
   };
   const [nearest] = words
     .map((word) => ({ word, edits: editsTo(word.toLowerCase()) }))
-    .filter(({ edits }) => edits <= slips)
+    .filter(({ edits }) => edits <= mostTypos)
     .sort((a, b) => a.edits - b.edits);
   return nearest?.word ?? words.find((word) => word.toLowerCase().startsWith(lower));
 }

@@ -11,7 +11,7 @@ const AS_LABEL = "It was taken as a label.";
 /** For text that matched nothing as a label: how to write the selector that it seems to be. */
 export function spellingHint(items: Item[], text: string): string | undefined {
   const isMeant = !roleLike(text) && meantMatches(items, text).length > 0;
-  const hint = isMeant ? `Did you mean: ${repaired(text)}` : slipIn(text);
+  const hint = isMeant ? `Did you mean: ${repaired(text)}` : mistakeIn(text);
   return hint && `${AS_LABEL} ${hint}`;
 }
 
@@ -27,7 +27,7 @@ export function assertWellSpelt(items: Item[], { text, bare, within }: Selector)
 }
 
 /** What is wrong with text that seems meant as a selector. Undefined where it reads as a plain label. */
-function slipIn(text: string): string | undefined {
+function mistakeIn(text: string): string | undefined {
   const outsideQuotes = text.replace(/"(?:[^"\\]|\\.)*"/g, '""');
   // A word that stands where a role would: alone, or before a label, a pattern, a state or the next step.
   for (const [, word = ""] of outsideQuotes.matchAll(/(?:^|>)\s*([A-Za-z][A-Za-z_-]*)\s*(?=$|["/[>])/g)) {
@@ -52,7 +52,7 @@ function roleLike(word: string): string | undefined {
   return ROLES.find((name) => name.toLowerCase() === word.toLowerCase().replace(/[ _-]/g, ""));
 }
 
-/** Undoes the usual slips: a whole line of the outline, a role's letter case, and quotes that the shell ate. */
+/** Undoes the usual mistakes: a whole line of the outline, a role's letter case, and quotes that the shell ate. */
 function repaired(text: string): string {
   const line = text
     .trim()
@@ -66,7 +66,7 @@ function repaired(text: string): string {
   return `${role} ${isSpelt ? rest : quote(rest.replace(/^["']|["']$/g, ""))}`.trim();
 }
 
-/** What the text would match with its slips undone. */
+/** What the text would match with its mistakes undone. */
 export function meantMatches(items: Item[], text: string): Item[] {
   // A guess that is itself invalid is no reason to change the error.
   return orElse([], () => {

@@ -70,7 +70,7 @@ export function pickOne(items: Item[], matches: Item[], selector: Selector): Ite
   );
 }
 
-/** A reading of pixels is no target while it, or one that may be its twin, is in doubt. A position settles that. */
+/** Refuses text read from pixels if it, or a text that may be the same, is doubtful. `[nth=N]` overrides that. */
 function unlessDoubtful(items: Item[], match: Item, selector: Selector): Item {
   const { nth, states = [] } = selector.steps.at(-1) ?? {};
   const doubtful =

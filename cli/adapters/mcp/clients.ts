@@ -14,7 +14,7 @@ export const CLIENTS = {
 
 export type McpClient = keyof typeof CLIENTS;
 
-/** They lead to a Linux desktop, and several clients leave them out of a server's environment. */
+/** The variables that lead to a Linux desktop. Several clients leave them out of a server's environment. */
 const SESSION_VARIABLES = [
   "DISPLAY",
   "WAYLAND_DISPLAY",

@@ -53,7 +53,7 @@ export const TOOLS: Record<string, Tool> = {
   },
 };
 
-/** Second spellings, tuning, and what only a program could supply. */
+/** Fields that no tool offers: other ways to say the same, tuning, and what only a program could supply. */
 // biome-ignore format: a table
 const WITHHELD = new Set([
   "pid", "target", "application", "label", "role", "point", "at", "key", "observe", "reusable",
@@ -83,7 +83,7 @@ function neededBy(op: Op, tool: Tool): string[] {
 /** One schema in place of a choice between several, which not every client takes. */
 export function flattened(schema: Schema): Schema {
   if (!schema.anyOf) return schema;
-  // A drag's end as bare fractions is a second spelling.
+  // A drag's end as bare fractions is left out, since there are other ways to name a point.
   const options = schema.anyOf.filter((option) => !option.required?.includes("x"));
   const properties = Object.assign({}, ...options.map((option) => option.properties));
   return options.every(({ type }) => type === "object") ? { type: "object", properties } : { type: "string" };

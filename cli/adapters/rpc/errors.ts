@@ -16,7 +16,7 @@ export type RpcCode =
   | "not_frontmost"
   | "focus_timeout"
   | "window_offscreen"
-  /** Ours. Every other code means that nothing was sent. */
+  /** Our addition to the protocol. Every other code means that nothing was sent. */
   | "outcome_unknown";
 
 export class RpcError extends Error {

@@ -3,7 +3,7 @@ import type { Exchange, Method } from "./exchange.ts";
 import { key, type, typeText } from "./keyboard.ts";
 import { click, drag, onElement, rightClick, scroll } from "./pointer.ts";
 import { describe, getText } from "./reading.ts";
-import { hostAction } from "./tree.ts";
+import { HOST_ACTIONS } from "./tree.ts";
 import { wait } from "./wait.ts";
 import { focusWindow, screenshot } from "./windows.ts";
 
@@ -52,7 +52,7 @@ async function perform(exchange: Exchange, action: string): Promise<object> {
 
 const axAction: Method = async (exchange) => {
   const action = exchange.params.requiredString("action");
-  return { ...(await perform(exchange, hostAction(action))), action };
+  return { ...(await perform(exchange, HOST_ACTIONS.get(action) ?? action)), action };
 };
 
 const notify: Method = async ({ params }) => ({

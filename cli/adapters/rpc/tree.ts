@@ -109,7 +109,7 @@ function axRole(element: Element, parent?: Element): string {
   return parent?.role === "menuBar" ? "AXMenuBarItem" : AX_ROLES[element.role];
 }
 
-const ACTIONS = new Map([
+export const HOST_ACTIONS = new Map([
   ["AXPress", "press"],
   ["AXConfirm", "confirm"],
   ["AXShowMenu", "showMenu"],
@@ -117,7 +117,3 @@ const ACTIONS = new Map([
   ["AXDecrement", "decrement"],
   ["AXCancel", "cancel"],
 ]);
-
-export function hostAction(axAction: string): string {
-  return ACTIONS.get(axAction) ?? axAction;
-}

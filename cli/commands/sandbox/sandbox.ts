@@ -17,7 +17,7 @@ export interface Sandbox {
   preparation?: string[][];
 }
 
-/** Tells the second process that it is the keeper: the first one's pid, a colon, and the folder. */
+/** Tells the second process that it is the keeper: the supervisor's pid, a colon, and the folder. */
 const KEEPER_VARIABLE = "DESKTOP_SANDBOX_KEEPER";
 const STOP_SIGNALS = ["SIGHUP", "SIGINT", "SIGTERM"] as const;
 /** How long the command has between SIGTERM and the end of its desktop. */
@@ -26,20 +26,22 @@ const GRACE_MS = 2_000;
 /**
  * Runs a command on a private desktop and gives its exit code.
  *
- * No process can clean up after its own SIGKILL, so there are two: this one runs its command line again
+ * No process can clean up after its own SIGKILL, so there are two: the supervisor runs its command line again
  * as the keeper, which starts everything else. Whichever outlives the other ends all of its descendants.
  */
 export async function runSandbox(sandbox: Sandbox): Promise<number> {
-  const [front, kept] = process.env[KEEPER_VARIABLE]?.split(":") ?? [];
+  const [supervisor, keepersFolder] = process.env[KEEPER_VARIABLE]?.split(":") ?? [];
   delete process.env[KEEPER_VARIABLE];
   requirePrograms(SERVICE_PACKAGES);
   if (sandbox.command[0] !== "desktop") programPath(sandbox.command);
 
   // Not in TMPDIR, which may be too long a path for the sockets.
-  const folder = kept ?? mkdtempSync("/tmp/desktop-sandbox-");
+  const folder = keepersFolder ?? mkdtempSync("/tmp/desktop-sandbox-");
   adoptOrphans();
   try {
-    return await (kept ? keep(sandbox, folder, Number(front)).finally(endDescendants) : supervise(folder));
+    return await (keepersFolder
+      ? keep(sandbox, folder, Number(supervisor)).finally(endDescendants)
+      : supervise(folder));
   } finally {
     rescueTrash(folder);
     rmSync(folder, { recursive: true, force: true });
@@ -64,7 +66,7 @@ async function supervise(folder: string): Promise<number> {
 async function keep(
   { command, size = SCREEN.usual, preparation = [] }: Sandbox,
   folder: string,
-  front: number,
+  supervisor: number,
 ): Promise<number> {
   const callersGroup = statusOf(process.pid)?.group ?? 0;
   // Out of the caller's process group, a SIGKILL to that group leaves us to clean up.
@@ -80,14 +82,14 @@ async function keep(
       stopped.resolve(code);
       return;
     }
-    const status = statusOf(front);
+    const status = statusOf(supervisor);
     // At a terminal the command has had this Ctrl-C already, and may choose to go on.
     if (signal === "SIGINT" && status && status.group === status.foregroundGroup) return;
     running.kill(signal);
     if (signal !== "SIGINT") setTimeout(stopped.resolve, GRACE_MS, code).unref();
   };
   for (const signal of STOP_SIGNALS) process.on(signal, () => stop(signal));
-  onParentDeath(front, () => stop("SIGTERM"));
+  onParentDeath(supervisor, () => stop("SIGTERM"));
 
   const run = async (): Promise<number> => {
     const env = await startServices(folder, size, spawned);

@@ -53,7 +53,7 @@ export async function allowApps(
 ): Promise<Report & { allowed: NamedApp[] }> {
   const notices: Notice[] = [];
   const apps = clipboard ? [CLIPBOARD] : [];
-  for (const name of names) apps.push((await appNamed(name)) ?? (await unseenApp(name, notices)));
+  for (const name of names) apps.push((await appNamed(name)) ?? (await unknownApp(name, notices)));
   const { rules, faults } = readRules();
   const [fault] = faults;
   if (fault) {
@@ -107,7 +107,7 @@ async function appNamed(name: string): Promise<NamedApp | undefined> {
 }
 
 /** A program that is neither installed nor running can be allowed by the id that it will have. */
-async function unseenApp(name: string, notices: Notice[]): Promise<NamedApp> {
+async function unknownApp(name: string, notices: Notice[]): Promise<NamedApp> {
   const app = { name, bundle_id: name };
   if (isExcluded({ bundleId: name })) return app;
   const known = await knownApps(undefined, { start: false });

@@ -47,7 +47,7 @@ function isInScriptAtTerminal(): boolean {
   return ([STDIN, STDOUT, STDERR] as const).some(isTerminal) && !isAlive(-process.pid);
 }
 
-/** After any other end, a shell takes Ctrl-C as handled and runs the script's next action. */
+/** Unless we die of SIGINT, a shell takes Ctrl-C as handled and runs the script's next action. */
 function endBySigint(): void {
   process.kill(process.pid, "SIGINT");
 }

@@ -21,7 +21,7 @@ const isForPassword = ({ request, reply }: Report): boolean =>
   Boolean((request && "secure" in request && request.secure) || reply?.element?.is_secure) ||
   reply?.error?.code === "SECURE_FIELD";
 
-/** A field does not always say that it takes a password: a terminal's prompt does not. So text must be seen. */
+/** Typed text is kept only if the app showed it, since a password prompt, as in a terminal, may not say that it is one. */
 function wasShown(report: Report, text: string): boolean {
   const { request, reply, before, after } = report;
   if (isForPassword(report)) return false;

@@ -11,7 +11,7 @@ import { viewAfter, viewBefore } from "./views.ts";
 
 /** The part of a trace that runs in each traced process. Nothing in it throws or changes a result. */
 
-/** Each request that they carry is a step. */
+/** For these commands, each request that they serve is a step. */
 const SERVERS = ["mcp", "rpc", "relay"];
 const SEND_MS = 5_000;
 const TEXT_LENGTH = 10_000;
@@ -78,22 +78,22 @@ export async function reportCommand(
   };
   let exchange: Exchange | undefined;
   let tracingMs = 0;
-  const aside = async <T>(work: Promise<T>): Promise<T> => {
+  const untimed = async <T>(work: Promise<T>): Promise<T> => {
     const began = performance.now();
     return work.finally(() => {
       tracingMs += performance.now() - began;
     });
   };
 
-  // What runs or serves other steps is one itself only if it fails to.
+  // A command that runs or serves other steps is reported as a step only if it fails.
   const holdsSteps = command?.wraps || SERVERS.includes(name);
   if (SERVERS.includes(name)) watchCalls(reportRequest);
-  if (!holdsSteps && (await aside(send(begun)))) {
+  if (!holdsSteps && (await untimed(send(begun)))) {
     watchCalls(async (request, start) => {
       if (!concernsApps(request)) return async () => {};
-      const finish = await aside(beginExchange(request, start));
+      const finish = await untimed(beginExchange(request, start));
       return async (reply) => {
-        exchange = await aside(finish(reply));
+        exchange = await untimed(finish(reply));
       };
     });
   }

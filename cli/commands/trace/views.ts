@@ -19,14 +19,14 @@ const PICTURE_SIDE = 1_400;
 
 export async function viewBefore(request: Request, start: boolean): Promise<View | undefined> {
   if (!isActionOp(request.op)) return undefined;
-  const look = new Look(request, start);
+  const look = new WindowReader(request, start);
   const where = await look.whereOfRequest();
   return look.withPicture(where && (await look.tree(where)));
 }
 
 export async function viewAfter(request: Request, reply: AnyReply, before?: View): Promise<View | undefined> {
   if (reply.error?.code === "APP_UNRESPONSIVE" || reply.terminated) return undefined;
-  const look = new Look(request, false);
+  const look = new WindowReader(request, false);
   const receipt = reply.target_receipt ?? reply.application?.target;
   const where = receipt ? whereOf(receipt) : await look.whereOfRequest();
   if (!where) return undefined;
@@ -49,7 +49,7 @@ const readsAlike = (a: View, b: View): boolean => Bun.deepEquals(a.elements, b.e
 
 const whereOf = ({ pid, window_id }: Receipt): Where => ({ app: String(pid), window: window_id });
 
-class Look {
+class WindowReader {
   private readonly options: { signal: AbortSignal; start: boolean };
   /** A caller that has narrowed the allow list sees no more through a trace. */
   private readonly narrowing: Pick<Request, "only_apps">;

@@ -59,7 +59,7 @@ export function changing(call: Call, post: Driver["post"]) {
   } satisfies Partial<Driver>;
 }
 
-/** Some of our actions are none of the element's own: its first cell, its triangle or an attribute does the work. */
+/** An element may lack an action that we list for it. Then its first cell, its triangle or an attribute does the work. */
 async function perform(call: Call, target: Target, action: string): Promise<void> {
   if (await ifOffered(performAction(call, target, action))) return;
   const [tree] = await beforeSending(walk(call, target.app, [target.ref]));

@@ -56,9 +56,9 @@ export function input(call: Call, otherApps: OtherApps): Pick<Driver, "inputStat
       const { screenLocked, secureInputHolder, keyboard, front, under, pointer, pointerHeld } = session;
       if (screenLocked) return { screenLocked };
       // A panel that takes keys belongs to the app in front.
-      const typist = keyboard?.bundleId === PANEL_SERVICE ? front : keyboard;
+      const keyReceiver = keyboard?.bundleId === PANEL_SERVICE ? front : keyboard;
       const [focus, hit] = await Promise.all([
-        typist && focusOf(typist, app),
+        keyReceiver && focusOf(keyReceiver, app),
         under && at && ownerOf(under, at, app ?? front),
       ]);
       return { screenLocked, secureInputHolder, focus, under: hit, pointer, pointerHeld };

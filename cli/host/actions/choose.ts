@@ -57,7 +57,7 @@ export async function choose(context: Context, request: Request<"choose">): Prom
   return { ...plan, target: "file dialog" };
 }
 
-/** A list of completions is no question. */
+/** A popup here is a list of completions, not a question for the user. */
 const unlessPopup = <T extends { kind: string }>(opened?: T): T | undefined =>
   opened?.kind === "popup" ? undefined : opened;
 

@@ -93,7 +93,7 @@ export async function fill(context: Context, request: Fill): Promise<Plan> {
   };
 }
 
-/** A record often carries the `id` that its key is made of. That is a field only where the form has one. */
+/** Whether this is the record's `id`, from which its `once` key was made. It is filled in only if the form has such a field. */
 function isKey({ selector, value }: Pair, { once }: Fill): boolean {
   return selector === "id" && value !== "" && once?.includes(value) === true;
 }

@@ -36,7 +36,7 @@ export async function key(context: Context, request: Request<"key">): Promise<Pl
       target,
       chords.map((chord) => ({ type: "chord", ...chord })),
     );
-    // An app answers in turn, so by this answer it has handled the keys.
+    // An app handles events in order, so once it answers this read it has handled the keys.
     if (node) await nodeAfterInput(window, node);
     const opened = await new NewWindows(window, window.all).opened();
     return { opened, verified: opened !== undefined };

@@ -66,7 +66,7 @@ export function planInWindow({ window, item, snapshot, isOnlyMatch }: Located, s
     target: item && spellItem(item),
     facts: { target_receipt: window.receipt, chosen_by: isOnlyMatch ? "only_match" : undefined },
     assertReady() {
-      // A snapshot tells how things were. The check before input tells how they are.
+      // A snapshot's states may be out of date, so they are left to the check before input.
       if (snapshot) return;
       window.assertUnblocked();
       if (item) assertEnabled(item);

@@ -15,7 +15,7 @@ import { type Before, observeAfter, observeBefore } from "./observe-after.ts";
 import { CLIPBOARD_LANE, type Plan, targetWaitMs } from "./plan.ts";
 
 /** After a cancel, an action that is already on its way gets this long to say how it ended. */
-const LAST_WORD_MS = 250;
+const AFTER_CANCEL_MS = 250;
 
 const NOT_SUBMITTED = "Some fields may have changed, but nothing was submitted. It is safe to run again.";
 
@@ -173,7 +173,7 @@ function journalFieldsOf(
   return {
     app: app && { ...app, ...launched },
     target: plan?.target ?? (element && nameOf(element)),
-    // Nothing tells a password prompt in a terminal, or in a window that names no control.
+    // A password prompt cannot be recognized in a terminal, or in a window that names no control, so one is assumed.
     intoPassword: element
       ? element.is_secure || element.role === "terminal"
       : op === "key" || op === "insert",
@@ -194,7 +194,7 @@ async function untilAnswered(job: Job, work: Promise<void>): Promise<void> {
   } catch (error) {
     if (!job.hasSent) throw error;
     const ended = work.then(() => true);
-    if (!(await within(LAST_WORD_MS, ended))) throw error;
+    if (!(await within(AFTER_CANCEL_MS, ended))) throw error;
   }
 }
 

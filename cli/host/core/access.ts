@@ -46,7 +46,7 @@ export interface AppNaming {
   target?: AppTarget;
 }
 
-/** By id, the allowed apps that a host has met. They tell something that has closed from a misspelt name. */
+/** By id, the allowed apps that a host has met. With these, an app that has quit is not taken for a misspelt name. */
 export type SeenApps = Map<string, Identity & Pick<Allowed, "seenTitles">>;
 
 export const targetOf = ({ pid, started }: Process): AppTarget => ({

@@ -162,7 +162,7 @@ export class AppWindow {
       this.ownTree({ ...query, detail: "full", seeking: undefined, holding: undefined }),
       this.allowed.drawn.nodes(this.where),
     ]);
-    // What a cut tree lacks would pass for drawn text.
+    // With a cut tree, the text of the missing controls would be mistaken for drawn text.
     return tree.cut ? tree : { ...tree, nodes: withDrawnText(tree.nodes, texts) };
   }
 

@@ -28,8 +28,8 @@ export class Job {
   endsAt: number;
   private readonly waiters = new Set<(reason: DesktopError) => void>();
   private timer: Timer;
-  /** Time that counts against no timeout. */
-  private excusedMs = 0;
+  /** Time spent in `withClocksStopped`, which counts against no timeout. */
+  private stoppedClocksMs = 0;
 
   constructor(private readonly withinMs: number) {
     this.endsAt = Date.now() + withinMs;
@@ -44,7 +44,7 @@ export class Job {
   }
 
   /** Waits up to `mostMs` for something that is not the app's doing, with the job's clocks stopped. */
-  async excuse(work: Promise<unknown>, mostMs: number): Promise<void> {
+  async withClocksStopped(work: Promise<unknown>, mostMs: number): Promise<void> {
     const startedAt = Date.now();
     clearTimeout(this.timer);
     try {
@@ -52,7 +52,7 @@ export class Job {
     } finally {
       const tookMs = Date.now() - startedAt;
       this.endsAt += tookMs;
-      this.excusedMs += tookMs;
+      this.stoppedClocksMs += tookMs;
       if (!this.stopped) this.timer = this.startTimer(this.endsAt - Date.now());
     }
   }
@@ -99,7 +99,7 @@ export class Job {
       this.checkpoint();
       return look();
     };
-    return poll(withinMs, lookUnlessStopped, pause, () => performance.now() - this.excusedMs);
+    return poll(withinMs, lookUnlessStopped, pause, () => performance.now() - this.stoppedClocksMs);
   }
 
   /** Repeats `attempt` while it fails in a way that can pass and nothing is sent. Then throws the last failure. */

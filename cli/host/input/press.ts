@@ -9,8 +9,8 @@ import { type Aim, aimAtTarget, sendPointer } from "./pointer.ts";
 import type { Preparer } from "./preparer.ts";
 import type { Facts, Steps } from "./steps.ts";
 
-/** How long a control that promises a dialog, a menu or a new state gets to show it. */
-const PROMISE_MS = 1_000;
+/** How long a control gets to show the dialog, menu or new state that is expected of it. */
+const EFFECT_MS = 1_000;
 
 export interface Click {
   button: MouseButton;
@@ -58,7 +58,7 @@ export async function* performOn(
     if (!effect.verified || !now || now.title === window.info.title) throw failure;
   }
   if (await hasComeForward(window)) effect.took_focus = true;
-  if (!effect.opened && promisesWindow(node))
+  if (!effect.opened && usuallyOpensWindow(node))
     effect.message = access.helperNote(window.app, (await access.unrestricted.apps()).items);
   return effect;
 }
@@ -77,7 +77,7 @@ export async function* clickAt(aim: Aim, click: Click): Steps {
   return effectOn(window, new NewWindows(window, window.all), node, click.button === "right");
 }
 
-function promisesWindow({ role, name }: Node): boolean {
+function usuallyOpensWindow({ role, name }: Node): boolean {
   return role === "menu" || role === "comboBox" || /(…|\.\.\.)\s*$/.test(name);
 }
 
@@ -88,10 +88,10 @@ async function effectOn(
   node: Node | undefined,
   opensMenu: boolean,
 ): Promise<Facts> {
-  const opensWindow = opensMenu || (node !== undefined && promisesWindow(node));
+  const opensWindow = opensMenu || (node !== undefined && usuallyOpensWindow(node));
   const effect: Facts = {};
-  const seen = await poll(opensWindow || (node && flipsWhenPressed(node)) ? PROMISE_MS : 0, async () => {
-    // An app answers in turn, so by this answer its handler has run or has put its dialog up.
+  const seen = await poll(opensWindow || (node && flipsWhenPressed(node)) ? EFFECT_MS : 0, async () => {
+    // An app handles events in order, so once it answers this read its handler has run or has opened its dialog.
     const now = node && !windows.hasOpened ? await nodeAfterInput(window, node) : undefined;
     effect.after = now ?? undefined;
     effect.opened = await windows.opened();
@@ -103,7 +103,7 @@ async function effectOn(
   return { ...effect, after: effect.after ?? node, verified: seen === true };
 }
 
-/** Not so a toggle button: some apps use one as a plain key, which springs back. */
+/** A toggle button does not count: some apps use one as a plain key, which springs back. */
 function flipsWhenPressed({ role, checked }: Node): boolean {
   return checked !== undefined && role !== "button" && !(role === "radioButton" && checked);
 }

@@ -12,7 +12,7 @@ export interface Facts extends Partial<Omit<ActionReport, "outcome" | "action" |
 
 /** One thing to send. `runAction` takes it through these three functions, in this order. */
 export interface Input {
-  /** The route that the result names. Absent for what only rounds off an earlier input. */
+  /** The route that the result names. Absent for a follow-up to an earlier input, such as committing a field's text. */
   delivery?: Delivery;
   /** Throws if it must not be sent. */
   check?(): Promise<unknown>;

@@ -45,7 +45,7 @@ export async function contentOf(job: Job, window: AppWindow, node: Node, rows?: 
 
   if (TABLES.includes(node.role)) return tableContent(job, window, node, rows);
   const { root, nodes, gap } = await readPart(window, node);
-  // A blank window's title is no text of it.
+  // A blank window reads as empty, not as its title.
   if (window.hasOnlyPixels && nodes.length === 1 && !node.ocr) return { text: "" };
   const doubtful = nodes.filter(({ ocr }) => ocr === "doubtful").map(({ name }) => name);
   return {

@@ -17,7 +17,7 @@ function inventoryOf({ warnings }: Listing<unknown>): Inventory {
   };
 }
 
-function standingOf(app: Identity, policy: Policy): Omit<KnownApp, "running"> {
+function nameAndPermissionOf(app: Identity, policy: Policy): Omit<KnownApp, "running"> {
   return {
     name: app.name,
     bundle_id: app.bundleId,
@@ -34,7 +34,7 @@ export async function apps({ access }: Context, { query = "" }: Request<"apps">)
     .filter(({ name, bundleId }) => [name, bundleId].some((text) => text.toLowerCase().includes(part)))
     .map(
       (app): AppRow => ({
-        ...standingOf(app, policy),
+        ...nameAndPermissionOf(app, policy),
         ...targetOf(app),
         is_active: app.active,
         is_active_known: app.active !== undefined,
@@ -90,7 +90,7 @@ export async function identify(
   const known = new Map<string, KnownApp>();
   for (const app of [...running, ...installed]) {
     const id = app.bundleId.toLowerCase();
-    if (!known.has(id)) known.set(id, { ...standingOf(app, policy), running: "pid" in app });
+    if (!known.has(id)) known.set(id, { ...nameAndPermissionOf(app, policy), running: "pid" in app });
   }
   return { apps: [...known.values()] };
 }

@@ -13,7 +13,7 @@ import type { Scope } from "../snapshots/store.ts";
 import { nothingFound, onlyMatch, search, selectorIn } from "../targets/search.ts";
 import { draftMatches, incomplete } from "./find.ts";
 
-/** The contract's bound on an inspection. */
+/** As in desktop-tools, an inspection lists at most this many elements. */
 const INSPECTED_ELEMENTS = 200;
 
 async function encode(capture: Capture, encoding: Encoding): Promise<Picture> {

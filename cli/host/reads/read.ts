@@ -77,7 +77,7 @@ async function readLocated(
   { window, item: named, snapshot }: Located,
   request: Request<"read">,
 ): Promise<Result<"read">> {
-  // Pixels hold nothing but text, so there is no doubt what is meant.
+  // A window with no tree needs no target: all of its text is read.
   const item =
     named ?? ((await window.isBare()) ? itemsOf((await window.tree({ drawn: false })).nodes)[0] : undefined);
   if (!item) throw noTarget(snapshot?.elements.items ?? itemsOf((await window.tree()).nodes));

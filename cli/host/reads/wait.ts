@@ -21,8 +21,8 @@ import { draftMatches } from "./find.ts";
 /** A wait answers in few bytes however many elements match; `find` lists them all. */
 const LISTED_MATCHES = 10;
 const QUOTED_LENGTH = 200;
-/** A title that differs from a real one in at most this share of its letters is taken for a slip. */
-const SLIP = 0.34;
+/** A title that differs from a real one in at most this share of its letters is taken for a typo. */
+const TYPO_SHARE = 0.34;
 
 const notYet = (seen: string): DesktopError => new DesktopError("ELEMENT_NOT_FOUND", seen);
 const cannotTell = (why: string, hint?: string): DesktopError =>
@@ -48,7 +48,7 @@ export async function wait(context: Context, request: Request<"wait">): Promise<
     if (error instanceof LastingError) throw error;
     if (!hasCode(error, "ELEMENT_NOT_FOUND", "WINDOW_NOT_FOUND", "APP_NOT_FOUND", "RESULT_INCOMPLETE"))
       throw error;
-    // An app or a label may come late, so only now can it be called a slip.
+    // An app or a label may come late, so only after the timeout can its name be called a typo.
     if (error.code === "APP_NOT_FOUND") await access.assertKnown(request.app);
     if (!request.gone && request.value === undefined) assertWellSpelt([], selector);
     const goal = request.gone ? "go" : request.value === undefined ? "appear" : "have the value";
@@ -134,7 +134,7 @@ async function windowsToSearch(allowed: Allowed, name?: number | string): Promis
 function assertTitleKnown(processes: Allowed[], title: string): void {
   const titles = processes.flatMap(({ seenTitles }) => [...seenTitles]).filter(Boolean);
   if (/^\d+$/.test(title) || withLabel(titles, title, (each) => [each]).length > 0) return;
-  const [near] = nearest(titles, title, String, 1, SLIP);
+  const [near] = nearest(titles, title, String, 1, TYPO_SHARE);
   if (near === undefined) return;
   const message = `No window has had the title ${quote(title)}. The nearest: ${quote(near)}.`;
   throw new LastingError("WINDOW_NOT_FOUND", message, "Give its whole title, or its id.");

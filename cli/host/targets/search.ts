@@ -22,7 +22,7 @@ export interface Search {
 export interface SearchOptions {
   /** Look in no other window. */
   thisWindowOnly?: boolean;
-  /** Fewer than all matches are needed, so what is showing may settle it: exactly `one`, or `any`. */
+  /** The caller needs exactly `one` match, or `any`, so a walk of only what is showing may be enough. */
   needs?: "one" | "any";
   intent?: Intent;
   /** Also look behind a modal dialog, so as to say that the target is blocked. */
@@ -38,7 +38,7 @@ export const CLIPPED =
 /** These are never inside a page or a list, so a part of one that is missing hides none of them. */
 const OUTER_ROLES: (Role | undefined)[] = ["window", "menuBar", "document"];
 
-/** An app gives these roles just as we do, so it can be asked for them. */
+/** These roles map directly onto the toolkits' own, so an app can be asked to search for them. */
 const NAMED_ROLES: Role[] = [
   "window",
   "dialog",

@@ -26,7 +26,7 @@ export const MODIFIER_KEYS: Record<Modifier, { keysyms: number[]; mask: number }
   command: { keysyms: [0xffeb, 0xffec], mask: 0x40 },
 };
 
-/** Of a named key or one character. */
+/** The keysym of a named key or of one character. */
 export function keysymOf(key: string): number {
   const point = key.codePointAt(0) ?? 0;
   return NAMED.get(key) ?? (point < 0x100 ? point : UNICODE + point);
