@@ -791,6 +791,8 @@ function faultInOperation(request) {
   }
   if (request.op === "key" && request.modifiers && !request.key)
     return "key.modifiers needs key";
+  if (request.op === "set")
+    return faultInText(request.value, "set.value");
   if (request.op === "fill") {
     const faults = request.fields.map(({ value }, index) => faultInText(value, `fill.fields[${index}].value`));
     return faults.find(Boolean);

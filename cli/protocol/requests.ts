@@ -92,6 +92,7 @@ function faultInOperation(request: Request): string | undefined {
     if (request.format !== format) return `clipboard-write.format must be ${format ?? "left out for text"}`;
   }
   if (request.op === "key" && request.modifiers && !request.key) return "key.modifiers needs key";
+  if (request.op === "set") return faultInText(request.value, "set.value");
   if (request.op === "fill") {
     const faults = request.fields.map(({ value }, index) =>
       faultInText(value, `fill.fields[${index}].value`),

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { call } from "../../client/call.ts";
 import { stopApp } from "../../client/macos/app.ts";
-import { readRules } from "../../policy/rules.ts";
+import { denialOf, readRules } from "../../policy/rules.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import { selfCommand } from "../../system/platform.ts";
 import { coloursFor, print, STDOUT } from "../../terminal/streams.ts";
@@ -56,9 +56,7 @@ const TEXT = "Typed by desktop";
 /** Edits a scratch file in TextEdit, through a second copy of the app that has an allow list of its own. */
 export async function textEditDemo(): Promise<void> {
   const { rules, faults } = readRules();
-  const denial =
-    faults[0] ??
-    rules.find(({ id, effect }) => effect === "deny" && id.toLowerCase() === TEXTEDIT.toLowerCase());
+  const denial = faults[0] ?? denialOf(rules, { name: "TextEdit", bundleId: TEXTEDIT });
   if (denial) {
     const message = `The demo uses TextEdit, which ${denial.file} denies.`;
     throw new DesktopError("APP_NOT_ALLOWED", message, "Run: desktop policy");

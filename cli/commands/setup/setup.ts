@@ -5,7 +5,7 @@ import type { Permission } from "../../protocol/vocabulary.ts";
 import { platform } from "../../system/platform.ts";
 import { agrees, Cancelled, choiceLabel, ON_STDERR, say, unlessCancelled } from "../../terminal/prompts.ts";
 import { escapeControls } from "../../terminal/text.ts";
-import { allowApps } from "../shared/allow-list.ts";
+import { allowApps, denialFinder } from "../shared/allow-list.ts";
 import { ask } from "../shared/ask.ts";
 import { hostChecks, isProblem, localChecks, observeOne } from "./checks.ts";
 import { GRANTS, whereToGrant } from "./grants.ts";
@@ -61,9 +61,9 @@ async function chooseApps(): Promise<KnownApp[]> {
   const { apps } = await ask({ op: "identify" });
   const before = apps.filter((app) => app.allowed);
   if (before.length > 0) say("success", `Already allowed: ${before.map((app) => app.name).join(", ")}.`);
-  const denied = readRules().rules.flatMap(({ id, effect }) => (effect === "deny" ? [id.toLowerCase()] : []));
+  const findDenial = await denialFinder(readRules().rules);
   const offered = apps
-    .filter((app) => !app.allowed && !app.excluded && !denied.includes(app.bundle_id.toLowerCase()))
+    .filter((app) => !app.allowed && !app.excluded && !findDenial(app))
     .sort((a, b) => Number(b.running) - Number(a.running) || a.name.localeCompare(b.name));
   if (offered.length === 0) return before;
 

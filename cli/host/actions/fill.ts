@@ -93,7 +93,7 @@ export async function fill(context: Context, request: Fill): Promise<Plan> {
   };
 }
 
-/** Whether this is the record's `id`, from which its `once` key was made. It is filled in only if the form has such a field. */
+/** Whether this is the `id` that the `once` key was made from. It is filled in only if the form has that field. */
 function isKey({ selector, value }: Pair, { once }: Fill): boolean {
   return selector === "id" && value !== "" && once?.includes(value) === true;
 }

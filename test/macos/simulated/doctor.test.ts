@@ -91,3 +91,10 @@ test("--self-test fails, and says why, where TextEdit is denied", async () => {
   expect(failing(json)).toMatchObject([{ name: "self-test", detail: expect.stringContaining("work.yaml") }]);
   expect(mac.events({ event: "launch" })).toEqual([]);
 });
+
+test("the demo leaves TextEdit alone where it is denied by name", async () => {
+  await using mac = await openMac({ apps: [textEdit()] });
+  writeFileSync(join(mac.groups, "work.yaml"), 'deny: ["Computer(TextEdit)"]');
+  expect((await mac.run(["demo"])).code).toBe(3);
+  expect(mac.events({ event: "launch" })).toEqual([]);
+});

@@ -102,3 +102,7 @@ test("any value in any field is taken or refused, never a crash", () => {
     SEEDED,
   );
 });
+
+test.each(["a\0b", "\ud83d"])("set refuses the value %j, as type and fill do", (value) => {
+  expect(() => parseRequest({ op: "set", app: "Mousepad", selector: "Name", value })).toThrow(/without NUL/);
+});
