@@ -192,7 +192,7 @@ export const JOBS = {
       const file = join(folder, "fable.txt");
       writeFileSync(file, "Quick foxes jump.\nLazy dogs sleep.\n");
       await desktop.launch(["featherpad", "--standalone", file]);
-      return { check: fileComesTo(file, "SLOW FOXES JUMP.\nLAZY DOGS SLEEP.\nTHE END") };
+      return { check: fileComesTo(file, "SLOW FOXES JUMP.\nLAZY DOGS SLEEP.\nTHE END\n") };
     },
     async perform(user) {
       const text = "textField [value=/foxes/]";

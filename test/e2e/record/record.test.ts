@@ -6,7 +6,7 @@ import { ROOT, until, useDesktop } from "../../support/desktop.ts";
 import { useTerminals } from "../cli/terminal.ts";
 import { JOBS } from "./jobs.ts";
 import { PACES, Person, startRecording } from "./person.ts";
-import { recordAndReplay } from "./replay.ts";
+import { Trial } from "./replay.ts";
 
 const APP = "fixture-gtk3";
 const desktop = useDesktop({ allow: [APP, "fixture-qt"] });
@@ -18,11 +18,11 @@ async function openFixture(toolkit, x) {
   return { ...app, user: new Person(desktop, PACES.fast, app.bundleId), [Symbol.asyncDispose]: app.stop };
 }
 
-test(
-  "a recorded form replays on a fresh app at another size",
-  () => recordAndReplay(JOBS["a form in GTK 3"], { ...PACES.fast, action: 300 }, 1),
-  180_000,
-);
+test("a recorded form replays on a fresh app at another size", async () => {
+  using trial = new Trial(JOBS["a form in GTK 3"]);
+  await trial.record({ ...PACES.fast, action: 300 });
+  await trial.replay(1);
+}, 180_000);
 
 test("a recording in JavaScript replays, and holds nothing that another allowed app got", async () => {
   await using other = await openFixture("qt", 640);
