@@ -116,7 +116,7 @@ type Pointed = { at: Point; modifiers: Modifier[]; windowId?: number };
 export type UserInput = { pid: number; time: number } & (
   | ({ type: "button"; button: MouseButton; down: boolean } & Pointed)
   | ({ type: "wheel"; dx: number; dy: number } & Pointed)
-  | ({ type: "key" } & KeyPress)
+  | ({ type: "key"; windowId?: number } & KeyPress)
   /** The window manager asked the window to close. */
   | { type: "close"; windowId: number }
 );
@@ -288,8 +288,8 @@ export interface Driver {
   tree(query: TreeQuery): Promise<Tree>;
   /** Each object read afresh in full, or null where it is gone. */
   describe(request: InWindow & { refs: Ref[] }): Promise<(Node | null)[]>;
-  /** The control that keys sent to this window would reach. */
-  focusedNode(request: InWindow): Promise<Node | null>;
+  /** The control that keys sent to this window would reach. `inView` spares the search of what is scrolled away. */
+  focusedNode(request: InWindow & { inView?: boolean }): Promise<Node | null>;
   /** How many controls below it have exactly this label. Undefined where only a walk could tell. */
   countControls?(request: OnNode & { label: string }): Promise<number | undefined>;
   /**

@@ -8,6 +8,7 @@ import { nameOf, quote } from "./spelling.ts";
 /** A command would read these as an element id, a point or a flag, or a terminal would obey them. */
 const UNFIT_ALONE = /^e\d+$|^[\d.\s-]+,[\d.\s-]+$|^-|^\s|\s$|[\p{C}\p{Zl}\p{Zp}]/u;
 const ROW_TEXTS_TRIED = 4;
+const LONGEST_CAPTION = 40;
 
 export interface NamingOptions {
   /** What the verb can act on, which narrows the matches as it does when the verb runs. */
@@ -53,7 +54,9 @@ function* namesOf(items: Item[], item: Item, { intent, withRole }: NamingOptions
   if (isControl(node) || !label) yield* byRow;
   if (label && !withRole) yield* labelAlone(label);
   const caption = items[items.indexOf(item) - 1];
-  if (!label && intent && caption?.node.role === "staticText") yield* labelAlone(caption.label);
+  const byCaption = !label && intent && caption?.node.role === "staticText" ? labelAlone(caption.label) : [];
+  // A longer text is a message that happens to stand there.
+  yield* byCaption.filter((text) => text.length <= LONGEST_CAPTION);
   yield own;
   yield* byRow;
   const containers = around.filter(({ parent }) => parent);

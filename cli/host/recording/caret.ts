@@ -1,4 +1,5 @@
 import type { Request } from "../../protocol/requests.ts";
+import type { Caret } from "./history.ts";
 import type { Seen } from "./targets.ts";
 
 type Fields = Pick<Request<"select">, "text" | "prefix" | "suffix" | "selection">;
@@ -13,14 +14,14 @@ export async function caretStep(
   time: number,
   nextInputAt: () => number,
 ): Promise<{ fields: Fields; selectsAll: boolean } | undefined> {
-  await history.focus.after(time + view.lagMs, () => nextInputAt() < Infinity);
-  await history.focus.after(time);
+  const { carets } = history;
+  await carets.after(time + view.lagMs, () => nextInputAt() < Infinity);
+  await carets.after(time);
+  const earlier = carets.before(time)?.content.text ?? item.node.value;
+  const isInTime = ({ began, ended, content }: Caret): boolean =>
+    ended < nextInputAt() || (began < nextInputAt() && content.text === earlier);
   const { content } =
-    history.focus
-      .since(time)
-      .findLast(
-        ({ node, began, content }) => node?.ref === item.node.ref && content && began < nextInputAt(),
-      ) ?? {};
+    carets.since(time).findLast((each) => each.ref === item.node.ref && isInTime(each)) ?? {};
   if (!content?.selection) return undefined;
   const { location, length } = content.selection;
   const fields = length > 0 ? selecting(content.text, location, length) : besideWord(content.text, location);

@@ -213,8 +213,7 @@ export class Clicks {
     if (node.role === "textField" && node.editable) return this.placeCaret(seen, click, time);
     const value = count === 1 && node.role !== "comboBox" ? await newSetting(seen) : undefined;
     if (value === undefined || !(await this.set(seen, value))) this.write(click);
-    if (node.actions?.includes("press") || value !== undefined)
-      transcript.oweFocus(node.ref, { request: { op: "perform", ...target, action: "focus" } });
+    if (node.actions?.includes("press") || value !== undefined) transcript.oweFocus(seen, target);
   }
 
   /** A click on the way through a menu or a combo box's list. False for any other. */
@@ -313,7 +312,7 @@ export class Clicks {
 
   private async placeCaret(seen: Seen, click: RecordedStep, time: number): Promise<void> {
     const { scene } = this;
-    const { ref, value, secure } = seen.item.node;
+    const { value, secure } = seen.item.node;
     const target = await this.name(seen);
     const caret = value && !secure && target ? await caretStep(seen, time, scene.nextInputAt) : undefined;
     if (caret && target) {
@@ -322,8 +321,7 @@ export class Clicks {
     }
     const problem = value ? "Where this click put the caret could not be read." : click.problem;
     this.write({ ...click, problem });
-    if (target && seen.item.node.actions?.includes("press"))
-      scene.transcript.oweFocus(ref, { request: { op: "perform", ...target, action: "focus" } });
+    if (target && seen.item.node.actions?.includes("press")) scene.transcript.oweFocus(seen, target);
   }
 
   private async drag(app: RecordedApp, start: Spot, down: ButtonInput, up: ButtonInput): Promise<void> {

@@ -1,6 +1,7 @@
 import type { TextContent, UserInput } from "../../drivers/driver.ts";
 import type { Node, Ref, Window } from "../../protocol/model.ts";
 import { type Item, itemsOf } from "../../tree/items.ts";
+import { itemAt } from "../../tree/pointed.ts";
 import type { Allowed } from "../core/access.ts";
 import { AppWindow, defaultWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
@@ -30,8 +31,12 @@ export interface View extends Timed {
 export interface Focus extends Timed {
   window: AppWindow;
   node: Node | null;
-  /** A field's text and caret, read only after pointer input. */
-  content?: TextContent | null;
+}
+
+/** The text and the caret of a field that was just clicked. */
+export interface Caret extends Timed {
+  ref: Ref;
+  content: TextContent;
 }
 
 /** How long after input an app may still be changing, and is read often. */
@@ -74,6 +79,11 @@ class Series<T extends Timed> {
       });
   }
 
+  /** Takes in what another read has just shown. */
+  add(result: Omit<T, keyof Timed>, began: number): void {
+    this.all.push({ ...result, began, ended: performance.now() } as T);
+  }
+
   /** The last that was complete at that time. */
   before(time: number): T | undefined {
     return this.all.findLast(({ ended }) => ended <= time);
@@ -85,7 +95,7 @@ class Series<T extends Timed> {
 
   /** The first that begins from that time on. It waits for it, unless `isOver` says that none will come. */
   async after(time: number, isOver = (): boolean => false): Promise<T | undefined> {
-    await poll(PATIENCE_MS, async () => this.last.began >= time || isOver());
+    await poll(PATIENCE_MS, async () => this.last.began >= time || this.since(time).length > 0 || isOver());
     return this.since(time)[0];
   }
 
@@ -104,6 +114,7 @@ export class AppHistory {
     windows: (await this.allowed.driver.windows(this.allowed.app)).items,
   }));
   readonly focus = new Series<Focus>(() => this.readFocus());
+  readonly carets = new Series<Caret>(() => this.readCaret());
   private readonly views = new Map<number, Series<View>>();
   private readonly openedAt = new Map<number, number>();
   private readonly wholes = new Map<number, { title: string; items: Promise<Item[]> }>();
@@ -142,6 +153,7 @@ export class AppHistory {
     const inputAt = lastInput?.time ?? -Infinity;
     // With a menu open, the pointer opens submenus without a click.
     const menuAt = windows.some(({ kind }) => kind === "popup") ? now - ACTIVE_MS / 2 : -Infinity;
+    this.carets.tick(inputAt);
     this.lists.tick(Math.max(inputAt, menuAt));
     this.focus.tick(inputAt);
     const isTyping = lastInput?.type === "key" && lastInput.text && now < inputAt + TYPING_PAUSE_MS;
@@ -163,6 +175,32 @@ export class AppHistory {
     return series;
   }
 
+  /** Of that window, or else of the one in front. */
+  latestView(id = defaultWindow(this.windows)?.id): View | undefined {
+    return id !== undefined && this.isOpen(id) ? this.viewsOf(id).all.at(-1) : undefined;
+  }
+
+  /**
+   * A key says which window it went to. Where the list from before it says otherwise, a window had opened or
+   * closed since, and a corrected list is put in at the key's time.
+   */
+  async noteKeyIn(id: number, time: number): Promise<void> {
+    const { lists } = this;
+    const front = (windows: Window[]): Window | undefined =>
+      defaultWindow(windows.filter(({ kind }) => kind !== "popup"));
+    const before = lists.before(time);
+    if (!before || front(before.windows)?.id === id) return;
+    await lists.after(time);
+    const later = lists.all.filter(({ ended }) => ended > time).slice(0, 2);
+    const info = [before, ...later].flatMap(({ windows }) => windows.filter((each) => each.id === id))[0];
+    if (!info || info.kind === "popup") return;
+    const stays = (other: Window): boolean =>
+      other.id !== id && later.every(({ windows }) => windows.some((each) => each.id === other.id));
+    const others = before.windows.filter(stays).map((other) => ({ ...other, focused: false }));
+    const windows = [{ ...info, focused: true }, ...others];
+    lists.all.splice(lists.all.indexOf(before) + 1, 0, { began: time, ended: time, windows });
+  }
+
   /** The first view from that time on, unless the window closes first. */
   viewAfter(id: number, time: number): Promise<View | undefined> {
     const isUnread = (): boolean =>
@@ -181,6 +219,7 @@ export class AppHistory {
   forget(time: number): void {
     this.lists.forget(time);
     this.focus.forget(time);
+    this.carets.forget(time);
     for (const [id, series] of this.views) {
       series.forget(time);
       if (this.lists.all.some(({ windows }) => windows.some((each) => each.id === id))) continue;
@@ -196,6 +235,7 @@ export class AppHistory {
 
   private async readView(id: number): Promise<Omit<View, keyof Timed> | undefined> {
     const window = this.windowNow((all) => all.find((each) => each.id === id));
+    const began = performance.now();
     const { nodes = [] } = (await window?.tree()) ?? {};
     // A window that closes while it is read gives its root alone.
     if (!window || nodes.length < 2) return undefined;
@@ -208,6 +248,9 @@ export class AppHistory {
     const isNewPage = lagMs > 0 && this.wholes.get(id)?.title !== window.info.title;
     if (clipped && isNewPage) void this.readWhole(window);
     const since = new Map(items.map(({ node: { ref } }) => [ref, earlier?.get(ref) ?? now]));
+    // In a page the search for the focus is as slow as this, so each reading counts.
+    const [field, other] = nodes.filter(({ focused, editable }) => focused && editable);
+    if (field?.lagMs && !other && window.info.focused) this.focus.add({ window, node: field }, began);
     return { window, items, clipped, lagMs, since };
   }
 
@@ -223,8 +266,17 @@ export class AppHistory {
   private async readFocus(): Promise<Omit<Focus, keyof Timed> | undefined> {
     const window = this.windowNow((all) => defaultWindow(all.filter(({ kind }) => kind !== "popup")));
     if (!window) return undefined;
-    const node = window.info.unreadable ? null : await window.driver.focusedNode(window.where);
-    const showsCaret = node?.editable && !node.secure && this.lastInput?.type === "button";
-    return { window, node, content: showsCaret ? await window.text(node) : undefined };
+    const { info, driver, where } = window;
+    return { window, node: info.unreadable ? null : await driver.focusedNode({ ...where, inView: true }) };
+  }
+
+  /** It asks the field alone, since the next key may come before the focus is found. */
+  private async readCaret(): Promise<Omit<Caret, keyof Timed> | undefined> {
+    const { lastInput } = this;
+    if (lastInput?.type !== "button") return undefined;
+    const view = this.latestView(lastInput.windowId);
+    const node = view && itemAt(view.items, lastInput.at)?.node;
+    const content = node?.editable && !node.secure && (await view?.window.text(node));
+    return content ? { ref: node.ref, content } : undefined;
   }
 }

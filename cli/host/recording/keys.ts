@@ -64,12 +64,12 @@ export class Keys {
     else if (SELECTS_ALL.test(chord)) scene.approach = { mark, ...scene.approach, selectsAll: true };
     else if (MOVES_CARET.test(chord)) scene.approach &&= { ...scene.approach, selectsAll: false };
     else scene.approach = undefined;
+    const info = isInMenu ? undefined : defaultWindow(windows.filter(({ kind }) => kind !== "popup"));
     if (!isInMenu) {
       scene.opener = OPENS_MENU.test(chord) ? { mark, kind: "menuBar" } : undefined;
-      transcript.payFocus(await this.focusedAt(app, input.time));
+      transcript.payFocus(info?.id, await this.focusedAt(app, input.time));
     }
     scene.touched = undefined;
-    const info = isInMenu ? undefined : defaultWindow(windows.filter(({ kind }) => kind !== "popup"));
     const window = info && !hasPopup(windows) && new AppWindow(history.allowed, info, windows);
     const where = window ? whereOf(history, window) : { app: history.name };
     // Keys wait for nothing, and a dialog without a title cannot be asked for by --window.

@@ -172,6 +172,7 @@ export class Recording {
     const isRelease = input.type === "button" && !input.down;
     if (isRelease && press?.input.button !== input.button) return;
     if (!(await keys.continues(input))) {
+      if (input.type === "key" && input.windowId) await app.history.noteKeyIn(input.windowId, input.time);
       if (!isRelease) this.noteClosedDialog(input.time, input);
       if (input.type === "button" && input.down) {
         // A press that gets no release was on a title bar, and the window manager took it over.
@@ -229,8 +230,7 @@ async function hitTest(
   history: AppHistory,
   { at, time, windowId }: Extract<UserInput, { type: "button" }>,
 ): Promise<Node[] | undefined> {
-  const id = windowId ?? defaultWindow(history.windows)?.id;
-  const view = id !== undefined && history.isOpen(id) ? history.viewsOf(id).all.at(-1) : undefined;
+  const view = history.latestView(windowId);
   const { driver, where } = view?.window ?? {};
   const hit = view && where && driver?.hitTest?.({ ...where, at, target: itemAt(view.items, at)?.node.ref });
   return (

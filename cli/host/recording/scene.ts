@@ -36,6 +36,8 @@ export class Scene {
   approach?: Approach;
   /** The control that the last input was a click on, or typed into. */
   touched?: Ref;
+  /** The field of the last `type`, and what that left in it. */
+  typed?: { ref: Ref; text: string };
   /** When the last input ended. */
   inputAt = Infinity;
   /** The same, leaving out typed text, which moves no control. */

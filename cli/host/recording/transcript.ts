@@ -1,6 +1,7 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Ref } from "../../protocol/model.ts";
 import type { RecordedStep } from "../../protocol/results.ts";
+import type { Seen, Where } from "./targets.ts";
 
 type StepRequest = NonNullable<RecordedStep["request"]>;
 
@@ -12,7 +13,7 @@ interface Owed {
    * Controls that the user focused, each with the step that does so. A replayed press or `type` leaves the
    * focus alone, which matters only if keys follow.
    */
-  focus: { ref: Ref; step: RecordedStep }[];
+  focus: { ref: Ref; windowId: number; step: RecordedStep }[];
   /** The dialog of the last step, and the step that waits for it to go. */
   dialog?: { pid: number; id: number; gone: RecordedStep };
 }
@@ -58,14 +59,17 @@ export class Transcript {
     else this.replaceFrom(this.length, step);
   }
 
-  oweFocus(ref: Ref, step: RecordedStep): void {
+  oweFocus({ item, view }: Seen, target: Where & { selector: string }): void {
+    const step = { request: { op: "perform", ...target, action: "focus" } } as const;
+    const owed = { ref: item.node.ref, windowId: view.window.info.id, step };
     // Only the last few can still have the focus.
-    this.owed = { ...this.owed, focus: [...this.owed.focus.slice(-8), { ref, step }] };
+    this.owed = { ...this.owed, focus: [...this.owed.focus.slice(-8), owed] };
   }
 
-  /** Before keys: gives the focus to the first of these controls that is owed it. */
-  payFocus(refs: (Ref | undefined)[]): void {
-    const [owed] = refs.flatMap((ref) => this.owed.focus.findLast((each) => each.ref === ref) ?? []);
+  /** Before keys to that window: gives the focus to the first of these controls that is there and is owed it. */
+  payFocus(windowId: number | undefined, refs: (Ref | undefined)[]): void {
+    const there = this.owed.focus.filter((each) => each.windowId === windowId);
+    const [owed] = refs.flatMap((ref) => there.findLast((each) => each.ref === ref) ?? []);
     if (owed) this.write(owed.step);
     this.owed = { ...this.owed, focus: [] };
   }

@@ -8,7 +8,7 @@ import { takesTypedText } from "../actions/keys.ts";
 import { takesText } from "../actions/text-fields.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
-import type { AppHistory, Focus } from "./history.ts";
+import type { AppHistory, Focus, View } from "./history.ts";
 import type { Approach, Scene } from "./scene.ts";
 import { nameSeen, type Seen, whereOf } from "./targets.ts";
 import type { Mark } from "./transcript.ts";
@@ -20,6 +20,7 @@ const HIDDEN = "The system hides the keys of a password field. If you pressed En
 const SHORT_NAMES = { control: "ctrl", option: "alt", command: "cmd", shift: "shift" };
 /** How long a field gets to show the last key. */
 const ECHO_MS = 300;
+const LATE_ECHO_MS = 2_500;
 const PROOF_LENGTH = 4;
 /** A longer text is a document, which a script adds to and does not replace. */
 const LONGEST_REPLACED = 200;
@@ -42,6 +43,7 @@ export class Typing {
   private readonly since: number;
   private readonly focusBefore?: Focus;
   private readonly touched?: Ref;
+  private readonly typedBefore: Scene["typed"];
   /** The field as it was before the first key. It is kept, since the history forgets. */
   private field?: Seen;
   private isSecret = false;
@@ -55,6 +57,7 @@ export class Typing {
     this.approach = scene.approach;
     this.since = scene.inputAt;
     this.touched = scene.touched;
+    this.typedBefore = scene.typed;
     this.focusBefore = history.focus.before(startedAt);
   }
 
@@ -92,8 +95,9 @@ export class Typing {
     const endsWithEnter = end?.type === "key" && chordOf(end) === "enter";
     if (this.isWritten && !(endsWithEnter && this.field?.item.node.role === "cell")) return false;
 
+    const echo = await this.echoOf(typed, await this.lastFocus(endedAt), endedAt);
+    // More has been read while it waited for the echo.
     const focus = await this.lastFocus(endedAt);
-    const echo = await this.echoOf(typed, focus, endedAt);
     const { window, node } = echo ?? focus ?? {};
     const isHidden = this.keys.some(({ hidden }) => hidden);
     this.isSecret ||=
@@ -108,7 +112,7 @@ export class Typing {
 
     if (node?.secure && field && (await this.type(field, { text: "", secure: true }))) return false;
     if (this.isSecret) {
-      scene.transcript.payFocus([ref, this.touched]);
+      scene.transcript.payFocus(window?.info.id, [ref, this.touched]);
       const request = { op: "insert", ...where, text: "", secure: true, method: "keys" } as const;
       const problem = node?.secure
         ? undefined
@@ -123,7 +127,7 @@ export class Typing {
       const text = this.valueOf(field, typed, echo, endedAt);
       if (text !== undefined && (await this.type(field, { text }))) return false;
     }
-    scene.transcript.payFocus([ref, this.touched]);
+    scene.transcript.payFocus(window?.info.id, [ref, this.touched]);
     const isText = (field?.item.node ?? node) && takesTypedText((field?.item.node ?? node) as Node);
     for (const step of isText ? this.asInserts(where) : this.asKeys(where)) scene.transcript.write(step);
     return false;
@@ -156,11 +160,15 @@ export class Typing {
     focus: Focus | undefined,
     endedAt: number,
   ): Promise<Focus | undefined> {
-    if (!typed || !focus || focus.node?.secure) return undefined;
-    const { history, lastKeyAt } = this;
-    const lagMs = history.viewsOf(focus.window.info.id).all.at(-1)?.lagMs ?? 0;
-    const deadline = lastKeyAt + ECHO_MS + lagMs;
-    const shows = (node: Node | null): boolean => Boolean(node?.editable && node.value?.includes(typed));
+    if (!typed || !focus) return undefined;
+    const { history, lastKeyAt, typedBefore } = this;
+    const { id } = focus.window.info;
+    const lagMs = history.viewsOf(id).all.at(-1)?.lagMs ?? 0;
+    if (focus.node?.secure && lagMs === 0 && focus.ended <= endedAt) return undefined;
+    const shows = (node: Node | null): boolean =>
+      Boolean(node?.editable && !node.secure && node.value?.includes(typed)) &&
+      // The late echo of earlier keys may hold the same text.
+      !(node?.ref === typedBefore?.ref && node?.value === typedBefore?.text);
     const inFocus = (): Focus | undefined => {
       const all = history.focus.since(lastKeyAt).filter(({ node }) => shows(node));
       // An app may go on to complete the text.
@@ -168,20 +176,29 @@ export class Typing {
         all.findLast(({ ended }) => ended <= endedAt) ?? all.find(({ node }) => node?.ref === focus.node?.ref)
       );
     };
-    const found = await poll(deadline - performance.now(), async () => inFocus());
+    const found = await poll(lastKeyAt + ECHO_MS + lagMs - performance.now(), async () => inFocus());
     if (found || !(focus.node?.editable || lagMs > 0)) return found;
 
     // The focus had moved on by the time that it was read.
-    const { id } = focus.window.info;
     const before = history.viewsOf(id).before(this.startedAt);
-    const after = await history.viewAfter(id, lastKeyAt + lagMs);
     const isNew = ({ ref, value }: Node): boolean =>
       before?.items.find(({ node }) => node.ref === ref)?.node.value !== value;
-    const changed = after?.items.filter(({ node }) => shows(node) && isNew(node)) ?? [];
-    const exact = changed.filter(({ node }) => node.value === typed);
-    const item =
-      changed.find(({ node }) => node.ref === focus.node?.ref) ?? (exact.length === 1 ? exact[0] : undefined);
-    return after && item && { ...after, node: item.node };
+    const inView = (view: View): Focus | undefined => {
+      const changed = view.items.filter(({ node }) => shows(node) && isNew(node));
+      const exact = changed.filter(({ node }) => node.value === typed);
+      const item =
+        changed.find(({ node }) => node.ref === focus.node?.ref) ??
+        (exact.length === 1 ? exact[0] : undefined);
+      return item && { ...view, node: item.node };
+    };
+    const inViews = async (): Promise<Focus | undefined> =>
+      history
+        .viewsOf(id)
+        .since(lastKeyAt)
+        .flatMap((view) => inView(view) ?? [])[0];
+    await history.viewAfter(id, lastKeyAt + lagMs);
+    // A busy page takes its keys long after they were pressed.
+    return poll(lagMs > 0 ? lastKeyAt + LATE_ECHO_MS - performance.now() : 0, inViews);
   }
 
   /** Without an echo, keys are written out only where no password can have been asked for. */
@@ -279,12 +296,12 @@ export class Typing {
     if (isOnlyApproach) transcript.rewind(approach.mark);
     const problem = this.keys.some(({ hidden }) => hidden) ? HIDDEN : undefined;
     transcript.write({ request: { op: "type", ...target, ...entry }, secret: entry.secure, problem });
+    scene.typed = { ref: field.item.node.ref, text: entry.text };
     if (field.item.node.role === "cell") return true;
     // A field that the app focused by itself needs no step for that.
     const owed = isOnlyApproach || transcript.owed.focus.some(({ ref }) => refs.includes(ref));
     const { timeout_ms: _, ...place } = (owed && (await nameSeen(field, this.since))) || {};
-    if ("selector" in place)
-      transcript.oweFocus(field.item.node.ref, { request: { op: "perform", ...place, action: "focus" } });
+    if ("selector" in place) transcript.oweFocus(field, place);
     return true;
   }
 

@@ -24,7 +24,7 @@ function isInPage(nodes: TreeNode[], { parent }: TreeNode): boolean {
 export class FocusFinder {
   private last?: { window: Ref; holder: Ref };
 
-  async find(tree: WindowTree): Promise<Node | null> {
+  async find(tree: WindowTree, inView = false): Promise<Node | null> {
     const window = tree.root.object.ref;
     const read = async (ref: Ref) => (await elementAt(tree, ref))?.node("full");
     const still = this.last?.window === window ? await read(this.last.holder) : undefined;
@@ -50,7 +50,7 @@ export class FocusFinder {
       };
     };
     let { holder, isClipped } = await search("showing", LIMITS.treeNodes);
-    if (!holder && isClipped && tree.root.states.has("active"))
+    if (!holder && !inView && isClipped && tree.root.states.has("active"))
       ({ holder } = await search("scrolled", SCROLLED_NODES));
     return (holder && (await read(holder.ref))) ?? null;
   }

@@ -112,7 +112,7 @@ export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Dri
       );
     },
 
-    focusedNode: (request) => inWindow(request, null, (tree) => hints.focus.find(tree)),
+    focusedNode: (request) => inWindow(request, null, (tree) => hints.focus.find(tree, request.inView)),
 
     countControls: (request) =>
       inWindow(request, undefined, async (tree) => {

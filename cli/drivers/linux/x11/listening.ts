@@ -175,7 +175,7 @@ class RecordListener implements Listener {
       this.#report(async () => {
         const map = await keymap;
         const press = map && this.#keys.read(map, code, keyboard);
-        return press && { ...base, type: "key", ...press };
+        return press && { ...base, type: "key", ...press, windowId: await this.#toplevelOf(window) };
       });
     }
     if (kind < EVENT.buttonDown) return;
@@ -186,11 +186,15 @@ class RecordListener implements Listener {
       ...base,
       at,
       modifiers: modifiersIn(mask),
-      windowId: (await toplevelOf(this.x, await readStack(this.x), window)) ?? window,
+      windowId: (await this.#toplevelOf(window)) ?? window,
     });
     if (button) this.#report(async () => ({ ...(await where()), type: "button", button, down }));
     else if (notch && down)
       this.#report(async () => ({ ...(await where()), type: "wheel", dx: notch[0], dy: notch[1] }));
+  }
+
+  async #toplevelOf(window: number): Promise<number | undefined> {
+    return toplevelOf(this.x, await readStack(this.x), window);
   }
 
   /** Asks the server at once, and reports in order. */
