@@ -86,6 +86,10 @@ job("Calc adds up a column, and shows only the cells in view", "libreoffice-calc
   );
   expect([cells.get("A5"), cells.get("J30"), cells.has("A100")]).toEqual(["42", "", false]);
 
+  // Until its first click, Calc places its cells too high by the height of the menu bar.
+  await desktop.json(["click", 'cell "C6"', "--app", "libreoffice-calc"]);
+  await desktop.json(["wait", 'cell "C6" [focused]', "--app", "libreoffice-calc"]);
+
   // Keys still arrive after the menu, and reach a cell that is out of view.
   await desktop.json(["type", 'cell "B500"', "=A5*2", "--app", "libreoffice-calc"]);
   expect((await desktop.json(["read", 'cell "B500"', "--app", "libreoffice-calc"])).text).toBe("84");

@@ -2,7 +2,7 @@ import type { Node, Visibility } from "../../../../protocol/model.ts";
 import type { Rect } from "../../../../protocol/results.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
 import type { Accessible } from "../accessible.ts";
-import { ancestry, hasArea, onScreen, type Placed } from "../place.ts";
+import { ancestry, findShowing, hasArea, onScreen, type Placed } from "../place.ts";
 import { EMBEDDED } from "../text.ts";
 import type { NativeRole } from "../vocabulary.ts";
 import { Gtk3 } from "./gtk3.ts";
@@ -24,6 +24,13 @@ export class LibreOffice extends Gtk3 {
     if (outerTransform) return x === outer.x && y === outer.y ? { transform: outerTransform } : parent;
     if (role !== "root pane" || y === outer.y) return parent;
     return { transform: { ...transform, y: transform.y + outer.y - y }, outerTransform: transform };
+  }
+
+  /** A root pane names a frame of LibreOffice's own as its parent, and skips the GTK boxes that say where it is. */
+  override async parentOf(object: Accessible, window: Accessible): Promise<Accessible | undefined> {
+    const holds = async (box: Accessible) => (await box.fewChildren()).includes(object);
+    const holder = (await object.role()) === "root pane" ? await findShowing([window], holds) : undefined;
+    return holder ?? super.parentOf(object, window);
   }
 
   override visibilityOf(placed: Placed, parent: Placed): Visibility {
