@@ -86,7 +86,7 @@ export class Recording {
     for (const { history } of this.scene.apps.values()) {
       await history.lists.after(0);
       const front = defaultWindow(history.windows);
-      if (front) await history.viewAfter(front.id, 0);
+      if (front) await Promise.all([history.viewAfter(front.id, 0), history.focus.after(performance.now())]);
     }
     const fail = (error: unknown): void => {
       this.ended ??= errorBody(error);

@@ -110,9 +110,12 @@ export class Typing {
     this.isWritten = true;
     const where = window ? whereOf(history, window) : { app: history.name };
 
+    const isFocusSure = echo !== undefined || (focus !== undefined && focus.began >= this.since);
+    const focused = isFocusSure ? [ref] : [ref, this.touched];
+
     if (node?.secure && field && (await this.type(field, { text: "", secure: true }))) return false;
     if (this.isSecret) {
-      scene.transcript.payFocus(window?.info.id, [ref, this.touched]);
+      scene.transcript.payFocus(window?.info.id, focused);
       const request = { op: "insert", ...where, text: "", secure: true, method: "keys" } as const;
       const problem = node?.secure
         ? undefined
@@ -127,7 +130,7 @@ export class Typing {
       const text = this.valueOf(field, typed, echo, endedAt);
       if (text !== undefined && (await this.type(field, { text }))) return false;
     }
-    scene.transcript.payFocus(window?.info.id, [ref, this.touched]);
+    scene.transcript.payFocus(window?.info.id, focused);
     const isText = (field?.item.node ?? node) && takesTypedText((field?.item.node ?? node) as Node);
     for (const step of isText ? this.asInserts(where) : this.asKeys(where)) scene.transcript.write(step);
     return false;
@@ -270,7 +273,7 @@ export class Typing {
     const isPart = [...ancestorsOf(item)].some(
       (outer) => outer.node.editable && outer.node.role !== "comboBox",
     );
-    if (!node.editable || isPart) return undefined;
+    if (!node.editable || isPart || node.rewritesTyping) return undefined;
     const was = (focusBefore?.node?.ref === node.ref ? focusBefore.node : unsure ? undefined : node)?.value;
     const settled = history.focus
       .since(lastKeyAt + (node.lagMs ?? 0))
@@ -279,7 +282,9 @@ export class Typing {
     const spelt = isKnown && (was === "" || approach?.selectsAll) ? typed : undefined;
     // An input method or a mask makes other text of the keys. A field that only lags shows a part of them.
     const isOwn = settled !== undefined && settled !== was && !(isKnown && typed.startsWith(settled));
-    const value = echo?.node?.value ?? (isOwn ? settled : spelt);
+    // A late reading may also show what the next input did.
+    const shown = echo && (echo.ended <= endedAt || echo.node?.value === typed) ? echo.node?.value : undefined;
+    const value = shown ?? (isOwn ? settled : spelt);
     if (value === undefined || isLong(value) || value.includes("\n")) return undefined;
     return value === typed || (value.length <= LONGEST_REPLACED && !was?.includes("\n")) ? value : undefined;
   }
