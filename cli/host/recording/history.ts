@@ -31,6 +31,8 @@ export interface View extends Timed {
 export interface Focus extends Timed {
   window: AppWindow;
   node: Node | null;
+  /** A terminal's text. */
+  screen?: string;
 }
 
 /** The text and the caret of a field that was just clicked. */
@@ -155,7 +157,7 @@ export class AppHistory {
     const menuAt = windows.some(({ kind }) => kind === "popup") ? now - ACTIVE_MS / 2 : -Infinity;
     this.carets.tick(inputAt);
     this.lists.tick(Math.max(inputAt, menuAt));
-    this.focus.tick(inputAt);
+    if (this.lists.all.length > 0) this.focus.tick(inputAt);
     const isTyping = lastInput?.type === "key" && lastInput.text && now < inputAt + TYPING_PAUSE_MS;
     const front = defaultWindow(windows);
     for (const { id, kind, onScreen, unreadable } of windows) {
@@ -267,7 +269,8 @@ export class AppHistory {
     const window = this.windowNow((all) => defaultWindow(all.filter(({ kind }) => kind !== "popup")));
     if (!window) return undefined;
     const { info, driver, where } = window;
-    return { window, node: info.unreadable ? null : await driver.focusedNode({ ...where, inView: true }) };
+    const node = info.unreadable ? null : await driver.focusedNode({ ...where, inView: true });
+    return { window, node, screen: node?.role === "terminal" ? (await window.text(node))?.text : undefined };
   }
 
   /** It asks the field alone, since the next key may come before the focus is found. */

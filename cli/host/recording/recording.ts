@@ -6,7 +6,7 @@ import { itemAt } from "../../tree/pointed.ts";
 import { nameOf } from "../../tree/spelling.ts";
 import type { Access, Allowed } from "../core/access.ts";
 import { AppWindow, defaultWindow } from "../core/app-window.ts";
-import { poll, within } from "../core/job.ts";
+import { within } from "../core/job.ts";
 import { Clicks, type Press } from "./clicks.ts";
 import { AppHistory } from "./history.ts";
 import { Keys } from "./keys.ts";
@@ -86,7 +86,7 @@ export class Recording {
     for (const { history } of this.scene.apps.values()) {
       await history.lists.after(0);
       const front = defaultWindow(history.windows);
-      if (front) await Promise.all([history.viewAfter(front.id, 0), history.focus.after(performance.now())]);
+      if (front) await Promise.all([history.viewAfter(front.id, 0), history.focus.after(0)]);
     }
     const fail = (error: unknown): void => {
       this.ended ??= errorBody(error);
@@ -155,7 +155,9 @@ export class Recording {
         throw new DesktopError("LIMIT_EXCEEDED", message, "Record the rest as another script.");
       }
     }
-    await poll(Math.min(scene.inputAt + PAUSE_MS - performance.now(), PAUSE_MS), async () => false);
+    // The last input may yet close its dialog.
+    if (scene.transcript.owed.dialog)
+      await Bun.sleep(Math.max(scene.inputAt + PAUSE_MS - performance.now(), 0));
     await this.catchUp();
   }
 

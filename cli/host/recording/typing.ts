@@ -32,6 +32,12 @@ export function chordOf({ key, modifiers, text }: KeyInput): string {
   return [...modifierNames(modifiers), key === " " ? "space" : key].join("+");
 }
 
+/** A few characters are in almost any text, so they count only where they end a line. */
+function timesShown(typed: string, screen: string): number {
+  if (typed.length >= PROOF_LENGTH) return screen.split(typed).length - 1;
+  return screen.split("\n").filter((line) => line.trimEnd().endsWith(typed.trimEnd())).length;
+}
+
 /** Keys in a row that went to one control. They stay in memory only until they are written as a step. */
 export class Typing {
   readonly keys: KeyInput[] = [];
@@ -211,8 +217,14 @@ export class Typing {
     if (!focus || focus.window.info.unreadable) return true;
     const { node, window } = focus;
     if (node?.role === "terminal") {
-      const content = await window.text(node).catch(() => null);
-      return !(typed && content?.text.includes(typed));
+      const { focusBefore: before } = this;
+      if (!typed || before?.screen === undefined || before.node?.ref !== node.ref) return true;
+      const { screen } = before;
+      const isEchoed = async (): Promise<boolean> => {
+        const now = await window.text(node).catch(() => null);
+        return timesShown(typed, now?.text ?? "") > timesShown(typed, screen);
+      };
+      return !(await poll(ECHO_MS, isEchoed));
     }
     const during = history.focus.since(startedAt).filter(({ began }) => began < endedAt);
     if (during.some((each) => each.node?.secure)) return true;
@@ -283,7 +295,8 @@ export class Typing {
     // An input method or a mask makes other text of the keys. A field that only lags shows a part of them.
     const isOwn = settled !== undefined && settled !== was && !(isKnown && typed.startsWith(settled));
     // A late reading may also show what the next input did.
-    const shown = echo && (echo.ended <= endedAt || echo.node?.value === typed) ? echo.node?.value : undefined;
+    const shown =
+      echo && (echo.ended <= endedAt || echo.node?.value === typed) ? echo.node?.value : undefined;
     const value = shown ?? (isOwn ? settled : spelt);
     if (value === undefined || isLong(value) || value.includes("\n")) return undefined;
     return value === typed || (value.length <= LONGEST_REPLACED && !was?.includes("\n")) ? value : undefined;

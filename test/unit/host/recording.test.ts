@@ -6,8 +6,9 @@ import { button, control, field, useMemoryHost } from "./memory-driver.ts";
 const open = useMemoryHost();
 
 /** Records a user of these controls. `user` tells the recorder of input, and the test plays the app's part. */
-async function record(...controls) {
-  const { driver, window, ask, revoke } = open(...controls);
+const record = (...controls) => recordOn(open(...controls));
+
+async function recordOn({ driver, window, ask, revoke }) {
   const tap = { isOn: false };
   driver.capture = async ({ window: { bounds } }) => ({ ...bounds, bounds });
   driver.listen = async (hear) => {
@@ -69,6 +70,43 @@ test.each([
   const { user, steps } = await record(field("Entry", states), ...others);
   user.type("hunter2");
   expect(await steps()).toMatchObject([{ request: { text: "", secure: true }, secret: true }]);
+});
+
+test.each([
+  ["h", "", false],
+  ["home", "", false],
+  ["ls", "ls", true],
+  ["home", "home\n", true],
+])("a terminal's keys %j with the echo %j are written out: %p", async (keys, echo, isShown) => {
+  const terminal = field("", { role: "terminal", editable: false, focused: true, value: "/home/ash\nKey: " });
+  const { user, steps } = await record(terminal);
+  user.type(keys);
+  terminal.value += echo;
+  expect((await steps()).map(({ request }) => request.text)).toEqual([isShown ? keys : ""]);
+});
+
+test("a key that comes as a dialog closes is a step in the window that got it", async () => {
+  const host = open(button("Save"));
+  const close = button("Close");
+  const dialog = host.driver.openWindow("Find", [close], { kind: "dialog" });
+  const { user, steps } = await recordOn(host);
+  user.click(close, { windowId: dialog.id });
+  host.driver.closeWindow(dialog);
+  user.give({ type: "key", key: "s", modifiers: ["control"], windowId: host.window.id });
+  expect((await steps()).map(({ request: { op, window } }) => [op, window])).toEqual([
+    ["click", "Find"],
+    ["wait", undefined],
+    ["key", undefined],
+  ]);
+});
+
+test("a field that is read only after the next input is not given what that did", async () => {
+  const name = field("Name", { focused: true });
+  const { user, steps } = await record(name);
+  user.type("Ada", name);
+  user.give({ type: "key", key: "v", modifiers: ["control"] });
+  name.value += " King";
+  expect((await steps()).map(({ request }) => request.text ?? request.chords)).toEqual(["Ada", ["ctrl+v"]]);
 });
 
 test("another app's input is no step, and what cannot be named or repeated is flagged", async () => {
