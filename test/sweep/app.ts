@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { nameOf } from "../../cli/tree/spelling.ts";
 import { TestDesktop } from "../support/desktop.ts";
+import { openWire, writePeers } from "../support/wire.ts";
 
 const OPENS_MS = 4_000;
 
@@ -10,6 +11,7 @@ export class SweptApp {
   desktop = new TestDesktop();
   pid;
   #witness;
+  #wire;
 
   /** Gives the reply of `desktop launch`. */
   async launch(id, exec?) {
@@ -29,6 +31,8 @@ export class SweptApp {
       );
     }
     await this.desktop.json(["allow", id]);
+    writePeers(this.desktop);
+    this.#wire = await openWire(this.desktop);
     this.#witness = this.desktop.spawn(["/usr/bin/python3", join(import.meta.dir, "witness.py")]);
     const reply = await this.run("launch", id, "--timeout", "90s");
     this.pid = String(reply.json.application?.target.pid);
@@ -39,6 +43,18 @@ export class SweptApp {
     const { code, json } = await this.desktop.run([command, "--json", ...args]);
     if (process.env.SWEEP_TRACE) console.error(code, command, ...args, json.error?.message ?? "");
     return { code, json };
+  }
+
+  /** Most of a sweep is reads, so these go straight to the host and start no process. */
+  async read(op, fields = {}) {
+    const reply = await this.#wire.ask({ op, app: this.pid, ...fields });
+    this.#wire.frames.length = 0;
+    return reply;
+  }
+
+  async end() {
+    this.#wire?.socket.destroy();
+    await this.desktop.close();
   }
 
   async witness(request) {
@@ -52,12 +68,12 @@ export class SweptApp {
   }
 
   async windows() {
-    return (await this.run("windows", this.pid)).json.windows ?? [];
+    return (await this.read("windows")).windows ?? [];
   }
 
   async observe({ window_id }) {
-    const { json } = await this.run("observe", this.pid, "--window", String(window_id));
-    return json.ui_elements && json;
+    const view = await this.read("observe", { window: window_id });
+    return view.ui_elements && view;
   }
 
   /** The window's elements once two looks in a row list the same ones. */
@@ -78,9 +94,9 @@ export class SweptApp {
     return ["--app", this.pid, "--window", String(window_id)];
   }
 
-  async find(window, selector) {
-    const { json } = await this.run("find", ...this.in(window), "--", selector);
-    return { ids: (json.ui_elements ?? []).map(({ id }) => id), error: json.error };
+  async find({ window_id }, selector) {
+    const { ui_elements = [], error } = await this.read("find", { window: window_id, selector });
+    return { ids: ui_elements.map(({ id }) => id), error };
   }
 
   /** Names the element by its role and label, and by its position where others share those. */

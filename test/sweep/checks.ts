@@ -118,6 +118,8 @@ export class Checks {
     const arrived = canTell ? count(after) > count(before) : !now || trial.holds(asWitnessed(now));
     const said = `${trial.verb} ${JSON.stringify(trial.value)}: ${reply.json.error?.message ?? "exit 0"}`;
     const detail = `${said} The witness has ${JSON.stringify(after.slice(0, 2), ["name", "text", "number", "checked", "chosen"])}.`;
+    // A plain button that passes for a toggle has no value to take.
+    if (!arrived && /sprang back/.test(said)) return;
     if (reply.code !== 0) this.note("value", window, element, arrived ? "unconfirmed" : "failed", detail);
     else this.note("value", window, element, arrived ? undefined : "wrong", detail);
 

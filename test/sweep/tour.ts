@@ -65,7 +65,7 @@ export async function sweep(id, { exec, reach }) {
     const error = (await app.windows()).length === 0 ? "The app ended on the way." : undefined;
     return { visited, results: checks.results, error };
   } finally {
-    await app.desktop.close();
+    await app.end();
   }
 }
 
