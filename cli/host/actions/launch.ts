@@ -115,12 +115,15 @@ async function newWindow(
   withinMs: number,
   look: () => Promise<AppWindow | undefined>,
 ): Promise<AppWindow | undefined> {
+  const deadline = performance.now() + withinMs;
   const first = await job.poll(withinMs, look);
   const isReady = (window?: AppWindow): boolean => !window || (window.isReadable && !window.info.floating);
   if (isReady(first)) return first;
   const readable = async (): Promise<AppWindow | undefined | false> =>
     look().then((now) => isReady(now) && now);
-  return (await job.poll(Math.min(TREE_MS, job.timeLeftMs - FOCUS_MARGIN_MS), readable)) ?? look();
+  const ready = await job.poll(Math.min(TREE_MS, job.timeLeftMs - FOCUS_MARGIN_MS), readable);
+  // A splash screen may close before the next window shows.
+  return ready ?? job.poll(Math.max(deadline - performance.now(), 0), look);
 }
 
 export async function launch(context: Context, request: Request<"launch">): Promise<Plan> {
