@@ -10,7 +10,7 @@ import { numberIn, switchText } from "../../tree/text.ts";
 import type { Context } from "../context.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
-import { confirmed, NewWindows, notShown, READ_BACK_MS } from "../input/effects.ts";
+import { confirmed, NewWindows, nodeAfterInput, notShown, READ_BACK_MS } from "../input/effects.ts";
 import { focusControl, sendChords } from "../input/keyboard.ts";
 import { aimAtTarget } from "../input/pointer.ts";
 import type { Preparer } from "../input/preparer.ts";
@@ -25,6 +25,7 @@ import { checkEntry, fieldOf, replaceText } from "./text-fields.ts";
 const ALREADY: Facts = { verified: true };
 const CHOOSERS: Role[] = ["comboBox", "list", "tabList", "table", "tree"];
 const MOST_STEPS = 1_000;
+const SPRINGS_BACK_MS = 200;
 const SWITCH_WORDS = { on: ["on", "true", "yes", "1"], off: ["off", "false", "no", "0"] };
 
 /** How one control gets one value. */
@@ -87,9 +88,11 @@ export function settingOf(target: Target, value: string, secure?: boolean): Sett
       check: () => checkEntry(target, entry),
       apply: (preparer) => replaceText(preparer, target, entry),
     };
+  const isToggle = node.role === "checkbox" || node.role === "radioButton";
+  const why = isToggle ? "does not tell whether it is on" : "has no value to set";
   throw new DesktopError(
     "ACTION_UNSUPPORTED",
-    `The ${spellItem(target.item)} has no value to set.`,
+    `The ${spellItem(target.item)} ${why}.`,
     "Use click or perform.",
   );
 }
@@ -117,9 +120,20 @@ async function* setChecked(preparer: Preparer, target: Target, word: string): St
     passed.add(state);
     const pressed = yield* press(preparer, now);
     const facts = await confirmed(now, (node) => switchText(node) !== state);
-    if (switchText(facts.after) === wanted) return { ...pressed, ...facts };
+    if (switchText(facts.after) !== wanted) continue;
+    if (target.node.role === "button") await assertStays(target, wanted);
+    return { ...pressed, ...facts };
   }
   throw notShown(target);
+}
+
+/** Some apps make a plain button from a toggle, and let it out again a moment after each press. */
+async function assertStays({ window, node, item }: Target, wanted: string): Promise<void> {
+  await Bun.sleep(SPRINGS_BACK_MS);
+  const now = await nodeAfterInput(window, node);
+  if (!now || switchText(now) === wanted) return;
+  const message = `The ${spellItem(item)} was pressed, and sprang back to ${switchText(now)}.`;
+  throw new DesktopError("EFFECT_UNVERIFIED", message, "It may keep no state. Use click for such a button.");
 }
 
 async function* setExpanded(preparer: Preparer, target: Target, wanted: boolean): Steps {
@@ -263,7 +277,7 @@ async function* setOption(preparer: Preparer, target: Target, value: string): St
   if (isCombo && options.length === 0) return yield* chooseFromPopup(preparer, target, value);
   const option = optionNamed(options, value, target);
   const isChosen = (now: Node): boolean =>
-    isCombo ? now.value === option.label : Boolean(now.selected || now.checked);
+    isCombo ? now.value === option.label || now.value === value : Boolean(now.selected || now.checked);
   const watched = isCombo ? target : { ...target, node: option.node };
   if (isChosen(watched.node)) return { ...ALREADY, chosen: watched.node };
   const windows = new NewWindows(window, window.all);

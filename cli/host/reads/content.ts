@@ -41,7 +41,10 @@ export async function contentOf(job: Job, window: AppWindow, node: Node, rows?: 
       text: own.text,
       truncation_hint: own.cut ? `Only the first ${LIMITS.readLength} characters are read.` : undefined,
     };
-  if (SWITCHES.includes(node.role)) return { text: switchText(node) };
+  if (SWITCHES.includes(node.role))
+    return node.checked === undefined
+      ? { text: "", truncation_hint: "The app does not tell whether it is on." }
+      : { text: switchText(node) };
 
   if (TABLES.includes(node.role)) return tableContent(job, window, node, rows);
   const { root, nodes, gap } = await readPart(window, node);

@@ -74,6 +74,25 @@ test("a mixed checkbox is neither on nor off", async () => {
   expect(all).toMatchObject({ checked: false, mixed: false });
 });
 
+test("a checkbox that hides its state is not read as off, nor as already off", async () => {
+  const { ask, driver } = start(control("checkbox", "Dark", { actions: ["press"] }));
+  expect(await codeOf(ask("read", { selector: "Dark", timeout_ms: 0 }))).toBe("RESULT_INCOMPLETE");
+  expect(await codeOf(ask("set", { selector: "Dark", value: "off", timeout_ms: 0 }))).toBe(
+    "ACTION_UNSUPPORTED",
+  );
+  expect(driver.received).toEqual([]);
+});
+
+test("a toggle button that springs back is not reported as on", async () => {
+  const onPress = (key) => {
+    key.checked = true;
+    setTimeout(() => Object.assign(key, { checked: false }), 100);
+  };
+  const { ask, driver } = start(button("MS", { checked: false, onPress }));
+  expect(await codeOf(ask("set", { selector: "MS", value: "on" }))).toBe("EFFECT_UNVERIFIED");
+  expect(driver.received).toEqual(["press MS"]);
+});
+
 test("numbers and labels are compared exactly", async () => {
   const amount = control("slider", "Amount", {
     value: "5e+06",

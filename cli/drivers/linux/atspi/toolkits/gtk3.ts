@@ -2,7 +2,7 @@ import type { Node, Visibility } from "../../../../protocol/model.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
 import { intersection } from "../../../../tree/geometry.ts";
 import type { Accessible } from "../accessible.ts";
-import { hasArea, OPENERS, type Placed } from "../place.ts";
+import { ancestry, hasArea, OPENERS, type Placed } from "../place.ts";
 import { EMBEDDED } from "../text.ts";
 import { Gtk } from "./gtk.ts";
 import { type Action, chordOf, type Identity, MAY_ACT, PRESSABLE } from "./toolkit.ts";
@@ -89,6 +89,7 @@ export class Gtk3 extends Gtk {
       node.unread = "the app draws its entries itself, and may offer a list view that can be read";
     if (node.role === "cell" && (await isToggleCell(placed.object)))
       node.checked = placed.states.has("checked");
+    if (node.checked === false && !node.mixed && isInPopoverMenu(placed)) delete node.checked;
   }
 
   /** ATK gives "mnemonic;path of mnemonics;shortcut". */
@@ -127,6 +128,14 @@ function isScrolled({ states, role }: Placed, parent: Placed): boolean {
   if (parent.visibility === "scrolled" || parent.states.has("managesDescendants")) return true;
   const inView = parent.bounds && intersection(parent.bounds, parent.clip);
   return inView?.width !== parent.bounds?.width || inView?.height !== parent.bounds?.height;
+}
+
+/** Its entries read as off even while they are on. Such a menu is a modal panel with a stack of boxes. */
+function isInPopoverMenu({ role, parent }: Placed): boolean {
+  if (role !== "check box" && role !== "radio button") return false;
+  const [stack, popover] = [...ancestry(parent)].filter((above) => above.role !== "filler");
+  const isStack = stack?.role === "panel" && !stack.states.has("horizontal") && !stack.states.has("vertical");
+  return isStack && popover?.role === "panel" && popover.states.has("modal");
 }
 
 /** The file chooser names its boxes for its own developers, and calls its main one a dialog. */
