@@ -82,11 +82,13 @@ def walk(node, clip, is_gtk4):
             for page in pages_in(node):
                 yield from walk(page, clip, is_gtk4)
             return
-        box = box_of(node) or clip
+        # A hidden column's header claims to be showing, but has no place.
+        box = box_of(node) or (clip if node.childCount else [0, 0, 0, 0])
         entry.update(id=len(objects), box=box, isLeaf=node.childCount == 0, inView=min(overlap(box, clip or box)[2:]) > 1)
         objects.append(node)
         yield entry
-        if not clip or (entry["role"] in CLIPPING and min(box[2:]) > 1) or entry["role"] == "list item":
+        # Swing may give its window no place.
+        if ((not clip or entry["role"] in CLIPPING) and min(box[2:]) > 1) or entry["role"] == "list item":
             clip = overlap(box, clip or box)
         # The lists of menus and combo boxes are windows of their own.
         if entry["role"] != "combo box" and (entry["role"] != "menu" or clip == box):
