@@ -143,6 +143,8 @@ const SWING_BRIDGE = "/usr/share/java/java-atk-wrapper.jar";
 const SWING_OPTIONS = [
   `-Xbootclasspath/a:${SWING_BRIDGE}`,
   "-Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper",
+  // A menu that is drawn inside its window grabs the keyboard, and X11 would not say that the grab is the app's.
+  "-Dsun.awt.disablegrab=true",
 ];
 
 /** Makes every toolkit offer its tree. `confined` is for a Flatpak or snap, which cannot see our files. */

@@ -57,6 +57,7 @@ export function takesValue(value: string): Intent {
     selects(node, word) ||
     folds(node, word) ||
     node.role === "textField" ||
+    node.role === "spinButton" ||
     (node.checked ?? node.range ?? (node.editable || undefined)) !== undefined;
 }
 
@@ -77,7 +78,7 @@ export function settingOf(target: Target, value: string, secure?: boolean): Sett
       check: () => switchWanted(target, word),
       apply: (preparer) => setChecked(preparer, target, word),
     };
-  if (node.range)
+  if (node.range || (node.role === "spinButton" && !node.editable))
     return {
       check: () => numberWanted(target, value),
       apply: (preparer) => setNumber(preparer, target, value),
@@ -194,9 +195,11 @@ async function* setNumber(preparer: Preparer, target: Target, text: string): Ste
     verify: () => confirmed(target, shows),
   });
   if (wasSet) return wasSet;
-  return yield* node.editable
-    ? replaceText(preparer, target, { text })
-    : stepTo(preparer, target, value, shows);
+  if (node.editable) return yield* replaceText(preparer, target, { text });
+  const field = await fieldOf(target);
+  if (!field.node.editable) return yield* stepTo(preparer, target, value, shows);
+  yield* replaceText(preparer, field, { text });
+  return await confirmed(target, shows);
 }
 
 /** Moves a control that only hears keys. The first key shows how far each goes. */
@@ -304,14 +307,18 @@ async function* pressOption(preparer: Preparer, window: AppWindow, item: Item): 
 
 async function* chooseFromPopup(preparer: Preparer, target: Target, value: string): Steps {
   const window = await preparer.bringForward(target.window);
-  const refsBefore = new Set((await optionsIn(window, undefined, "showing")).map(({ node }) => node.ref));
+  const before = new Set((await optionsIn(window, undefined, "showing")).flatMap(marksOf));
+  const isNew = (option: Item): boolean =>
+    option.node.visibility === "showing" && !marksOf(option).some((mark) => before.has(mark));
   yield* press(preparer, { ...target, window });
   let popup: AppWindow | undefined;
   const options = await poll(READ_BACK_MS, async () => {
     const now = await window.refreshed();
     const info = now.all.find(({ kind }) => kind === "popup");
     popup = info && now.sibling(info);
-    const found = popup ? await optionsIn(popup, undefined, "scrolled") : await newOptions(now, refsBefore);
+    const found = popup
+      ? await optionsIn(popup, undefined, "scrolled")
+      : await newOptions(now, target.item, isNew);
     if (found.length > 0) popup ??= now;
     return found.length > 0 && found;
   });
@@ -331,9 +338,16 @@ async function* chooseFromPopup(preparer: Preparer, target: Target, value: strin
   return await confirmed(target, (now) => now.value === option.label);
 }
 
-/** A page's script shows its list inside the window, often far from the control in the tree. */
-async function newOptions(window: AppWindow, refsBefore: Set<string>): Promise<Item[]> {
-  const first = (await optionsIn(window, undefined, "showing")).find(({ node }) => !refsBefore.has(node.ref));
+/** Some lists give their entries new refs at every look, so an entry is also known by where it shows. */
+function marksOf({ node: { ref, bounds }, label }: Item): string[] {
+  return bounds ? [ref, `${label} ${bounds.x},${bounds.y}`] : [ref];
+}
+
+/** A list that opens inside the window. A page's script often puts it far from the control in the tree. */
+async function newOptions(window: AppWindow, box: Item, isNew: (option: Item) => boolean): Promise<Item[]> {
+  const own = await optionsIn(window, box, "scrolled");
+  if (own.some(isNew)) return own;
+  const first = (await optionsIn(window, undefined, "showing")).find(isNew);
   const list =
     first && [...ancestorsOf(first)].find(({ node }) => ["list", "menu", "tree"].includes(node.role));
   return list ? optionsIn(window, list, "scrolled") : [];

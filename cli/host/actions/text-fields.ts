@@ -29,7 +29,7 @@ import { type DateKeys, enterDate, keysForDate } from "./dates.ts";
 import { type Plan, planOnElement } from "./plan.ts";
 
 export const takesText: Intent = ({ editable, role }) =>
-  editable || role === "comboBox" || role === "textField";
+  editable || ["comboBox", "spinButton", "textField"].includes(role);
 
 export function type(context: Context, request: Request<"type">): Promise<Plan> {
   return planOnElement(context, request, takesText, async function* (preparer, target) {
@@ -37,10 +37,10 @@ export function type(context: Context, request: Request<"type">): Promise<Plan> 
   });
 }
 
-/** A combo box that takes text often leaves that to a field inside it, which has no label of its own. */
+/** A combo box or spin button may leave its text to a field inside it, which has no label of its own. */
 export async function fieldOf(target: Target): Promise<Target> {
   const { window, item, node } = target;
-  if (node.role !== "comboBox" || node.editable) return target;
+  if ((node.role !== "comboBox" && node.role !== "spinButton") || node.editable) return target;
   const inside = itemsUnder(item, (await window.tree({ root: node.ref })).nodes);
   const field = inside.find((each) => each.node.role === "textField" && each.node.editable);
   return field ? { window, item: field, node: field.node } : target;

@@ -93,6 +93,21 @@ test("a toggle button that springs back is not reported as on", async () => {
   expect(driver.received).toEqual(["press MS"]);
 });
 
+test("a list whose entries get new refs is not taken for the options that a combo box opens", async () => {
+  const entry = (name, y, onPress?) =>
+    control("listItem", name, { actions: ["press"], bounds: { x: 10, y, width: 200, height: 20 }, onPress });
+  const other = control("list", "Files", {}, [entry("Large", 300)]);
+  const onPress = () => {
+    other.children = [entry("Large", 300)];
+    const option = entry("Large", 100, () => Object.assign(size, { value: "Large" }));
+    setTimeout(() => size.children.push(control("list", "", { bounds: option.bounds }, [option])), 50);
+  };
+  const size = control("comboBox", "Size", { value: "Small", actions: ["press"], onPress });
+  const { ask } = start(other, size);
+  expect(await ask("set", { selector: "Size", value: "Large" })).toMatchObject({ verified: true });
+  expect(size.value).toBe("Large");
+});
+
 test("numbers and labels are compared exactly", async () => {
   const amount = control("slider", "Amount", {
     value: "5e+06",

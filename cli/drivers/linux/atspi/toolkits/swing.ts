@@ -1,0 +1,47 @@
+import type { Node } from "../../../../protocol/model.ts";
+import type { Role } from "../../../../protocol/vocabulary.ts";
+import type { Placed } from "../place.ts";
+import { Gtk3 } from "./gtk3.ts";
+import { type Action, type Identity, PRESSABLE } from "./toolkit.ts";
+
+/** Java's Swing, which speaks through ATK by way of a wrapper. */
+export class Swing extends Gtk3 {
+  /** An entry takes the role of what draws it, which is most often a label. */
+  override async identify(placed: Placed, role: Role): Promise<Identity> {
+    let holder = placed.parent;
+    while (holder?.role === "label") holder = holder.parent;
+    const isEntry = placed.role === "label" && (holder?.role === "tree" || holder?.role === "list");
+    if (isEntry)
+      return { role: holder?.role === "tree" ? "treeItem" : "listItem", name: await placed.object.name() };
+    // It leaves its text to a field inside it.
+    if (role === "spinButton") return { role, name: await placed.object.name() };
+    // It is named after the current tab.
+    return role === "tabList" ? { role, name: "" } : super.identify(placed, role);
+  }
+
+  /** Every tab takes the focus state of its list. */
+  override async refine(node: Node, placed: Placed): Promise<void> {
+    await super.refine(node, placed);
+    if (node.role === "tab") delete node.focused;
+  }
+
+  /** The wrapper accepts a new value and drops it. */
+  override async takesNumber(): Promise<boolean> {
+    return false;
+  }
+
+  override async commitsOnLeave(field: Placed): Promise<boolean> {
+    return field.parent?.parent?.role === "spin button" || super.commitsOnLeave(field);
+  }
+
+  /**
+   * A button's one action is named in the user's language, and a text lists every command of its editor.
+   * An entry's action selects it, but leaves a combo box's list open.
+   */
+  override async actionsOf(placed: Placed, role: Role): Promise<Action[]> {
+    const { object } = placed;
+    if (PRESSABLE.has(role))
+      return (await object.implements("Action")) ? [{ name: "press", object, index: 0 }] : [];
+    return role === "textField" || role === "listItem" ? [] : super.actionsOf(placed, role);
+  }
+}
