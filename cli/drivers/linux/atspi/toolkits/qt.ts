@@ -108,10 +108,12 @@ export class Qt extends Toolkit {
     return states.has("multiLine");
   }
 
-  /** It is named after its option. One that takes text falls back on its own name while it is empty. */
+  /** It is named after its option, but falls back on its own name while it is empty. */
   override async chosenOption({ object }: Placed): Promise<string | undefined> {
-    const [field] = await withRole(await object.fewChildren(), "text");
-    return field ? field.text() : object.name();
+    const parts = await object.fewChildren();
+    const [[field], [list]] = await Promise.all([withRole(parts, "text"), withRole(parts, "list")]);
+    if (field) return field.text();
+    return (await list?.childCount()) === 0 ? "" : object.name();
   }
 
   /** For an item with no shortcut, Qt gives its underlined letter, which works only while its menu is open. */
