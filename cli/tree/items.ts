@@ -63,12 +63,13 @@ export function shortened(text: string): string {
   return `${text.slice(0, end || LIMITS.valueLength).toWellFormed()}…`;
 }
 
-/** Some toolbars put a button's tooltip on a wrapper that holds nothing else. It then names the button. */
+/** Some toolbars put a button's tooltip on a wrapper that holds only it, or its two halves. It then names them. */
 function labelsOf(nodes: TreeNode[]): string[] {
   const childCounts: number[] = [];
   for (const { parent } of nodes.slice(1)) childCounts[parent] = (childCounts[parent] ?? 0) + 1;
   return nodes.map((node) => {
-    const wrapper = isControl(node) && childCounts[node.parent] === 1 ? nodes[node.parent] : undefined;
+    const isAlone = (childCounts[node.parent] ?? 0) <= (node.role === "button" ? 2 : 1);
+    const wrapper = isControl(node) && isAlone ? nodes[node.parent] : undefined;
     return labelOf(node) || shortened(wrapper?.description?.trim() ?? "");
   });
 }
