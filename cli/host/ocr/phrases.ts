@@ -20,6 +20,8 @@ export interface Phrase {
   after?: Rect;
   /** The height of a capital on its line. */
   ascent: number;
+  /** The grid of a monospaced font. A short line may fit one by chance, and is then not proven. */
+  cells?: { pitch: number; baseline: number; isProven: boolean };
 }
 
 const rightOf = ({ x, width }: Rect): number => x + width;
@@ -106,22 +108,19 @@ export function phrasesOf(picture: GreyImage): Phrase[] {
     marks,
     (a, b) => b.height >= HEIGHT.least && a.height <= b.height * 2 && areBeside(a, b),
   );
-  const lines = withSpecks(
-    words.filter((word) => !word.marks.every(isSide)),
-    areBeside,
-  );
+  const letters = words.filter((word) => !word.marks.every(isSide));
+  // The second of two dashes comes within reach once the first has joined the line.
+  const lines = withSpecks(withSpecks(letters, areBeside), areBeside);
   const whole = merged(lines, (a, b) => a.height <= b.height * 2 && areBeside(a, b))
     .filter(({ height }) => height >= HEIGHT.least && height <= HEIGHT.most)
     .flatMap((group) => lineOf(picture, group) ?? []);
   // A short line does not show by itself that it is monospaced, but the longer ones around it do.
   const pitches = [...new Set(whole.flatMap(({ pitch }) => pitch ?? []))];
   const phrases = whole.flatMap((line) => {
-    const pitch =
-      line.pitch ??
-      (line.words.length > 1 ? pitchOf(cutOut(picture, union(line.words)), line.ascent, pitches) : undefined);
-    return (pitch ? [line.words] : byUnderline(picture, line)).flatMap((words) =>
-      phrasesIn({ ...line, words, pitch }),
-    );
+    const pitch = line.pitch ?? pitchOf(cutOut(picture, union(line.words)), line.ascent, pitches);
+    if (!pitch) return byUnderline(picture, line).flatMap((words) => phrasesIn({ ...line, words }));
+    const cells = { pitch, baseline: line.baseline, isProven: line.pitch !== undefined };
+    return phrasesIn({ ...line, pitch }).map((phrase) => ({ ...phrase, cells }));
   });
   return [...phrases, ...loneDashes(lines).map((box) => ({ box, ascent: box.height }))];
 }
@@ -219,7 +218,7 @@ function phrasesIn({ words, baseline, ascent, pitch }: Line): Phrase[] {
     return end.width <= Math.max(end.height / 5, 3) && end.y < rest.y && end.height > rest.height * 1.15;
   };
   return runsOf(words, pitch ? pitch * 1.95 : ascent * WIDEST_SPACE).map((run) => ({
-    before: standsOut(run[0], run.slice(1)) ? run.shift() : undefined,
+    before: !(pitch && words.length > 2) && standsOut(run[0], run.slice(1)) ? run.shift() : undefined,
     after: standsOut(run.at(-1), run.slice(0, -1)) ? run.pop() : undefined,
     box: union(run),
     ascent,

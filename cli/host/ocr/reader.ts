@@ -3,6 +3,7 @@ import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Rect } from "../../protocol/results.ts";
 import { sameRect, union } from "../../tree/geometry.ts";
+import { glyphsOf, type MonospacedReading, reconciled } from "./monospace.ts";
 import { isSquarish, type Phrase, phrasesOf } from "./phrases.ts";
 import { cutOut, enlarged, flanked, greyOf, tidied } from "./strips.ts";
 
@@ -14,7 +15,7 @@ export interface DrawnText {
 }
 
 /** A reading below `sure` is put to a vote. One that ends below `trusted` is doubtful. */
-const CONFIDENCE = { sure: 0.88, trusted: 0.6 };
+const CONFIDENCE = { sure: 0.88, trusted: 0.6, doubted: 0.3 };
 /** How a strip is enlarged for its first reading, and for the two others of a vote. */
 const SIZES = [
   { height: 26, stretch: 1.15 },
@@ -35,6 +36,8 @@ interface Strip {
   image: GreyImage;
   short?: Rect;
 }
+
+type Placed = MonospacedReading & { box: Rect };
 
 /** The newest answers, also those still on their way. A failure is forgotten. */
 class Memory<T> {
@@ -90,10 +93,8 @@ export class TextReader {
       });
       const readings = await this.readStrips(strips, languages);
       const byBox = new Map(boxes.map((box, index) => [box, readings[index] ?? NOTHING]));
-      return withoutIcons(
-        phrases.map((phrase) => joined(phrase, byBox)),
-        capital,
-      );
+      const texts = phrases.map((phrase) => withGlyphs(joined(phrase, byBox), phrase, picture));
+      return withoutIcons(reconciled(texts, CONFIDENCE), capital);
     });
   }
 
@@ -162,23 +163,26 @@ function vote(readings: Reading[]): Reading {
   const surestFirst = readings.filter(({ text }) => text).sort((a, b) => b.confidence - a.confidence);
   const votesFor = ({ text }: Reading): number => surestFirst.filter((each) => each.text === text).length;
   const winner = surestFirst.find((reading) => votesFor(reading) > 1);
-  const half = CONFIDENCE.trusted / 2;
-  if (!winner) return { text: surestFirst[0]?.text ?? "", confidence: half };
+  const { doubted } = CONFIDENCE;
+  if (!winner) return { text: surestFirst[0]?.text ?? "", confidence: doubted };
   // One reading that is sure of other digits is enough to doubt them.
   const digitsOf = ({ text }: Reading): string => text.replace(/\D/g, "");
   const isDisputed = surestFirst.some(
     (each) => each.confidence >= CONFIDENCE.sure && digitsOf(each) !== digitsOf(winner),
   );
-  if (isDisputed) return { ...winner, confidence: half };
+  const isUnanimous = votesFor(winner) === readings.length;
+  // An engine takes a sign that it does not know, such as π, for one or another that it does.
+  const isStrange =
+    /^[^\p{L}\p{N}]$/u.test(winner.text) && !isUnanimous && winner.confidence < CONFIDENCE.sure;
+  if (isDisputed || isStrange) return { ...winner, confidence: doubted };
   // An engine that is half sure of the same word every time has read it.
-  const isUnanimous = votesFor(winner) === readings.length && winner.text.length > 2;
-  return isUnanimous && winner.confidence >= half
+  return isUnanimous && winner.text.length > 2 && winner.confidence >= doubted
     ? { ...winner, confidence: Math.max(winner.confidence, CONFIDENCE.trusted) }
     : winner;
 }
 
 /** The phrase, with those of its ends that turn out to be words. */
-function joined({ before, box, after }: Phrase, readings: Map<Rect, Reading>): Reading & { box: Rect } {
+function joined({ before, box, after }: Phrase, readings: Map<Rect, Reading>): Placed {
   const parts = [before ?? [], box, after ?? []]
     .flat()
     .map((part) => ({ box: part, ...(readings.get(part) ?? NOTHING) }))
@@ -197,15 +201,25 @@ function joined({ before, box, after }: Phrase, readings: Map<Rect, Reading>): R
   };
 }
 
+function withGlyphs(text: Placed, { cells }: Phrase, picture: GreyImage): Placed {
+  if (!cells) return text;
+  const strip = tidied(cutOut(picture, text.box));
+  return {
+    ...text,
+    glyphs: glyphsOf(strip, cells.pitch, cells.baseline - text.box.y),
+    isProven: cells.isProven,
+  };
+}
+
 /** An icon comes out as a character or two. Those count if they are sure, or lie in line with text that is. */
-function withoutIcons(all: (Reading & { box: Rect })[], capital: number): DrawnText[] {
+function withoutIcons(all: Placed[], capital: number): DrawnText[] {
   const tops = new Set(
     all
       .filter(({ text, confidence }) => text.length > 2 && confidence >= CONFIDENCE.sure)
       .map(({ box }) => box.y),
   );
-  const kept = all.filter(({ text, box, confidence }) => {
-    const isInLine = tops.has(box.y);
+  const kept = all.filter(({ text, box, confidence, glyphs = [] }) => {
+    const isInLine = glyphs.length > 1 || tops.has(box.y);
     if (!text || (ICON_LIKE.test(text) && !isInLine)) return false;
     if (isSquarish(box) && box.height < capital * 0.4) return false;
     // A bullet, or the ruled lines of an icon.
@@ -213,7 +227,7 @@ function withoutIcons(all: (Reading & { box: Rect })[], capital: number): DrawnT
     if (confidence >= CONFIDENCE.sure || isInLine) return true;
     const isLetter = /^\p{Lu}$/u.test(text) && Math.abs(box.height - capital) <= capital / 8;
     if (isShort(box, capital))
-      return confidence >= CONFIDENCE.trusted && (isLetter || /^[\d*/()=+-]+$/.test(text));
+      return confidence >= CONFIDENCE.trusted && (isLetter || text.length > 2 || /^[\d*/()=+-]+$/.test(text));
     return confidence >= CONFIDENCE.trusted || /[\p{L}\p{N}]{3}/u.test(text);
   });
   // A small button reads as its label does, and the hole of a large letter as a letter.

@@ -124,6 +124,9 @@ function isFrame({ x, y, width, height }: Rect, pixels: number[], stride: number
 /** Whether it is the side of a box whose top and bottom were taken out as rules. */
 function joinsRules({ x, y, width, height }: Rect, edges: Uint8Array, stride: number): boolean {
   const touches = (row: number): boolean =>
+    // The edge of the window serves as one.
+    row <= 1 ||
+    (row + 1) * stride >= edges.length ||
     [row - 1, row, row + 1].some((each) =>
       edges.subarray(each * stride + x - 2, each * stride + x + width + 3).some((edge) => edge & RULED),
     );

@@ -134,7 +134,7 @@ export function flanked(strip: GreyImage, capital: number): GreyImage {
 }
 
 /** For each column of a strip, the rows that hold ink. */
-function inkOf({ pixels, width, height }: GreyImage): number[][] {
+export function inkOf({ pixels, width, height }: GreyImage): number[][] {
   return Array.from({ length: width }, (_, x) => {
     const rows: number[] = [];
     for (let y = 0; y < height; y++) if (pixels[y * width + x]! < INK) rows.push(y);
@@ -167,7 +167,9 @@ export function isUnderlined({ pixels, width, height }: GreyImage, baseline: num
 export function pitchOf(strip: GreyImage, ascent: number, likely?: number[]): number | undefined {
   const isInked = inkOf(strip).map((rows) => rows.length > 0);
   const holdsInk = (from: number, to: number): boolean => isInked.slice(Math.max(from, 0), to).includes(true);
-  for (let pitch = Math.max(Math.ceil(ascent * 0.55), 5); pitch <= ascent; pitch++) {
+  // A word with no capital is lower than its cells are wide.
+  const widest = likely ? ascent * 1.4 : ascent;
+  for (let pitch = Math.max(Math.ceil(ascent * 0.55), 5); pitch <= widest; pitch++) {
     if (likely && !likely.includes(pitch)) continue;
     for (let phase = 0; phase < pitch; phase++) {
       let [pairs, crossed] = [0, 0];
@@ -175,7 +177,8 @@ export function pitchOf(strip: GreyImage, ascent: number, likely?: number[]): nu
         if (holdsInk(x - pitch, x) && holdsInk(x, x + pitch)) pairs++;
         if (isInked[x]) crossed++;
       }
-      if (pairs >= (likely ? 0 : FEWEST_FOR_PITCH) && crossed <= pairs / 20) return pitch;
+      // A wide letter such as "w" may fill its cell.
+      if (likely ? crossed <= pairs / 6 : pairs >= FEWEST_FOR_PITCH && crossed <= pairs / 20) return pitch;
     }
   }
   return undefined;
