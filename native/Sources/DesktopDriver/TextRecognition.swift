@@ -24,14 +24,7 @@ enum TextRecognition {
     try VNImageRequestHandler(data: request.png, options: [:]).perform([recognition])
     return (recognition.results ?? []).compactMap { observation -> [String: Any]? in
       guard let best = observation.topCandidates(1).first else { return nil }
-      let text = best.string
-      let words = text.split(separator: " ").map { word -> [String: Any] in
-        let found = try? best.boundingBox(for: word.startIndex..<word.endIndex)
-        return ["text": String(word), "box": numbers(found?.boundingBox ?? observation.boundingBox)]
-      }
-      return [
-        "text": text, "confidence": Double(best.confidence), "box": numbers(observation.boundingBox), "words": words,
-      ]
+      return ["text": best.string, "confidence": Double(best.confidence), "box": numbers(observation.boundingBox)]
     }
   }
 

@@ -25,14 +25,6 @@ public final class VNRecognizedText {
     box = CGRect(x: sides[0], y: sides[1], width: sides[2], height: sides[3])
   }
 
-  /// Every character is as wide as the next.
-  public func boundingBox(for range: Range<String.Index>) throws -> VNRectangleObservation? {
-    let width = box.width / CGFloat(string.count)
-    let x = box.minX + width * CGFloat(string[..<range.lowerBound].count)
-    return VNRectangleObservation(
-      CGRect(x: x, y: box.minY, width: width * CGFloat(string[range].count), height: box.height))
-  }
-
   var observation: VNRecognizedTextObservation { VNRecognizedTextObservation(self, box) }
 }
 
