@@ -2140,8 +2140,9 @@ class Assertions {
       const [only, ...others] = controls.length > 0 ? controls : all;
       if (!only)
         return { holds: this.isNegated, seen: "no match" };
+      const state = only.is_ocr ? undefined : stateOf(only);
       if (others.length === 0)
-        return { holds: stateOf(only) ?? this.isNegated, seen: selectorOf(only) };
+        return { holds: state ?? this.isNegated, seen: selectorOf(only) };
       return {
         holds: this.isNegated,
         seen: ["more than one match", ...[only, ...others].map(selectorOf)].join(`

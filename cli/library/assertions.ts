@@ -130,7 +130,9 @@ export class Assertions {
       const controls = all.filter(({ role }) => role !== "staticText");
       const [only, ...others] = controls.length > 0 ? controls : all;
       if (!only) return { holds: this.isNegated, seen: "no match" };
-      if (others.length === 0) return { holds: stateOf(only) ?? this.isNegated, seen: selectorOf(only) };
+      // Pixels show no states.
+      const state = only.is_ocr ? undefined : stateOf(only);
+      if (others.length === 0) return { holds: state ?? this.isNegated, seen: selectorOf(only) };
       return {
         holds: this.isNegated,
         seen: ["more than one match", ...[only, ...others].map(selectorOf)].join("\n  "),

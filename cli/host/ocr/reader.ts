@@ -220,7 +220,7 @@ function withoutIcons(all: Placed[], capital: number): DrawnText[] {
   );
   const kept = all.filter(({ text, box, confidence, glyphs = [] }) => {
     const isInLine = glyphs.length > 1 || tops.has(box.y);
-    if (!text || (ICON_LIKE.test(text) && !isInLine)) return false;
+    if (!text || (ICON_LIKE.test(text) && (!isInLine || box.height > capital * 1.4))) return false;
     if (isSquarish(box) && box.height < capital * 0.4) return false;
     // A bullet, or the ruled lines of an icon.
     if (/^[-=—]+$/.test(text) && box.height > box.width * 0.8) return false;

@@ -10,13 +10,33 @@ const FAINT = 20;
 const INK = 128;
 /** Pairs of neighbouring characters. Fewer may keep an even distance by chance. */
 const FEWEST_FOR_PITCH = 7;
+const FEWEST_DOTS = 7;
 
 export async function greyOf({ image }: Capture): Promise<GreyImage> {
   const { data, width, height } = await rasterOf(new Bun.Image(image));
   const pixels = new Uint8Array(width * height);
   for (let at = 0; at < pixels.length; at++)
     pixels[at] = (77 * data[4 * at]! + 150 * data[4 * at + 1]! + 29 * data[4 * at + 2]!) >> 8;
+  eraseDots(pixels, 1, width);
+  eraseDots(pixels, width, 1);
   return { pixels, width, height };
+}
+
+/** Takes out the dotted lines of a focus ring, which would join the letters that touch them. */
+function eraseDots(pixels: Uint8Array, along: number, across: number): void {
+  const isPair = (at: number, dot: number, gap: number): boolean =>
+    pixels[at] === dot && pixels[at + along] === gap;
+  // The strokes of "mmm" alternate too, but are more than one pixel long.
+  const isDot = (at: number, dot: number, gap: number): boolean =>
+    isPair(at, dot, gap) && !isPair(at - across, dot, gap) && !isPair(at + across, dot, gap);
+  for (let start = 0, end = pixels.length - 3 * along; start < end; start++) {
+    const [dot, gap] = [pixels[start]!, pixels[start + along]!];
+    if (Math.abs(dot - gap) <= FAINT) continue;
+    let dots = 0;
+    while (isDot(start + 2 * dots * along, dot, gap)) dots++;
+    if (dots < FEWEST_DOTS) continue;
+    for (let each = 0; each < dots; each++) pixels[start + 2 * each * along] = gap;
+  }
 }
 
 /** The box as black on white, whatever its colours. */

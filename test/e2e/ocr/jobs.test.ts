@@ -1,8 +1,11 @@
 import { expect, test } from "bun:test";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { connect, expect as expectThat } from "../../../lib/index.js";
 import { launchChromium } from "../../support/apps.ts";
-import { until, useDesktop } from "../../support/desktop.ts";
+import { BINARY, until, useDesktop } from "../../support/desktop.ts";
 
 const desktop = useDesktop({ allow: ["parcel.py", "xterm", "debian-xterm", "thunar", "chromium"] });
 
@@ -23,6 +26,7 @@ test("a Tk app: a field, a list, a check box, a button, a menu and a second wind
     desktop wait window --window Parcel --app parcel.py --timeout 30s
     desktop insert 'Zoë McKay' --app parcel.py
     desktop click Lima --app parcel.py
+    desktop hover Lima --app parcel.py
     desktop click 'Express delivery' --app parcel.py
     desktop click Dispatch --app parcel.py
     desktop wait Finished --app parcel.py --timeout 30s
@@ -36,6 +40,29 @@ test("a Tk app: a field, a list, a check box, a button, a menu and a second wind
     expect(app.lines).toEqual(["dispatch Zoë McKay Lima 1", "print"]);
     expect(stdout).toContain('staticText "Größe ändern" [ocr]');
   });
+});
+
+test("the library and MCP reach the same Tk app", async () => {
+  const app = desktop.spawn(["/usr/bin/python3", join(import.meta.dir, "parcel.py")]);
+  const client = new Client({ name: "test", version: "1" });
+  const leave = desktop.enter();
+  try {
+    const parcel = connect({ timeout: 30_000 }).app("parcel.py");
+    await parcel.getByLabel("Cancel").click();
+    await expect(expectThat(parcel.getByLabel("Cancel")).toBeEnabled({ timeout: 0 })).rejects.toThrow(
+      "[ocr]",
+    );
+
+    await client.connect(new StdioClientTransport({ command: BINARY, args: ["mcp"], env: desktop.env }));
+    const use = (name, selector) =>
+      client.callTool({ name, arguments: { app: "parcel.py", selector, timeout_ms: 30_000 } });
+    await use("click", "Dispatch");
+    expect((await use("wait", "Finished")).content[0].text).toContain('staticText "Finished" [ocr]');
+    expect(app.lines.map((line) => line.split(" ")[0])).toEqual(["cancel", "dispatch"]);
+  } finally {
+    leave();
+    await Promise.all([client.close(), app.stop()]);
+  }
 });
 
 test("xterm: a command is typed, awaited, and read in its columns", async () => {
