@@ -1,13 +1,14 @@
 import { LIMITS } from "../protocol/limits.ts";
 import { ancestorsOf, type Item, isControl } from "./items.ts";
 import { matchesOf } from "./match.ts";
-import { type Intent, matchesFor, preferred } from "./pick.ts";
+import { COLUMN_REACH, type Intent, matchesFor, preferred } from "./pick.ts";
 import { parseSelector } from "./selector.ts";
 import { nameOf, quote } from "./spelling.ts";
 
 /** A command would read these as an element id, a point or a flag, or a terminal would obey them. */
 const UNFIT_ALONE = /^e\d+$|^[\d.\s-]+,[\d.\s-]+$|^-|^\s|\s$|[\p{C}\p{Zl}\p{Zp}]/u;
 const ROW_TEXTS_TRIED = 4;
+/** A longer text is a message that happens to stand before a field. */
 const LONGEST_CAPTION = 40;
 
 export interface NamingOptions {
@@ -53,10 +54,13 @@ function* namesOf(items: Item[], item: Item, { intent, withRole }: NamingOptions
   // The other rows have the same control, even if a list shows or holds only this one now.
   if (isControl(node) || !label) yield* byRow;
   if (label && !withRole) yield* labelAlone(label);
-  const caption = items[items.indexOf(item) - 1];
-  const byCaption = !label && intent && caption?.node.role === "staticText" ? labelAlone(caption.label) : [];
-  // A longer text is a message that happens to stand there.
-  yield* byCaption.filter((text) => text.length <= LONGEST_CAPTION);
+  if (!label && intent) {
+    const index = items.indexOf(item);
+    for (const { node: before, label: text } of items
+      .slice(Math.max(index - COLUMN_REACH, 0), index)
+      .reverse())
+      if (before.role === "staticText" && text.length <= LONGEST_CAPTION) yield* labelAlone(text);
+  }
   yield own;
   yield* byRow;
   const containers = around.filter(({ parent }) => parent);

@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { DesktopError } from "../protocol/errors.ts";
 import type { Node } from "../protocol/model.ts";
+import type { Rect } from "../protocol/results.ts";
 import { ancestorsOf, type Item, insideOf, isControl, isEntry } from "./items.ts";
 import { nearest } from "./labels.ts";
 import { matchesOf } from "./match.ts";
@@ -10,6 +11,8 @@ import { nameOf, quote } from "./spelling.ts";
 
 const LISTED = 20;
 const NEAREST = 5;
+/** A field is looked for among this many items after its caption. */
+export const COLUMN_REACH = 32;
 /** Labels that differ in more than this share of their letters have nothing to do with each other. */
 const UNLIKE = 0.6;
 
@@ -29,17 +32,36 @@ export function matchesFor(items: Item[], selector: Pick<Selector, "steps">, int
   return fields.size > 0 ? [...fields] : matches;
 }
 
-/** The only field inside a wrapper, or the field that follows a caption and has no name of its own. */
+/** The only field inside a wrapper, or a caption's field if that has no name of its own. */
 function fieldFor(items: Item[], match: Item, intent: Intent): Item | undefined {
   const inside = insideOf(items, [match]);
   const fields = inside.filter(({ node }) => intent(node));
   const outermost = fields.filter(({ parent }) => !parent || !fields.includes(parent));
   if (outermost.length > 0) return outermost.length === 1 && match.parent ? outermost[0] : undefined;
-  const next = items.slice(items.indexOf(match) + inside.length + 1).find(({ silent }) => !silent);
+  const following = items.slice(items.indexOf(match) + inside.length + 1).filter(({ silent }) => !silent);
+  const next = besideIn(following.slice(0, COLUMN_REACH), match) ?? following[0];
   if (match.node.role !== "staticText" || !next || !intent(next.node) || next.node.labelledBy)
     return undefined;
   // A combo box is often named after its icon or its value.
   return !next.node.name || next.node.role === "comboBox" ? next : undefined;
+}
+
+/** What stands next on a caption's line. A form may list a column of captions first, and their fields after. */
+function besideIn(following: Item[], { node: { bounds: caption } }: Item): Item | undefined {
+  if (!caption) return undefined;
+  const end = following.findIndex(({ node }) => node.role !== "staticText" && !isControl(node));
+  const middle = caption.y + caption.height / 2;
+  const isBeside = (rect?: Rect): boolean =>
+    rect !== undefined && rect.x > caption.x && rect.y <= middle && middle < rect.y + rect.height;
+  const beside = following.slice(0, end < 0 ? undefined : end).find(({ node }) => isBeside(node.bounds));
+  // A field below the caption, and no further right, is its own whatever stands beside it.
+  const below = following[0]?.node;
+  const isBelow =
+    below?.bounds &&
+    isControl(below) &&
+    below.bounds.y > middle &&
+    below.bounds.x < caption.x + caption.width;
+  return isBelow ? undefined : beside;
 }
 
 /**

@@ -75,6 +75,21 @@ test("type prefers a field to a header of its name, and follows a caption to its
   expect([name.value, note.value]).toEqual(["a", "b"]);
 });
 
+test("a caption leads to the field on its line, where all captions come before all fields", async () => {
+  const at = (x, y) => ({ bounds: { x, y, width: 80, height: 20 } });
+  const [user, key] = [field("", at(100, 10)), field("", at(100, 40))];
+  const { ask } = start(
+    control("staticText", "User", at(10, 10)),
+    control("staticText", "Key", at(10, 40)),
+    user,
+    key,
+  );
+  await ask("type", { selector: "Key", text: "b" });
+  expect([user.value, key.value]).toEqual(["", "b"]);
+  await ask("type", { selector: "User", text: "a" });
+  expect([user.value, key.value]).toEqual(["a", "b"]);
+});
+
 test("the default window is the one that the user works in, modal or not", async () => {
   const { driver, ask } = start(button("Scale"));
   driver.openWindow("Scale Image", [], { kind: "dialog" });
