@@ -56,6 +56,7 @@ const around = (item: Item, role: Role): Item | undefined =>
 /** Whether a click on its middle does what a click anywhere on it does. */
 function isOneTarget({ node, label, parent }: Item): boolean {
   if (!parent || node.role === "document") return false;
+  if (node.role === "terminal") return true;
   return (
     isControl(node) || isEntry(node) || (label !== "" && (isInteractive(node) || CONTENT.includes(node.role)))
   );
