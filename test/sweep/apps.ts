@@ -44,4 +44,9 @@ export const APPS = {
   },
   "firefox-esr": { toolkit: "Firefox", exec: ["firefox-esr", PAGE] },
   "epiphany-browser": { toolkit: "WebKitGTK", id: "org.gnome.Epiphany", exec: ["epiphany", PAGE] },
+  grisbi: { toolkit: "GTK 3" },
+  "gnome-chess": { toolkit: "libadwaita", id: "org.gnome.Chess" },
+  qbittorrent: { toolkit: "Qt 5", id: "org.qbittorrent.qBittorrent" },
+  sweethome3d: { toolkit: "Swing", also: SWING },
+  filezilla: { toolkit: "wxWidgets" },
 };
