@@ -20,6 +20,8 @@ export class Firefox extends Gtk3 {
 
   /** `GetSelectedChild` ends Firefox if the list has just gone, as it does when its page is left. */
   override async selectedChild(list: Accessible): Promise<Accessible | undefined> {
+    // Its file dialogs are GTK's own.
+    if ((await list.attributes()).toolkit === "gtk") return super.selectedChild(list);
     const found = (await list.children()).map(async (child) => {
       const states = await child.states();
       if (states?.has("selected")) return child;
