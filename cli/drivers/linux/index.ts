@@ -18,10 +18,10 @@ export async function openLinuxDriver(): Promise<Driver> {
     await x11.close();
     throw error;
   });
-  const { wayland, windowStack, ...windowSystem } = x11;
+  const { wayland, windowStack, nudge, ...windowSystem } = x11;
   const hints = new Hints();
   const readsOf = (cacheNow: () => ReadCache) => ({
-    ...accessibility(cacheNow, hints),
+    ...accessibility(cacheNow, hints, nudge),
     apps: () => listApps(cacheNow()),
   });
 

@@ -31,8 +31,12 @@ export class Hints {
   readonly ofElements = new Prefetcher();
 }
 
-/** The primitives that go through AT-SPI. `cacheNow` gives each read its cache. */
-export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Driver, Primitives> {
+/** The primitives that go through AT-SPI. `cacheNow` gives each read its cache. `onChanged` follows each change. */
+export function accessibility(
+  cacheNow: () => ReadCache,
+  hints: Hints,
+  onChanged: (windowId: number) => void,
+): Pick<Driver, Primitives> {
   const treeOf = (request: InWindow) => WindowTree.of(cacheNow(), request);
 
   /** `usual` names a kind of read that is often repeated. */
@@ -72,6 +76,7 @@ export function accessibility(cacheNow: () => ReadCache, hints: Hints): Pick<Dri
       if (error instanceof Unanswered || error instanceof Declined) throw failed(error);
       throw error;
     });
+    onChanged(request.window.id);
   }
 
   return {

@@ -7,7 +7,7 @@ import { Clipboard } from "./clipboard/index.ts";
 import { Input } from "./input/index.ts";
 import { inputState } from "./input-state.ts";
 import { listen } from "./listening.ts";
-import { createQueue } from "./server/barriers.ts";
+import { createQueue, nudge } from "./server/barriers.ts";
 import { Connection } from "./server/connection.ts";
 import { displayChecks, isXWayland, needsX11, sessionIsWayland, waylandCheck } from "./session.ts";
 import { askToClose, commandWindow } from "./window-commands.ts";
@@ -25,6 +25,7 @@ export interface X11 extends Pick<Driver, "locks" | "ended" | "close" | Primitiv
   /** Whether apps may have windows that X11 does not know. */
   wayland: boolean;
   windowStack(): WindowStackCache;
+  nudge(windowId: number): void;
 }
 
 export async function openX11(): Promise<X11> {
@@ -80,6 +81,9 @@ export async function openX11(): Promise<X11> {
     },
 
     windowStack: () => new WindowStackCache(x),
+    nudge(id) {
+      if (id < FIRST_FOREIGN_WINDOW_ID) nudge(x, id);
+    },
 
     async commandWindow(request) {
       const windows =
@@ -129,6 +133,7 @@ function withoutX11(): X11 {
     checks: async () => [waylandCheck(false)],
     close: async () => {},
     windowStack: () => new WindowStackCache(),
+    nudge() {},
     commandWindow: refuse("Managing a window"),
     capture: refuse("Capturing a window"),
     quit: refuse("Quitting an app"),

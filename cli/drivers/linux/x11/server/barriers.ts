@@ -24,6 +24,13 @@ export async function serverTime(x: Connection): Promise<number> {
   return (await time) ?? 0;
 }
 
+/** Gives a window's app an event that means nothing. wxWidgets enables and disables its controls only after one. */
+export function nudge(x: Connection, window: number): void {
+  const atom = x.atoms._DESKTOP_CLI_CLOCK;
+  x.client.ChangeProperty(APPEND, window, atom, x.atoms.INTEGER, 32, []);
+  x.client.DeleteProperty(window, atom);
+}
+
 /** Whether the window's app has read all the events sent to it so far, by answering a ping behind them. */
 export async function appCaughtUp(x: Connection, window: number): Promise<boolean> {
   const { WM_PROTOCOLS, _NET_WM_PING } = x.atoms;
