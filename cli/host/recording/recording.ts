@@ -31,8 +31,9 @@ export class Recording {
   private readonly scene = new Scene();
   private readonly clicks = new Clicks(this.scene);
   private readonly keys = new Keys(this.scene, this.clicks);
-  /** Input that is not read yet. The first is being read. */
+  /** Input that is not read yet. With `isReading`, the first is being read. */
   private readonly queue: { input: UserInput; hit?: Press["hit"] }[] = [];
+  private isReading = false;
   private press?: Press;
   private listener?: Listener;
   private isListening = true;
@@ -44,7 +45,7 @@ export class Recording {
     private readonly access: Access,
     private readonly names: Map<string, string>,
   ) {
-    this.scene.nextInputAt = () => this.queue[1]?.input.time ?? Infinity;
+    this.scene.nextInputAt = () => this.queue[this.isReading ? 1 : 0]?.input.time ?? Infinity;
   }
 
   /** Resolves once it listens, and knows what the apps show. */
@@ -146,7 +147,9 @@ export class Recording {
     while (this.isListening || queue.length > 0) {
       const [next] = queue;
       if (next) {
+        this.isReading = true;
         await this.read(next.input, next.hit);
+        this.isReading = false;
         queue.shift();
       } else await Bun.sleep(TICK_MS);
       if (queue.length === 0 && performance.now() > scene.inputAt + PAUSE_MS) await this.catchUp();

@@ -53,6 +53,10 @@ export class Typing {
   /** The field as it was before the first key. It is kept, since the history forgets. */
   private field?: Seen;
   private isSecret = false;
+  /** The input that followed the keys. */
+  private end?: UserInput;
+  /** What had the focus before the input that came before the keys. */
+  private readonly earlierFocus?: Ref;
 
   constructor(
     private readonly scene: Scene,
@@ -64,11 +68,17 @@ export class Typing {
     this.since = scene.inputAt;
     this.touched = scene.touched;
     this.typedBefore = scene.typed;
+    this.earlierFocus = history.focus.before(this.since)?.node?.ref;
     this.focusBefore = history.focus.before(startedAt);
   }
 
   get lastKeyAt(): number {
     return this.keys.at(-1)?.time ?? this.startedAt;
+  }
+
+  /** Input may come while the text is being written, and what is read after it no longer tells of the keys. */
+  private get endedAt(): number {
+    return this.end?.time ?? this.scene.nextInputAt();
   }
 
   add(key: KeyInput): void {
@@ -96,18 +106,17 @@ export class Typing {
    */
   async write(end?: UserInput): Promise<boolean> {
     const { scene, history } = this;
-    const endedAt = end?.time ?? Infinity;
+    this.end = end;
     const typed = this.typed();
     const endsWithEnter = end?.type === "key" && chordOf(end) === "enter";
     if (this.isWritten && !(endsWithEnter && this.field?.item.node.role === "cell")) return false;
 
-    const echo = await this.echoOf(typed, await this.lastFocus(endedAt), endedAt);
+    const echo = await this.echoOf(typed, await this.lastFocus());
     // More has been read while it waited for the echo.
-    const focus = await this.lastFocus(endedAt);
+    const focus = await this.lastFocus();
     const { window, node } = echo ?? focus ?? {};
     const isHidden = this.keys.some(({ hidden }) => hidden);
-    this.isSecret ||=
-      isHidden || node?.secure === true || (!echo && (await this.mayBeSecret(typed, endedAt, focus)));
+    this.isSecret ||= isHidden || node?.secure === true || (!echo && (await this.mayBeSecret(typed, focus)));
     const ref = (await this.cellBefore())?.ref ?? node?.ref;
     if (window && ref && this.field?.item.node.ref !== ref) this.field = await this.seen(window, ref);
     const { field } = this;
@@ -133,7 +142,7 @@ export class Typing {
       const isEntry = endsWithEnter && typed && !typed.includes(UNKNOWN);
       if (isEntry && (await this.type(field, { text: typed }))) return true;
     } else if (field) {
-      const text = this.valueOf(field, typed, echo, endedAt);
+      const text = this.valueOf(field, typed, echo);
       if (text !== undefined && (await this.type(field, { text }))) return false;
     }
     scene.transcript.payFocus(window?.info.id, focused);
@@ -153,9 +162,10 @@ export class Typing {
   }
 
   /** The best word on where the keys went: the last from while they came, else the nearest. */
-  private async lastFocus(endedAt: number): Promise<Focus | undefined> {
+  private async lastFocus(time?: number): Promise<Focus | undefined> {
     const { focus } = this.history;
     await focus.after(this.lastKeyAt, () => this.history.windows.length === 0);
+    const endedAt = time ?? this.endedAt;
     const during = focus.since(this.startedAt).filter(({ ended }) => ended <= endedAt);
     const { focusBefore: before, since } = this;
     const isCurrent = before && before.began >= since + (before.node?.lagMs ?? 0);
@@ -164,16 +174,14 @@ export class Typing {
   }
 
   /** The field that shows the typed text, once it does. That proves that the text is no password. */
-  private async echoOf(
-    typed: string | undefined,
-    focus: Focus | undefined,
-    endedAt: number,
-  ): Promise<Focus | undefined> {
+  private async echoOf(typed: string | undefined, focus: Focus | undefined): Promise<Focus | undefined> {
     if (!typed || !focus) return undefined;
     const { history, lastKeyAt, typedBefore } = this;
     const { id } = focus.window.info;
     const lagMs = history.viewsOf(id).all.at(-1)?.lagMs ?? 0;
-    if (focus.node?.secure && lagMs === 0 && focus.ended <= endedAt) return undefined;
+    // A page may go on naming the field that the user has left.
+    const mayBeStale = lagMs > 0 && focus.node?.ref === this.earlierFocus;
+    if (focus.node?.secure && !mayBeStale && focus.ended <= this.endedAt) return undefined;
     const shows = (node: Node | null): boolean =>
       Boolean(node?.editable && !node.secure && node.value?.includes(typed)) &&
       // The late echo of earlier keys may hold the same text.
@@ -182,7 +190,8 @@ export class Typing {
       const all = history.focus.since(lastKeyAt).filter(({ node }) => shows(node));
       // An app may go on to complete the text.
       return (
-        all.findLast(({ ended }) => ended <= endedAt) ?? all.find(({ node }) => node?.ref === focus.node?.ref)
+        all.findLast(({ ended }) => ended <= this.endedAt) ??
+        all.find(({ node }) => node?.ref === focus.node?.ref)
       );
     };
     const found = await poll(lastKeyAt + ECHO_MS + lagMs - performance.now(), async () => inFocus());
@@ -211,7 +220,7 @@ export class Typing {
   }
 
   /** Without an echo, keys are written out only where no password can have been asked for. */
-  private async mayBeSecret(typed: string | undefined, endedAt: number, focus?: Focus): Promise<boolean> {
+  private async mayBeSecret(typed: string | undefined, focus?: Focus): Promise<boolean> {
     const { history, startedAt, lastKeyAt } = this;
     if (!this.keys.some(({ text }) => text?.trim())) return false;
     if (!focus || focus.window.info.unreadable) return true;
@@ -226,7 +235,7 @@ export class Typing {
       };
       return !(await poll(ECHO_MS, isEchoed));
     }
-    const during = history.focus.since(startedAt).filter(({ began }) => began < endedAt);
+    const during = history.focus.since(startedAt).filter(({ began }) => began < this.endedAt);
     if (during.some((each) => each.node?.secure)) return true;
     const values = during.flatMap((each) =>
       each.node?.ref === node?.ref && each.node?.editable ? [each.node.value] : [],
@@ -239,7 +248,7 @@ export class Typing {
     await history.lists.after(lastKeyAt);
     const lists = [
       history.lists.before(startedAt),
-      ...history.lists.since(startedAt).filter(({ began }) => began < endedAt),
+      ...history.lists.since(startedAt).filter(({ began }) => began < this.endedAt),
     ];
     const windows = lists.flatMap((list) => list?.windows.filter(({ focused }) => focused) ?? []);
     for (const id of new Set([window.info.id, ...windows.map((each) => each.id)])) {
@@ -278,7 +287,6 @@ export class Typing {
     { item, unsure }: Seen,
     typed: string | undefined,
     echo: Focus | undefined,
-    endedAt: number,
   ): string | undefined {
     const { history, focusBefore, approach, lastKeyAt } = this;
     const { node } = item;
@@ -289,14 +297,14 @@ export class Typing {
     const was = (focusBefore?.node?.ref === node.ref ? focusBefore.node : unsure ? undefined : node)?.value;
     const settled = history.focus
       .since(lastKeyAt + (node.lagMs ?? 0))
-      .findLast((each) => each.node?.ref === node.ref && each.ended <= endedAt)?.node?.value;
+      .findLast((each) => each.node?.ref === node.ref && each.ended <= this.endedAt)?.node?.value;
     const isKnown = typed !== undefined && !typed.includes(UNKNOWN);
     const spelt = isKnown && (was === "" || approach?.selectsAll) ? typed : undefined;
     // An input method or a mask makes other text of the keys. A field that only lags shows a part of them.
     const isOwn = settled !== undefined && settled !== was && !(isKnown && typed.startsWith(settled));
     // A late reading may also show what the next input did.
     const shown =
-      echo && (echo.ended <= endedAt || echo.node?.value === typed) ? echo.node?.value : undefined;
+      echo && (echo.ended <= this.endedAt || echo.node?.value === typed) ? echo.node?.value : undefined;
     const value = shown ?? (isOwn ? settled : spelt);
     if (value === undefined || isLong(value) || value.includes("\n")) return undefined;
     return value === typed || (value.length <= LONGEST_REPLACED && !was?.includes("\n")) ? value : undefined;
