@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { connect } from "../../client/connect.ts";
 import type { ErrorBody } from "../../protocol/errors.ts";
 import type { RecordedStep, Reply } from "../../protocol/results.ts";
@@ -22,6 +22,13 @@ import { type Format, linesOf, scriptOf } from "./script.ts";
 const ENDINGS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** A terminal cannot go back past its top, so more lines than this are not taken back. */
 const ERASED_LINES = 10;
+/** After this the script is written without them, so that a host that hangs cannot cost the whole recording. */
+const LAST_STEPS_MS = 30_000;
+const SILENT_HOST: ErrorBody = {
+  code: "HOST_UNAVAILABLE",
+  message: `The host did not give the last steps within ${LAST_STEPS_MS / 1000} s.`,
+  hint: "Check the end of the script.",
+};
 
 interface Options {
   apps: string[];
@@ -33,20 +40,15 @@ interface Options {
 export async function runRecording({ apps, output, format: given, json }: Options): Promise<void> {
   const file = output === "-" ? undefined : output;
   const format = given ?? (/\.m?js$/i.test(file ?? "") ? "js" : "sh");
-  const save = file ? writerFor(file) : undefined;
+  // It holds all that was typed.
+  const save = file ? writerFor(file, format === "sh" ? 0o700 : 0o600) : undefined;
   const { recording_id } = await ask({ op: "record", apps }, { activity: "Reading the apps" });
   const shown = new StepList();
   const ended = await follow(recording_id, shown, `Recording ${apps.join(", ")}. Ctrl-C ends it.`);
 
   const { steps } = shown;
   const script = scriptOf(steps, format);
-  let path: string | undefined;
-  if (file && save && steps.length > 0) {
-    const isNew = !existsSync(file);
-    path = save(Buffer.from(script));
-    // It holds all that was typed.
-    if (isNew) chmodSync(path, format === "sh" ? 0o700 : 0o600);
-  }
+  const path = steps.length > 0 ? save?.(Buffer.from(script)) : undefined;
   if (json && !ended) printJson({ steps, script, path });
   else if (!file && !json) write(STDOUT, script);
   const problems = steps.filter(({ problem }) => problem).length;
@@ -83,7 +85,8 @@ async function follow(
       const last = session.request({ op: "record", recording_id, end: true });
       // The terminal has echoed Ctrl-C.
       if (isFancy(STDERR)) write(STDERR, "\r\x1b[K");
-      return take(await next) ?? take(await last);
+      const rest = async (): Promise<ErrorBody | undefined> => take(await next) ?? take(await last);
+      return await Promise.race([rest(), setTimeout(LAST_STEPS_MS, SILENT_HOST, { ref: false })]);
     }
   } finally {
     session.close();

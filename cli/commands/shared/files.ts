@@ -59,8 +59,11 @@ function readWhenReady(descriptor: number, buffer: Buffer): number {
   }
 }
 
-/** Finds out now whether a file can be written, leaving it as it is. Returns the function that writes it. */
-export function writerFor(name: string): (bytes: Uint8Array) => string {
+/**
+ * Finds out now whether a file can be written, leaving it as it is. Returns the function that writes it.
+ * `mode` is for a new file.
+ */
+export function writerFor(name: string, mode?: number): (bytes: Uint8Array) => string {
   try {
     const existing = statSync(name, { throwIfNoEntry: false });
     if (existing?.isDirectory()) throw { code: "EISDIR" };
@@ -74,7 +77,7 @@ export function writerFor(name: string): (bytes: Uint8Array) => string {
   }
   return (bytes) => {
     try {
-      writeFileSync(name, bytes);
+      writeFileSync(name, bytes, { mode });
     } catch (error) {
       throw fileError(`write ${sourceName(name)}`, error);
     }
