@@ -145,10 +145,14 @@ function withSpecks(groups: Group[], areBeside: (a: Rect, b: Rect) => boolean): 
   const grid = new Grid(groups.filter(({ height }) => height >= HEIGHT.least));
   const taken = new Map<Group, Rect[]>();
   const kept = groups.filter((speck) => {
+    const isSignIn = (line: Rect): boolean =>
+      speck.width <= line.height && line.height <= speck.height * 3.5 && !isSquarish(line);
     const isSmallFor = (line: Group): boolean =>
       speck.height < HEIGHT.least ||
       // One tall mark around it may be the border of a small button, and this its label.
-      (speck.height * 2 < line.height && isSquarish(speck) && (line.marks.length > 1 || line.height < 20));
+      (speck.height * 2 < line.height &&
+        (isSquarish(speck) || isSignIn(line)) &&
+        (line.marks.length > 1 || line.height < 20));
     const isAccentOf = (line: Rect): boolean =>
       speck.width <= line.height &&
       gapBetween(line, speck) <= line.height / 3 &&

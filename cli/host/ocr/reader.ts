@@ -35,6 +35,8 @@ const NOTHING: Reading = { text: "", confidence: 0 };
 interface Strip {
   image: GreyImage;
   short?: Rect;
+  /** It is as large as an icon, so a reading that looks like one needs no vote. */
+  mayBeIcon?: boolean;
 }
 
 type Placed = MonospacedReading & { box: Rect };
@@ -86,10 +88,14 @@ export class TextReader {
       }
       const capitals = phrases.filter(({ box }) => !isShort(box, USUAL_CAPITAL)).map(({ ascent }) => ascent);
       const capital = capitals.sort((a, b) => a - b)[capitals.length >> 1] ?? USUAL_CAPITAL;
-      const boxes = phrases.flatMap(({ before, box, after }) => [before ?? [], box, after ?? []].flat());
+      const boxes = phrases
+        .flatMap(({ before, box, after }) => [before ?? [], box, after ?? []].flat())
+        .filter((box) => !isBullet(box, capital));
       const strips = boxes.map((box): Strip => {
         const image = tidied(cutOut(picture, box));
-        return isShort(box, capital) ? { image: flanked(image, capital), short: box } : { image };
+        if (!isShort(box, capital)) return { image };
+        const mayBeIcon = Math.min(box.width, box.height) > capital * 1.25;
+        return { image: flanked(image, capital), short: box, mayBeIcon };
       });
       const readings = await this.readStrips(strips, languages);
       const byBox = new Map(boxes.map((box, index) => [box, readings[index] ?? NOTHING]));
@@ -130,10 +136,11 @@ export class TextReader {
       }
     };
     await round(strips, SIZES.slice(0, 1));
-    await round(
-      strips.filter((strip) => !readings.get(strip)?.every(isSettled)),
-      SIZES.slice(1),
-    );
+    const needsVote = (strip: Strip): boolean =>
+      !readings
+        .get(strip)
+        ?.every((first) => isSettled(first) || (strip.mayBeIcon && ICON_LIKE.test(first.text)));
+    await round(strips.filter(needsVote), SIZES.slice(1));
     return [...readings.values()].map(vote);
   }
 }
@@ -141,6 +148,8 @@ export class TextReader {
 /** A character or two, an icon or a dash. */
 const isShort = ({ width, height }: Rect, capital: number): boolean =>
   width < Math.max(height * 1.9, capital * 1.6);
+
+const isBullet = (box: Rect, capital: number): boolean => isSquarish(box) && box.height < capital * 0.4;
 
 /** No spelling tells an engine that it has misread a digit or a lone character, so it may be sure and wrong. */
 const isSettled = ({ text, confidence }: Reading): boolean =>
@@ -221,8 +230,7 @@ function withoutIcons(all: Placed[], capital: number): DrawnText[] {
   const kept = all.filter(({ text, box, confidence, glyphs = [] }) => {
     const isInLine = glyphs.length > 1 || tops.has(box.y);
     if (!text || (ICON_LIKE.test(text) && (!isInLine || box.height > capital * 1.4))) return false;
-    if (isSquarish(box) && box.height < capital * 0.4) return false;
-    // A bullet, or the ruled lines of an icon.
+    // A large bullet, or the ruled lines of an icon.
     if (/^[-=—]+$/.test(text) && box.height > box.width * 0.8) return false;
     if (confidence >= CONFIDENCE.sure || isInLine) return true;
     const isLetter = /^\p{Lu}$/u.test(text) && Math.abs(box.height - capital) <= capital / 8;
