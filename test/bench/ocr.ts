@@ -124,7 +124,8 @@ async function readByUs(desktop, file) {
     ours(desktop, ["wait", "window", "--app", VIEWER, "--timeout", "60s"]);
     await until(() => viewer.lines.includes("drawn"), "the picture to be drawn");
     const [first, again] = [1, 2].map(() => ours(desktop, ["observe", VIEWER, "--json"]));
-    const readings = inPicture(JSON.parse(first.text));
+    const { coordinate_context } = await desktop.json(["observe", VIEWER, "--screenshot", "shown.png"]);
+    const readings = inPicture({ ...JSON.parse(first.text), coordinate_context });
     check(
       readings.length > 0 && readings.every(({ is_ocr }) => is_ocr),
       "the picture was not read from pixels",

@@ -20,6 +20,7 @@ export const AGENT_GUIDE: Section = {
         "Read a whole text or table": 'desktop read textField --app "$app"',
         "List the menus": 'desktop menus "$app"',
         "Choose a menu item": `desktop menu "$app" Edit 'Select All'`,
+        "Add text that the app only draws": 'desktop observe "$app" --ocr --text',
         "Look at what the outline lacks, to click it with --pixel": 'desktop screenshot "$app" -o window.png',
       },
     },
