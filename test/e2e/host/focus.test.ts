@@ -55,6 +55,15 @@ describe.each([
     expect(cover.events({ event: "key" })).toEqual([]);
   });
 
+  if (toolkit === "qt") {
+    test("text reaches a field though a button that passes the focus on to it is called focused too", async () => {
+      await app.command("passFocus", { control: "Shown", to: "Search" });
+      await app.act("perform", 'textField "Search"', "focus");
+      await app.act("insert", "found");
+      expect((await app.state()).Search).toBe("found");
+    });
+  }
+
   if (toolkit === "chromium") {
     test("a toolbar button works in the background, and a closed menu's item is refused", async () => {
       await coverIt();

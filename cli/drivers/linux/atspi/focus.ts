@@ -40,7 +40,9 @@ export class FocusFinder {
       } as const;
       const { nodes } = await walk(new ObjectElement(tree.root), query);
       const focused = nodes.slice(1).filter((node) => node.focused);
-      const holders = focused.filter(({ role }) => HOLDERS.has(role));
+      // In Qt a button that passes the focus on to a field is called focused along with it.
+      const isInField = focused.some((node) => node.role === "textField" && !isInPage(nodes, node));
+      const holders = focused.filter(({ role }) => HOLDERS.has(role) && !(isInField && role === "button"));
       // A page goes on naming its focused control while the address bar has the keyboard.
       const certain = holders.findLast((node) => !isInPage(nodes, node));
       this.last = certain && { window, holder: certain.ref };
