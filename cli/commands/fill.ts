@@ -45,14 +45,15 @@ function fieldsIn(file: string): Request<"fill">["fields"] {
   if (!isUtf8(bytes)) throw invalid("is not UTF-8", "Save it as UTF-8.");
   const text = new TextDecoder().decode(bytes);
   if (!text.trim()) throw invalid("is empty", "Did the command that should have written it fail?");
-  const record = parseJson(text, asWritten);
+  const record = parseJson(withMarkedNames(text), asWritten);
   if (!isRecord(record)) {
     const hint = `Give one at a time, such as {"Name": "Ada"}. To go through a list: jq -c '.[]' FILE | while read -r row; do …`;
     throw invalid("is not one JSON object", hint);
   }
   const members = Object.entries(record);
   if (members.length === 0) throw invalid("has no members", `Give selectors and values: {"Name": "Ada"}`);
-  return members.map(([selector, value]) => {
+  return members.map(([marked, value]) => {
+    const selector = marked.slice(1);
     if (typeof value === "string" || typeof value === "boolean") return { selector, value: String(value) };
     throw invalid(
       `gives ${JSON.stringify(selector.slice(0, 200))} ${value === null ? "null" : "a list or an object"}`,
@@ -60,6 +61,12 @@ function fieldsIn(file: string): Request<"fill">["fields"] {
     );
   });
 }
+
+/** An object lists names such as "2" first, whatever their order in the text. A mark before each name prevents that. */
+const withMarkedNames = (json: string): string =>
+  json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"\s*:?/g, (token) =>
+    token.endsWith(":") ? `"_${token.slice(1)}` : token,
+  );
 
 /** A number keeps its digits as they were written: 12.50, or an account number past 2^53. */
 const asWritten = (_: string, value: unknown, context?: { source?: string }): unknown =>

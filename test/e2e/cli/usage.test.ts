@@ -5,6 +5,12 @@ import { useNoDesktop } from "./no-desktop.ts";
 const place = useNoDesktop();
 const ID = "s_0123456789abcdef";
 
+test("a record is taken in the order in which it is written", async () => {
+  const stdin = '{"Say \\"a\\":": null, "2": null}';
+  const { stderr } = await place.run(["fill", "--app", "x", "--from", "-"], { stdin });
+  expect(stderr).toContain('gives "Say \\"a\\":" null');
+});
+
 describe("a usage error exits 2 and names the cause", () => {
   test.each([
     ["clcik", "Did you mean click?"],
