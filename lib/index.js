@@ -363,10 +363,10 @@ var init_fields = __esm(() => {
   init_vocabulary();
   pid = integer(1, 2 ** 31 - 1);
   windowId = integer(1, 2 ** 32 - 1);
-  app = described("App name, bundle_id or pid", nonblank(256));
-  window = described("Window id or title", either("a window id or title", windowId, nonblank(1024)));
-  snapshot = described("A snapshot_id; an action spends it", string(1, 256));
-  selector = described('For example: Save, button "OK", dialog > textField [focused]', nonblank(LIMITS.selectorLength));
+  app = described("Name, bundle_id or pid", nonblank(256));
+  window = described("Id or title", either("a window id or title", windowId, nonblank(1024)));
+  snapshot = described("A snapshot_id, good for one action", string(1, 256));
+  selector = described('Like OK, button "OK", dialog > textField', nonblank(LIMITS.selectorLength));
   timeout_ms = integer(0, LIMITS.waitMs);
   menuPath = list(nonblank(512), 1, 8);
   filePath = string(1, 4096, {
@@ -402,19 +402,19 @@ var init_fields = __esm(() => {
   args = list(string(0, 131072, { pattern: "^[^\\u0000]*$", title: "text without NUL" }), 0, 256);
   env = list(string(2, 131072, { pattern: "^[^=\\u0000]+=[^\\u0000]*$", title: "NAME=VALUE" }), 0, 4096);
   rowCursor = described("Read a table in parts: start from 0, then send each result's next", object({ from: integer(0, 2 ** 31) }, { total: integer(0, 2 ** 31) }));
-  within = described("Look only inside this selector's match", selector);
+  within = described("A selector to look inside", selector);
   query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES), within };
-  control = { element: described("An element id from the snapshot", string(1, 256)), ...query };
+  control = { element: described("An id in the snapshot", string(1, 256)), ...query };
   place = {
     ...control,
     point,
     at: described("A screen point", position),
-    pixel: described("A pixel of the snapshot's screenshot, or of a full-size one", position)
+    pixel: described("In the snapshot's screenshot, or a full-size one", position)
   };
   dragEnd = either("a point of fractions, or an object naming one element or point", point, object({}, place));
   where = { snapshot, app, window, timeout_ms };
   ocrOptions = {
-    ocr: described("Also use text that is only drawn", boolean),
+    ocr: described("Also use drawn text", boolean),
     ocr_languages: list(string(2, 32, {
       pattern: "^[A-Za-z]{2,3}([_-][A-Za-z0-9]+)*$",
       title: "a language tag such as de or zh-Hant"
@@ -422,7 +422,7 @@ var init_fields = __esm(() => {
   };
   actionOptions = {
     observe: described("Add a fresh snapshot and what changed", boolean),
-    once: described("A key that makes the action safe to repeat", nonblank(256))
+    once: described("A key that makes a repeat safe", nonblank(256))
   };
   narrowing = { only_apps: list(string(1, 256), 0, 1e4) };
 });

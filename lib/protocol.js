@@ -279,10 +279,10 @@ var text = (least) => string(least, LIMITS.textLength, {
 });
 var pid = integer(1, 2 ** 31 - 1);
 var windowId = integer(1, 2 ** 32 - 1);
-var app = described("App name, bundle_id or pid", nonblank(256));
-var window = described("Window id or title", either("a window id or title", windowId, nonblank(1024)));
-var snapshot = described("A snapshot_id; an action spends it", string(1, 256));
-var selector = described('For example: Save, button "OK", dialog > textField [focused]', nonblank(LIMITS.selectorLength));
+var app = described("Name, bundle_id or pid", nonblank(256));
+var window = described("Id or title", either("a window id or title", windowId, nonblank(1024)));
+var snapshot = described("A snapshot_id, good for one action", string(1, 256));
+var selector = described('Like OK, button "OK", dialog > textField', nonblank(LIMITS.selectorLength));
 var timeout_ms = integer(0, LIMITS.waitMs);
 var menuPath = list(nonblank(512), 1, 8);
 var filePath = string(1, 4096, {
@@ -318,19 +318,19 @@ var item = either("an object with exactly one of path (absolute) and url (encode
 var args = list(string(0, 131072, { pattern: "^[^\\u0000]*$", title: "text without NUL" }), 0, 256);
 var env = list(string(2, 131072, { pattern: "^[^=\\u0000]+=[^\\u0000]*$", title: "NAME=VALUE" }), 0, 4096);
 var rowCursor = described("Read a table in parts: start from 0, then send each result's next", object({ from: integer(0, 2 ** 31) }, { total: integer(0, 2 ** 31) }));
-var within = described("Look only inside this selector's match", selector);
+var within = described("A selector to look inside", selector);
 var query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES), within };
-var control = { element: described("An element id from the snapshot", string(1, 256)), ...query };
+var control = { element: described("An id in the snapshot", string(1, 256)), ...query };
 var place = {
   ...control,
   point,
   at: described("A screen point", position),
-  pixel: described("A pixel of the snapshot's screenshot, or of a full-size one", position)
+  pixel: described("In the snapshot's screenshot, or a full-size one", position)
 };
 var dragEnd = either("a point of fractions, or an object naming one element or point", point, object({}, place));
 var where = { snapshot, app, window, timeout_ms };
 var ocrOptions = {
-  ocr: described("Also use text that is only drawn", boolean),
+  ocr: described("Also use drawn text", boolean),
   ocr_languages: list(string(2, 32, {
     pattern: "^[A-Za-z]{2,3}([_-][A-Za-z0-9]+)*$",
     title: "a language tag such as de or zh-Hant"
@@ -338,7 +338,7 @@ var ocrOptions = {
 };
 var actionOptions = {
   observe: described("Add a fresh snapshot and what changed", boolean),
-  once: described("A key that makes the action safe to repeat", nonblank(256))
+  once: described("A key that makes a repeat safe", nonblank(256))
 };
 var narrowing = { only_apps: list(string(1, 256), 0, 1e4) };
 

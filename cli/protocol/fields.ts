@@ -13,14 +13,11 @@ export const text = (least: 0 | 1) =>
 
 export const pid = integer(1, 2 ** 31 - 1);
 export const windowId = integer(1, 2 ** 32 - 1);
-export const app = described("App name, bundle_id or pid", nonblank(256));
-export const window = described(
-  "Window id or title",
-  either("a window id or title", windowId, nonblank(1024)),
-);
-export const snapshot = described("A snapshot_id; an action spends it", string(1, 256));
+export const app = described("Name, bundle_id or pid", nonblank(256));
+export const window = described("Id or title", either("a window id or title", windowId, nonblank(1024)));
+export const snapshot = described("A snapshot_id, good for one action", string(1, 256));
 export const selector = described(
-  'For example: Save, button "OK", dialog > textField [focused]',
+  'Like OK, button "OK", dialog > textField',
   nonblank(LIMITS.selectorLength),
 );
 export const timeout_ms = integer(0, LIMITS.waitMs);
@@ -86,20 +83,20 @@ export const rowCursor = described(
   object({ from: integer(0, 2 ** 31) }, { total: integer(0, 2 ** 31) }),
 );
 
-export const within = described("Look only inside this selector's match", selector);
+export const within = described("A selector to look inside", selector);
 
 /** Finds elements: by selector, or by a label that is never parsed. */
 export const query = { selector, label: string(1, LIMITS.selectorLength), role: choice(ROLES), within };
 
 /** Names one element. */
-export const control = { element: described("An element id from the snapshot", string(1, 256)), ...query };
+export const control = { element: described("An id in the snapshot", string(1, 256)), ...query };
 
 /** Names one element or one point. */
 export const place = {
   ...control,
   point,
   at: described("A screen point", position),
-  pixel: described("A pixel of the snapshot's screenshot, or of a full-size one", position),
+  pixel: described("In the snapshot's screenshot, or a full-size one", position),
 };
 
 export const dragEnd = either(
@@ -113,7 +110,7 @@ export const where = { snapshot, app, window, timeout_ms };
 
 /** Taken by the requests that can use text that was read from pixels. */
 export const ocrOptions = {
-  ocr: described("Also use text that is only drawn", boolean),
+  ocr: described("Also use drawn text", boolean),
   ocr_languages: list(
     string(2, 32, {
       pattern: "^[A-Za-z]{2,3}([_-][A-Za-z0-9]+)*$",
@@ -127,7 +124,7 @@ export const ocrOptions = {
 /** Taken by every action. */
 export const actionOptions = {
   observe: described("Add a fresh snapshot and what changed", boolean),
-  once: described("A key that makes the action safe to repeat", nonblank(256)),
+  once: described("A key that makes a repeat safe", nonblank(256)),
 };
 
 /** Taken by every request: ids that narrow the allow list. They never widen it. */

@@ -16,8 +16,8 @@ export interface Tool {
 }
 
 export const TOOLS: Record<string, Tool> = {
-  list: { ops: ["apps", "windows", "menus"], advice: "apps also names those that manage can launch" },
-  observe: { ops: ["observe", "find"], advice: "Each line has an element id, then a selector for it" },
+  list: { ops: ["apps", "windows", "menus"], advice: "apps also names what manage can launch" },
+  observe: { ops: ["observe", "find"], advice: "Each line is an element id and its selector" },
   read: { ops: ["read", "clipboard-read"], advice: "The selector window gives all of a window's text" },
   wait: { ops: ["wait", "watch"] },
   screenshot: {
@@ -29,7 +29,7 @@ export const TOOLS: Record<string, Tool> = {
   click: { ops: ["click", "perform"], advice: "Common actions: confirm, showMenu, increment, decrement" },
   type: {
     ops: ["type", "insert", "select", "set", "fill", "choose", "clipboard-write"],
-    advice: "Here the clipboard takes text only",
+    advice: "The clipboard takes text only",
   },
   key: { ops: ["key"] },
   scroll: { ops: ["scroll", "hover"], harmless: true },
@@ -65,6 +65,10 @@ const WITHHELD_FROM: Partial<Record<Op, string[]>> = {
   read: ["rows"],
   menus: ["open"],
   key: ["modifiers"],
+  // Seldom needed for these, which can also act on a snapshot.
+  scroll: ["ocr_languages"],
+  hover: ["ocr_languages"],
+  drag: ["ocr_languages"],
 };
 
 export function fieldsOf(op: Op, { only }: Tool): Fields {
@@ -126,7 +130,8 @@ export function descriptionOf(tool: Tool): string {
   const common = commonTo(tool);
   const summaries = tool.ops.map((op, index) => {
     if (tool.ops.length === 1) return OPERATIONS[op].summary;
-    const notes = neededBy(op, tool).filter((name) => !common.includes(name));
+    // A summary shows that an app is needed.
+    const notes = neededBy(op, tool).filter((name) => name !== "app" && !common.includes(name));
     const needs = notes.length > 0 ? ` (${notes.join(", ")})` : "";
     return `${index === 0 ? `op ${op}, the default` : op}: ${OPERATIONS[op].summary}${needs}`;
   });

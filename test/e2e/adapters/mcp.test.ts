@@ -42,7 +42,7 @@ test("a dozen small tools, with true hints, and none that reaches the host's own
   const left = Object.keys(OPERATIONS).filter(
     (op) => !offered.includes(op) && OPERATIONS[op].kind !== "host",
   );
-  expect(left).toEqual(["inspect", "snapshot"]);
+  expect(left).toEqual(["inspect", "snapshot", "pointed", "record"]);
   for (const input of [{ op: "reload" }, { op: "click", app, selector: "Other" }]) {
     expect(await use("list", input)).toMatchObject({
       isError: true,
