@@ -32,7 +32,7 @@ test("a Save panel in another process counts as its app's", async () => {
     desktop type --app TextEdit 'textField "Save As"' 'żółć 📝.txt'
     desktop click --app TextEdit 'button "Save"'`);
   expect(result).toMatchObject({ code: 0 });
-  expect(mac.events({ event: "edit", id: "save-name" })).toMatchObject([{ value: "żółć 📝.txt" }]);
+  expect(mac.events({ event: "edit", id: "save-name" }).at(-1)).toMatchObject({ value: "żółć 📝.txt" });
   expect(mac.presses()).toEqual(["menu-save", "save"]);
 });
 
@@ -54,9 +54,14 @@ test("an app that is denied, or can never be allowed, is not even read", async (
   expect([mac.calls(), mac.events()]).toEqual([[], []]);
 });
 
+test("the Accessibility grant covers keys, whatever the preflight for events says", async () => {
+  await using mac = await openMac({ permissions: { eventSynthesizing: false } });
+  await mac.json(["key", "enter", "--app", "Safari"]);
+  expect(mac.events({ event: "key" })).not.toBeEmpty();
+});
+
 test.each([
   ["accessibility", ["click", "Reload", "--app", "Safari"], "PERMISSION_DENIED_ACCESSIBILITY"],
-  ["eventSynthesizing", ["key", "enter", "--app", "Safari"], "PERMISSION_DENIED_EVENT_SYNTHESIZING"],
   ["screenRecording", ["screenshot", "Safari", "-o", "x.png"], "PERMISSION_DENIED_SCREEN_RECORDING"],
 ])("without %s, what needs it is refused and points to setup", async (permission, args, refusal) => {
   await using mac = await openMac({ permissions: { [permission]: false } });

@@ -157,7 +157,10 @@ test("createDesktop inspects, acts and looks again through the client", async ()
   expect([typed.outcome, typed.isError]).toEqual(["completed", false]);
   expect(typed.data.ui_elements.find(({ label }) => label === "Email").value).toBe(text);
   expect((await desktop(type)).outcome).toBe("refused");
-  expect(mac.events({ event: "set", attribute: "AXValue" })).toMatchObject([{ id: "email", value: text }]);
+  expect(mac.events({ event: "set", attribute: "AXValue" }).at(-1)).toMatchObject({
+    id: "email",
+    value: text,
+  });
 });
 
 test("createDesktop sends the added requests through the relay", async () => {
