@@ -34,7 +34,7 @@ export const doctor = defineCommand({
   details: [
     "It checks the host, the allow list, the journal, and whether each allowed app that is running can be read. On macOS it checks the signature and the permissions. On Linux it checks the display and the accessibility bus. If no host can start, it says why. It exits 1 for a `FAIL`. A `note` names something that is limited, and does not change the exit code.",
     "`--json` gives `ok` and `checks`, each with `name`, `ok`, `detail`, and where they apply `fix`, `optional` and `permission`.",
-    "`--report` runs no checks. It writes all that macOS says about the app's windows, with letters as `x` and digits as `0`. Roles, identifiers and the labels of native controls stay readable, and a password is never written. Read the file before you share it.",
+    "On macOS, `--report` runs no checks, and writes all that the system says about the app's windows, with letters as `x` and digits as `0`. On macOS, roles, identifiers and the labels of native controls stay readable in it, so read it before you share it; a password is never written.",
   ],
   args: {
     "self-test": toggle("Also observe an allowed app, and drive a real one as `demo` does"),
@@ -44,13 +44,13 @@ export const doctor = defineCommand({
     report: option(FILE, "On macOS, write the raw tree of APP to this file, to attach to a bug report", {
       excludes: ["self-test", "repair"],
     }),
-    "show-text": toggle("Leave the text in the report unmasked", { needs: "report" }),
-    app: positional(APP, "With --report: an allowed app that is running", { required: false }),
+    "show-text": toggle("On macOS, leave the text in the report unmasked", { needs: "report" }),
+    app: positional(APP, "On macOS, the running app that --report is about", { required: false }),
   },
   examples: {
     "Find out why nothing works": "desktop doctor",
     "List what fails": "desktop doctor --json | jq '.checks[] | select(.ok | not)'",
-    "Report an app that reads wrongly on a Mac": "desktop doctor --report safari.json Safari",
+    "On macOS, report an app that reads wrongly": "desktop doctor --report safari.json Safari",
   },
   async run({ args }) {
     if (args.report || args.app) {

@@ -3,10 +3,13 @@ import { desktop as program } from "../../../cli/commands/table.ts";
 import { APP, useFixture } from "./fixture.ts";
 
 const { desktop } = useFixture();
-beforeAll(() => Bun.write(desktop.path("notes.txt"), "text"));
+beforeAll(async () => {
+  await Bun.write(desktop.path("notes.txt"), "text");
+  await Bun.write(desktop.path("record.json"), '{"Name": "Ada"}');
+});
 
-/** Their output is a narration, a protocol or another program's. */
-const STREAMS = ["demo", "sandbox", "trace", "mcp", "rpc", "relay"];
+/** Their output is a narration, a stream, a script, a protocol or another program's. */
+const STREAMS = ["demo", "sandbox", "trace", "watch", "record", "mcp", "rpc", "relay"];
 
 /** Each works as it stands, and fails when its app is one that does not exist. */
 const WITH_APP = [
@@ -19,6 +22,7 @@ const WITH_APP = [
   "screenshot APP -o shot.jpg",
   "menus APP",
   "click Other --app APP --observe",
+  "fill --from record.json --app APP",
   "type Name Ada --app APP",
   "select Name da --app APP",
   "insert x --app APP",
@@ -27,6 +31,7 @@ const WITH_APP = [
   "key end --app APP",
   "scroll down People --app APP",
   "hover Other --app APP",
+  "inspect APP",
   "drag Name Other --app APP",
   "menu APP File New",
   "activate APP",
