@@ -2,7 +2,7 @@ import type { GreyImage } from "../../drivers/driver.ts";
 import type { Rect, Size } from "../../protocol/results.ts";
 import { intersection, union } from "../../tree/geometry.ts";
 import { shapesOf } from "./shapes.ts";
-import { baselineOf, cutOut, isChevron, isFilled, isUnderlined, pitchOf, RIM } from "./strips.ts";
+import { baselineOf, cutOut, isChevron, isFilled, isSolid, isUnderlined, pitchOf, RIM } from "./strips.ts";
 
 /** The heights in pixels at which a line of text is looked for. */
 const HEIGHT = { least: 5, most: 160 };
@@ -39,6 +39,9 @@ export const isSquarish = ({ width, height }: Size): boolean => width < height *
 
 /** The side of a button whose top or bottom is too faint to see. A letter this thin and tall has neighbours. */
 const isSide = ({ width, height }: Rect): boolean => height >= 26 && width < height * 0.2;
+
+const isButtonSized = ({ width, height }: Size): boolean =>
+  height >= 9 && height <= 32 && Math.abs(width - height) <= height / 5;
 
 /** Finds the boxes near an area without looking at all of them. */
 class Grid<T extends Rect> {
@@ -94,7 +97,9 @@ function merged(groups: Group[], belong: (larger: Group, smaller: Group) => bool
  */
 export function phrasesOf(picture: GreyImage): Phrase[] {
   const shapes = shapesOf(picture);
-  const walls = new Grid(shapes.walls);
+  // Radio buttons and check boxes in a row part their labels as borders do.
+  const buttons = new Set(shapes.marks.filter((mark) => isButtonSized(mark) && isSolid(picture, mark)));
+  const walls = new Grid([...shapes.walls, ...buttons]);
   const areBeside = (a: Rect, b: Rect): boolean => {
     const [x, width] = [Math.min(rightOf(a), rightOf(b)), gapBetween(a, b)];
     if (width > a.height * REACH || sharedHeight(a, b) < b.height / 2) return false;
@@ -102,7 +107,7 @@ export function phrasesOf(picture: GreyImage): Phrase[] {
     return width <= 0 || !walls.near(between).some((wall) => intersection(wall, between));
   };
   const marks = shapes.marks
-    .filter((mark) => mark.height <= HEIGHT.most && !isChevron(picture, mark))
+    .filter((mark) => mark.height <= HEIGHT.most && !buttons.has(mark) && !isChevron(picture, mark))
     .map((mark) => groupOf([mark]));
   const words = merged(
     marks,

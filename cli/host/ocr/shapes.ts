@@ -92,7 +92,9 @@ function removeRules(edges: Uint8Array, { width }: GreyImage): Rect[] {
     const height = edges[at] ? runFrom(at, UPRIGHT, width) : 0;
     if (height < SHORTEST_SIDE) continue;
     const run = { x: at % width, y: Math.floor(at / width), width: 1, height };
-    if (height < RULE.down && !joinsRules(run, edges, width)) continue;
+    // The caption of a group breaks its top, so a long side may meet only the bottom.
+    const isSide = joinsRules(run, edges, width, height >= RULE.across ? 1 : 2);
+    if (height < RULE.down && !isSide) continue;
     for (let row = 0; row < height; row++) edges[at + row * width]! &= ~UPRIGHT;
     upright.push(run);
   }
@@ -122,7 +124,7 @@ function isFrame({ x, y, width, height }: Rect, pixels: number[], stride: number
 }
 
 /** Whether it is the side of a box whose top and bottom were taken out as rules. */
-function joinsRules({ x, y, width, height }: Rect, edges: Uint8Array, stride: number): boolean {
+function joinsRules({ x, y, width, height }: Rect, edges: Uint8Array, stride: number, ends = 2): boolean {
   const touches = (row: number): boolean =>
     // The edge of the window serves as one.
     row <= 1 ||
@@ -130,5 +132,5 @@ function joinsRules({ x, y, width, height }: Rect, edges: Uint8Array, stride: nu
     [row - 1, row, row + 1].some((each) =>
       edges.subarray(each * stride + x - 2, each * stride + x + width + 3).some((edge) => edge & RULED),
     );
-  return width <= Math.max(height / 5, 3) && touches(y) && touches(y + height);
+  return width <= Math.max(height / 5, 3) && [y, y + height].filter(touches).length >= ends;
 }

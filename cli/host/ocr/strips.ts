@@ -35,7 +35,12 @@ function eraseDots(pixels: Uint8Array, along: number, across: number): void {
     let dots = 0;
     while (isDot(start + 2 * dots * along, dot, gap)) dots++;
     if (dots < FEWEST_DOTS) continue;
-    for (let each = 0; each < dots; each++) pixels[start + 2 * each * along] = gap;
+    // The run may have begun on a gap. The paper is the colour that more pixels beside it have.
+    const run = Array.from({ length: 2 * dots }, (_, each) => start + each * along);
+    const besides = (grey: number): number =>
+      run.filter((at) => pixels[at - across] === grey || pixels[at + across] === grey).length;
+    const paper = besides(dot) > besides(gap) ? dot : gap;
+    for (const at of run) pixels[at] = paper;
   }
 }
 
@@ -109,6 +114,14 @@ export function isFilled(picture: GreyImage, { x, y, width, height }: Rect): boo
   const { grey, share } = commonest(middle.pixels);
   const paper = picture.pixels[Math.max(y - RIM, 0) * picture.width + Math.max(x - RIM, 0)]!;
   return share >= 0.7 && Math.abs(grey - paper) > FAINT;
+}
+
+/** Whether it is a disc, a diamond or a square of one colour, which even a bold "x" or "o" is not. */
+export function isSolid(picture: GreyImage, box: Rect): boolean {
+  const { x, y, width, height } = box;
+  const row = crop(picture, { x, y: y + (height >> 1), width, height: 1 });
+  const column = crop(picture, { x: x + (width >> 1), y, width: 1, height });
+  return [row, column].every(({ pixels }) => commonest(pixels).share >= 0.75) && isFilled(picture, box);
 }
 
 /** Whether it is the arrow of a drop-down list, which is like a "v" but far wider than it is tall. */
