@@ -49,4 +49,8 @@ export const APPS = {
   qbittorrent: { toolkit: "Qt 5", id: "org.qbittorrent.qBittorrent" },
   sweethome3d: { toolkit: "Swing", also: SWING },
   filezilla: { toolkit: "wxWidgets" },
+  abiword: { toolkit: "GTK 3" },
+  texworks: { toolkit: "Qt 5" },
+  jmol: { toolkit: "Swing", also: SWING },
+  treesheets: { toolkit: "wxWidgets" },
 };

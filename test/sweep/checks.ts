@@ -10,6 +10,11 @@ const WITNESS_CONTROLS =
 const plain = (text = "") => text.replace(/[\s\ufffc\ufeff\p{Cf}]+/gu, " ").trim();
 const sameBox = ({ box }, { bounds }) =>
   box.join() === [bounds.x, bounds.y, bounds.width, bounds.height].join();
+/** GTK 4 gives places inside the window, less its border. */
+const sameBoxIn = (window, { box }, { bounds: { x, y, width, height } }) =>
+  box[2] === width &&
+  box[3] === height &&
+  Math.hypot(box[0] + window.bounds.x - x, box[1] + window.bounds.y - y) < 16;
 
 /** The checks on what one window shows. Each element gets each check once. */
 export class Checks {
@@ -62,7 +67,9 @@ export class Checks {
       )
         continue;
       const twin =
-        elements.find((element) => sameBox(object, element) && (isControl || !name)) ??
+        elements.find(
+          (element) => isControl && (sameBox(object, element) || sameBoxIn(window, object, element)),
+        ) ??
         elements.find(
           ({ label, value }) => name && [label, value].some((text) => plain(text).includes(name)),
         );
@@ -129,17 +136,11 @@ export class Checks {
   }
 }
 
-/** The witness's objects that can be this element. GTK 4 gives places inside the window, less its border. */
+/** The witness's objects that can be this element. */
 function twinsOf(element, seen, window) {
   const controls = seen.filter(({ role }) => WITNESS_CONTROLS.test(role) || role === "table cell");
   const exact = controls.filter((object) => sameBox(object, element));
-  if (exact.length > 0) return exact;
-  const { x, y, width, height } = element.bounds;
-  return controls.filter(
-    ({ box }) =>
-      Math.hypot(box[2] - width, box[3] - height) === 0 &&
-      Math.hypot(box[0] + window.bounds.x - x, box[1] + window.bounds.y - y) < 16,
-  );
+  return exact.length > 0 ? exact : controls.filter((object) => sameBoxIn(window, object, element));
 }
 
 function asWitnessed({ value = "", is_checked }) {

@@ -70,6 +70,8 @@ async function sweepConfined(name) {
     ],
     ...[ROOT, dirname(BINARY)].flatMap((folder) => ["--ro-bind", folder, folder]),
     ...["--unshare-all", "--die-with-parent", "--unsetenv", "TMPDIR", "--unsetenv", "XDG_RUNTIME_DIR"],
+    // Root's PATH lacks the folder of Debian's games.
+    ...["--setenv", "PATH", `${process.env.PATH}:/usr/games`],
     ...[process.execPath, import.meta.path, "--confined", "--reach", flags.reach, name],
   ]);
   const timer = setTimeout(() => child.kill("SIGKILL"), HANGS_MS);

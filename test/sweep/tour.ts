@@ -4,6 +4,8 @@ import { Checks } from "./checks.ts";
 
 const SETTINGS = /^(preferences|settings|options|global options|configure)\b/i;
 const OPENS_DIALOG = /(\.\.\.|…)$/;
+/** Closing a notice that asks for this ends the app. */
+const CONSENTS = /^(i )?(agree|accept)$/i;
 /** These end the app, or start another program. */
 const LEAVES = /quit|exit|close|print|help|manual|report|donat|online|update|terminal|mail/i;
 
@@ -84,7 +86,10 @@ async function firstWindows(app, visit) {
     if (!front) continue;
     closed.add(front.window_id);
     await visit(front);
-    await app.close(front);
+    const consent = (await app.settled(front)).find(
+      ({ role, label }) => role === "button" && CONSENTS.test(label),
+    );
+    await (consent ? app.act(front, consent, "click") : app.close(front));
   }
   return (await app.windows())[0];
 }

@@ -6,6 +6,7 @@ Each line of input is a request in JSON, and gets one line back:
 """
 
 import json
+import re
 import sys
 
 import pyatspi
@@ -77,7 +78,7 @@ def pages_in(node):
 def walk(node, clip, is_gtk4):
     try:
         entry = state_of(node)
-        # GTK 4 calls only its windows showing.
+        # GTK 4 calls only its windows showing. A widget shows there if it contains its own middle.
         if not (entry["showing"] or is_gtk4):
             for page in pages_in(node):
                 yield from walk(page, clip, is_gtk4)
@@ -85,13 +86,19 @@ def walk(node, clip, is_gtk4):
         # A hidden column's header claims to be showing, but has no place.
         box = box_of(node) or (clip if node.childCount else [0, 0, 0, 0])
         entry.update(id=len(objects), box=box, isLeaf=node.childCount == 0, inView=min(overlap(box, clip or box)[2:]) > 1)
+        if is_gtk4 and entry["inView"] and "Component" in node.get_interfaces():
+            middle = box[0] + box[2] // 2, box[1] + box[3] // 2
+            entry["showing"] = node.queryComponent().contains(*middle, pyatspi.WINDOW_COORDS)
+        # It names a widget that has no label after its class.
+        if is_gtk4 and re.match("(Gtk|Adw)[A-Z]", entry["name"]):
+            entry["name"] = ""
         objects.append(node)
         yield entry
         # Swing may give its window no place.
         if ((not clip or entry["role"] in CLIPPING) and min(box[2:]) > 1) or entry["role"] == "list item":
             clip = overlap(box, clip or box)
-        # The lists of menus and combo boxes are windows of their own.
-        if entry["role"] != "combo box" and (entry["role"] != "menu" or clip == box):
+        # The lists of menus and combo boxes are windows of their own, and a button's parts are no controls.
+        if entry["role"] not in ("combo box", "push button") and (entry["role"] != "menu" or clip == box):
             for child in children(node):
                 yield from walk(child, clip, is_gtk4)
     except (GLib.Error, NotImplementedError):
