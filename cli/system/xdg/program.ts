@@ -14,7 +14,12 @@ export interface Program {
 const INTERPRETER =
   /^(python|pypy|perl|ruby|lua|luajit|php|node|nodejs|bun|gjs|gjs-console|wish|tclsh|java|mono|mono-sgen|electron|sh|bash|dash|zsh)[\d.]*$/;
 const INLINE_CODE = new Set(["-c", "-e", "--eval"]);
-const TAKES_VALUE = new Set(["-W", "-X", "-r", "--require", "-cp", "-classpath", "--module-path"]);
+// biome-ignore format: a table
+const TAKES_VALUE = new Set([
+  "-W", "-X", "-r", "--require", "-cp", "-classpath", "--class-path", "--module-path", "--upgrade-module-path",
+  "--add-modules", "--add-exports", "--add-opens", "--add-reads", "--limit-modules", "--patch-module",
+  "--enable-native-access",
+]);
 
 export const isInterpreter = (name: string): boolean => INTERPRETER.test(name);
 

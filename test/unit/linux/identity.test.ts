@@ -61,6 +61,7 @@ test("an app has the name that the user's menus show", () => {
 
 test("a wrapper script names its Java class, but not the tools that it calls", () => {
   expect(idOf(["/usr/bin/java", "-classpath", "a.jar", "org.gjt.sp.jedit.jEdit"])).toBe("jedit");
+  expect(idOf(["/usr/bin/java", "--add-opens", "a/b=ALL-UNNAMED", "org.gjt.sp.jedit.jEdit"])).toBe("jedit");
   expect(idOf(["/usr/bin/zenity"])).toBe("zenity");
 });
 
