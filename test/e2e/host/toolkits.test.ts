@@ -5,6 +5,10 @@ import { ALL_FIXTURES, expectRefusal, useFixture } from "./fixtures.ts";
 
 const desktop = useDesktop({ allow: ALL_FIXTURES });
 const MIXED = "ÀÉÑ ß ø 你好 👩‍💻";
+const SCREEN_READER = `import pyatspi
+pyatspi.Registry.registerEventListener(lambda event: None, "object:state-changed:focused")
+print("listening")
+pyatspi.Registry.start()`;
 
 describe.each(TOOLKITS)("%s", (toolkit) => {
   const app = useFixture(desktop, toolkit);
@@ -201,6 +205,18 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
     await app.act("wait", 'dialog "Confirm"', "--gone");
     expect(await app.pressesSoFar()).not.toContain("Press me");
   });
+
+  if (toolkit === "gtk3") {
+    test("a key in a dialog that a press opened does not freeze an app that a screen reader follows", async () => {
+      const reader = desktop.spawn(["/usr/bin/python3", "-uc", SCREEN_READER]);
+      await until(() => reader.lines.length > 0, "the screen reader to listen");
+      await app.act("click", "Open dialog");
+      await app.act("wait", 'dialog "Confirm"');
+      await app.act("key", "escape");
+      await app.saw({ event: "dialog", answer: "Cancel" });
+      await reader.stop();
+    });
+  }
 
   if (toolkit === "chromium") {
     test("an id from a page that was left is stale", async () => {

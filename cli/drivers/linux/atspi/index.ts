@@ -62,7 +62,9 @@ export function accessibility(
   ) {
     const ready = async (tree: WindowTree) => {
       const target = await objectAt(tree, request.ref);
-      return target && prepare(target, tree);
+      if (!target) return undefined;
+      target.object.peer.windowIds = tree.windowIds;
+      return prepare(target, tree);
     };
     const send = await inWindow(request, undefined, ready, aboutElement(request.ref)).catch(
       (error: unknown) => {

@@ -5,6 +5,7 @@ import { ROOT_PATH } from "./vocabulary.ts";
 
 /** What the bus answers in the name of an app that has left it. */
 const DEPARTED = /\.(ServiceUnknown|NoReply|Disconnected|NameHasNoOwner)$/;
+const PROBE_MS = 50;
 
 /** For a `catch`: a refusal becomes undefined, but an app that is gone or silent stays an error. */
 export function unlessDeclined(error: unknown): undefined {
@@ -15,7 +16,11 @@ export function unlessDeclined(error: unknown): undefined {
 
 /** One app on the accessibility bus, and our connections to it. */
 export class Peer {
+  /** The app's windows, as the change in hand has found them. */
+  windowIds: number[] = [];
   private readonly forActions = new Set<Connection>();
+  /** Each with the windows that the app had before its last call. */
+  private readonly maybeBlocked = new Map<Connection, number[]>();
   private spare?: Connection;
 
   private constructor(
@@ -59,26 +64,48 @@ export class Peer {
   }
 
   /**
-   * Sends a call that changes something. A handler that runs a modal dialog blocks the connection that
-   * called it until the dialog closes, so none is used again before it has answered a further call.
+   * Sends a call that changes something. `DoAction` is answered before its handler runs, and a handler that runs a
+   * dialog or menu blocks the connection that called it until that closes.
    */
   async act<Body extends unknown[]>(call: Call): Promise<Body> {
-    const connection = this.spare?.isOpen ? this.spare : this.connectForAction();
-    this.spare = undefined;
+    const connection = await this.freeConnection();
+    const { windowIds } = this;
     try {
       return await connection.call<Body>(call, true);
     } finally {
-      const probe = { destination: this.name, path: ROOT_PATH, interface: "org.a11y.atspi.Accessible" };
-      const release = (): void => {
-        if (this.spare?.isOpen) connection.close();
-        else this.spare = connection;
-      };
-      connection.call({ ...probe, member: "GetRole" }, true).then(release, () => connection.close());
+      if (call.member === "DoAction") this.maybeBlocked.set(connection, windowIds);
+      else this.release(connection);
     }
   }
 
   close(): void {
     for (const connection of [this.reads, ...this.forActions]) connection.close();
+  }
+
+  /**
+   * A connection is used again once it has answered a probe. None is probed while a window may be up that its
+   * handler opened: with a message waiting there, the next key deadlocks a GTK app that any client listens to.
+   */
+  private async freeConnection(): Promise<Connection> {
+    const probe = { destination: this.name, path: ROOT_PATH, interface: "org.a11y.atspi.Accessible" };
+    const probes = [...this.maybeBlocked]
+      .filter(([, before]) => this.windowIds.every((id) => before.includes(id)))
+      .map(([connection]) => {
+        this.maybeBlocked.delete(connection);
+        return connection.call({ ...probe, member: "GetRole" }, true).then(
+          () => this.release(connection),
+          () => connection.close(),
+        );
+      });
+    if (probes.length > 0 && !this.spare?.isOpen) await Promise.race([...probes, Bun.sleep(PROBE_MS)]);
+    const connection = this.spare?.isOpen ? this.spare : this.connectForAction();
+    this.spare = undefined;
+    return connection;
+  }
+
+  private release(connection: Connection): void {
+    if (this.spare?.isOpen) connection.close();
+    else this.spare = connection;
   }
 
   private connectForAction(): Connection {

@@ -37,6 +37,8 @@ export class WindowTree {
   private constructor(
     readonly objects: Objects,
     readonly root: Placed,
+    /** All of the app's X windows. */
+    readonly windowIds: number[],
   ) {}
 
   /** Undefined once the window's tree is gone. */
@@ -59,7 +61,14 @@ export class WindowTree {
         : transformIn({ object, extents }, xWindow);
     const bounds = xWindow?.bounds ?? (extents ? onScreen(extents, transform) : window.bounds);
     const root = await placeRoot(object, bounds, transform);
-    return root && new WindowTree(objects, root);
+    return (
+      root &&
+      new WindowTree(
+        objects,
+        root,
+        xWindows.map(({ id }) => id),
+      )
+    );
   }
 
   async locate(ref: Ref): Promise<Placed | undefined> {
