@@ -53,4 +53,9 @@ export const APPS = {
   texworks: { toolkit: "Qt 5" },
   jmol: { toolkit: "Swing", also: SWING },
   treesheets: { toolkit: "wxWidgets" },
+  xournalpp: { toolkit: "GTK 3", id: "com.github.xournalpp.xournalpp" },
+  baobab: { toolkit: "libadwaita", id: "org.gnome.baobab" },
+  qpdfview: { toolkit: "Qt 5" },
+  focuswriter: { toolkit: "Qt 6", also: ["qt6-qpa-plugins"] },
+  gpsprune: { toolkit: "Swing", also: SWING },
 };

@@ -109,7 +109,7 @@ def answer(request):
     if "read" in request:
         return [read(objects[id]) for id in request["read"]]
     windows = [window for app in children(pyatspi.Registry.getDesktop(0)) for window in children(app)]
-    windows = [window for window in windows if window.getState().contains(pyatspi.STATE_SHOWING)]
+    windows = [window for window in windows if is_open(window)]
     title, width, height = request["walk"]
 
     def unlikeness(window):
@@ -118,6 +118,11 @@ def answer(request):
 
     window = min(windows, key=unlikeness, default=None)
     return list(walk(window, None, is_gtk4(window))) if window else []
+
+
+def is_open(window):
+    """GTK 4 may call an open dialog only visible."""
+    return window.getState().contains(pyatspi.STATE_VISIBLE if is_gtk4(window) else pyatspi.STATE_SHOWING)
 
 
 def is_gtk4(window):
