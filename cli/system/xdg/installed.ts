@@ -91,7 +91,11 @@ function scriptStarts(launcher: Program, running: Program): boolean {
   if (!isClass && PROGRAM_FOLDER.test(dirname(running.path))) return false;
   if (!orElse("", () => headOf(launcher.path).toString()).startsWith("#!")) return false;
   const words = linesOf(launcher.path).flatMap((line) => line.replace(/#.*/, "").split(/[\s"'=]/));
-  return words.includes(isClass ? running.name : running.path);
+  if (isClass) return words.includes(running.name);
+  // It may give the path of a link to the program.
+  const isLink = (word: string): boolean =>
+    word.startsWith("/") && basename(word) === running.name && resolved(word) === running.path;
+  return words.includes(running.path) || words.some(isLink);
 }
 
 /** Tells apart the entries of one program: by their fixed arguments, then by the document it was given. */

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { commandLine, withAccessibility } from "../../../cli/drivers/linux/launching.ts";
@@ -25,6 +25,7 @@ beforeAll(() => {
   const lines = {
     "firefox-esr": `${program("lib/firefox-esr")} %u`,
     jedit: program("bin/jedit", 'run_java org.gjt.sp.jedit.jEdit "$@"; /usr/bin/zenity --error'),
+    molecules: program("bin/molecules", `jar=${root}/share/Viewer.jar; java -jar $jar`),
     "org.example.Office.calc": `${office} --calc @@u %U @@`,
     "org.example.Office.writer": `${office} --writer @@u %U @@`,
     suite_draw: `env HINT=1 ${program("snap/bin/suite.draw")} %U`,
@@ -63,6 +64,12 @@ test("a wrapper script names its Java class, but not the tools that it calls", (
   expect(idOf(["/usr/bin/java", "-classpath", "a.jar", "org.gjt.sp.jedit.jEdit"])).toBe("jedit");
   expect(idOf(["/usr/bin/java", "--add-opens", "a/b=ALL-UNNAMED", "org.gjt.sp.jedit.jEdit"])).toBe("jedit");
   expect(idOf(["/usr/bin/zenity"])).toBe("zenity");
+});
+
+test("a wrapper script may name its archive through a link", () => {
+  const link = join(root, "share/Viewer.jar");
+  symlinkSync(write("share/java/Viewer-2.jar", ""), link);
+  expect(idOf(["/usr/bin/java", "-jar", link])).toBe("molecules");
 });
 
 test("a Flatpak is one of its own entries, or else its id", () => {
