@@ -90,7 +90,7 @@ function scriptStarts(launcher: Program, running: Program): boolean {
   const isClass = /^([a-z]\w*\.){2,}\w+$/.test(running.name) && !existsSync(running.path);
   if (!isClass && PROGRAM_FOLDER.test(dirname(running.path))) return false;
   if (!orElse("", () => headOf(launcher.path).toString()).startsWith("#!")) return false;
-  const words = linesOf(launcher.path).flatMap((line) => line.replace(/#.*/, "").split(/[\s"'=]/));
+  const words = linesOf(launcher.path).flatMap((line) => line.replace(/#.*/, "").split(/[\s"'=;]/));
   if (isClass) return words.includes(running.name);
   // It may give the path of a link to the program.
   const isLink = (word: string): boolean =>
