@@ -57,7 +57,6 @@ export function takesValue(value: string): Intent {
     selects(node, word) ||
     folds(node, word) ||
     node.role === "textField" ||
-    node.role === "spinButton" ||
     (node.checked ?? node.range ?? (node.editable || undefined)) !== undefined;
 }
 

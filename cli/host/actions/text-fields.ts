@@ -29,7 +29,7 @@ import { type DateKeys, enterDate, keysForDate } from "./dates.ts";
 import { type Plan, planOnElement } from "./plan.ts";
 
 export const takesText: Intent = ({ editable, role }) =>
-  editable || ["comboBox", "spinButton", "textField"].includes(role);
+  editable || role === "comboBox" || role === "textField";
 
 export function type(context: Context, request: Request<"type">): Promise<Plan> {
   return planOnElement(context, request, takesText, async function* (preparer, target) {
