@@ -19,6 +19,8 @@ export interface Context {
   recordings: Recordings;
   ids: ElementIds;
   lanes: Lanes;
+  /** When each toggle button that may yet spring back was pressed. */
+  pressedToggles: Map<string, number>;
   journal: Journal;
   clipboard: ClipboardLoan;
   status(): HostStatus;

@@ -62,6 +62,7 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
     recordings: new Recordings(),
     ids: new ElementIds(),
     lanes: new Lanes(),
+    pressedToggles: new Map(),
     journal: new Journal(),
     clipboard: new ClipboardLoan(driver, accessFor()),
     reload: () => allowList.reload(),

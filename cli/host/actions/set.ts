@@ -14,7 +14,7 @@ import { confirmed, NewWindows, nodeAfterInput, notShown, READ_BACK_MS } from ".
 import { focusControl, sendChords } from "../input/keyboard.ts";
 import { aimAtTarget } from "../input/pointer.ts";
 import type { Preparer } from "../input/preparer.ts";
-import { clickAt, LEFT_CLICK, performOn, press } from "../input/press.ts";
+import { clickAt, LEFT_CLICK, performOn, press, SPRINGS_BACK_MS } from "../input/press.ts";
 import { reveal } from "../input/reveal.ts";
 import { type Facts, ifSupported, notOffered, type Steps } from "../input/steps.ts";
 import { badValue, recheck, spellItem, type Target } from "../targets/recheck.ts";
@@ -25,7 +25,6 @@ import { checkEntry, fieldOf, replaceText } from "./text-fields.ts";
 const ALREADY: Facts = { verified: true };
 const CHOOSERS: Role[] = ["comboBox", "list", "tabList", "table", "tree"];
 const MOST_STEPS = 1_000;
-const SPRINGS_BACK_MS = 200;
 const SWITCH_WORDS = { on: ["on", "true", "yes", "1"], off: ["off", "false", "no", "0"] };
 
 /** How one control gets one value. */

@@ -11,6 +11,8 @@ import type { Facts, Steps } from "./steps.ts";
 
 /** How long a control gets to show the dialog, menu or new state that is expected of it. */
 const EFFECT_MS = 1_000;
+/** Some apps make a plain key from a toggle button, and let it out again within this time. */
+export const SPRINGS_BACK_MS = 200;
 
 export interface Click {
   button: MouseButton;
@@ -22,8 +24,23 @@ export const LEFT_CLICK: Click = { button: "left", count: 1 };
 
 /** A left click: by the action that means "press" where there is one, else by the pointer. */
 export async function* press(preparer: Preparer, target: Target): Steps {
-  if (target.node.actions?.includes("press")) return yield* performOn(preparer, target, "press");
-  return yield* clickAt(yield* aimAtTarget(preparer, target), LEFT_CLICK);
+  const { window, node } = target;
+  const { pressedToggles } = preparer.context;
+  const key = `${window.app.pid}:${node.ref}`;
+  const pressedAt = pressedToggles.get(key);
+  // A toggle that serves as a key ignores a press while it is still in from the last.
+  if (pressedAt !== undefined)
+    await poll(
+      pressedAt + SPRINGS_BACK_MS - performance.now(),
+      async () => !(await window.describe(node))?.checked,
+    );
+  const effect = node.actions?.includes("press")
+    ? yield* performOn(preparer, target, "press")
+    : yield* clickAt(yield* aimAtTarget(preparer, target), LEFT_CLICK);
+  const now = performance.now();
+  for (const [other, time] of pressedToggles) if (time + SPRINGS_BACK_MS < now) pressedToggles.delete(other);
+  if (node.role === "button" && node.checked !== undefined) pressedToggles.set(key, now);
+  return effect;
 }
 
 /** Runs one of the node's own actions, which needs neither focus nor pointer. */

@@ -83,6 +83,20 @@ test("a checkbox that hides its state is not read as off, nor as already off", a
   expect(driver.received).toEqual([]);
 });
 
+test("a toggle button that serves as a key takes each of two quick clicks", async () => {
+  let typed = "";
+  const onPress = (node) => {
+    node.checked = !node.checked;
+    if (!node.checked) return;
+    typed += node.name;
+    setTimeout(() => Object.assign(node, { checked: false }), 100);
+  };
+  const { ask } = start(button("7", { checked: false, onPress }));
+  await ask("click", { selector: "7" });
+  await ask("click", { selector: "7" });
+  expect(typed).toBe("77");
+});
+
 test("a toggle button that springs back is not reported as on", async () => {
   const onPress = (key) => {
     key.checked = true;
