@@ -7,12 +7,12 @@ import { isRecord } from "../protocol/schema.ts";
 import { EPOCH, type HostFrame } from "../protocol/wire.ts";
 import { parseJson } from "../system/failures.ts";
 import { VERSION } from "../system/platform.ts";
+import { Collector } from "./collector.ts";
 import type { Context } from "./context.ts";
 import { Access, type SeenApps } from "./core/access.ts";
 import { ClipboardLoan } from "./core/clipboard-loan.ts";
 import { Job, within } from "./core/job.ts";
 import { Lanes } from "./core/lanes.ts";
-import { IdleGc } from "./idle-gc.ts";
 import { Journal } from "./journal/journal.ts";
 import { TextReader } from "./ocr/reader.ts";
 import { type OcrSettings, WindowText } from "./ocr/window-text.ts";
@@ -77,7 +77,7 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
     }),
   };
   const underWay = new Map<Job, { isAction: boolean; answered: Promise<void> }>();
-  const gc = new IdleGc();
+  const collector = new Collector();
   let stopping: DesktopError | undefined;
 
   function accept(sendLine: (line: string) => void): Channel {
@@ -95,7 +95,7 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
         job.stop(new DesktopError("HOST_BUSY", message, "Wait for their replies."));
       }
       jobs.set(id, job);
-      gc.busy();
+      collector.busy();
       const contextFor = (checked: Request): Context => ({
         ...services,
         job,
@@ -106,7 +106,7 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
         jobs.delete(id);
         underWay.delete(job);
         send({ id, reply });
-        if (underWay.size === 0) gc.quiet();
+        if (underWay.size === 0) collector.quiet();
       });
       underWay.set(job, { answered, isAction: isRecord(request) && isActionOp(request.op) });
     }
