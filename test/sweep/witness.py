@@ -98,7 +98,7 @@ def walk(node, clip, is_gtk4):
         if ((not clip or entry["role"] in CLIPPING) and min(box[2:]) > 1) or entry["role"] == "list item":
             clip = overlap(box, clip or box)
         # The lists of menus and combo boxes are windows of their own, and a button's parts are no controls.
-        if entry["role"] not in ("combo box", "push button") and (entry["role"] != "menu" or clip == box):
+        if entry["role"] not in ("combo box", "push button", "spin button") and (entry["role"] != "menu" or clip == box):
             for child in children(node):
                 yield from walk(child, clip, is_gtk4)
     except (GLib.Error, NotImplementedError):
