@@ -1,11 +1,21 @@
 import type { Node } from "../../../../protocol/model.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
+import type { Accessible } from "../accessible.ts";
 import type { Placed } from "../place.ts";
 import { Gtk3 } from "./gtk3.ts";
 import { type Action, type Identity, PRESSABLE } from "./toolkit.ts";
 
 /** Java's Swing, which speaks through ATK by way of a wrapper. */
 export class Swing extends Gtk3 {
+  /** A call to an object that is gone can crash the Java runtime. */
+  override readonly allowsPrefetch = false;
+
+  /** A menu that has a window of its own still names what opened it as its parent. */
+  override async parentOf(object: Accessible, window: Accessible): Promise<Accessible | undefined> {
+    const isPopup = (await object.role()) === "popup menu" && (await window.role()) === "window";
+    return isPopup ? window : super.parentOf(object, window);
+  }
+
   /** An entry takes the role of what draws it, which is most often a label. */
   override async identify(placed: Placed, role: Role): Promise<Identity> {
     let holder = placed.parent;
@@ -19,10 +29,11 @@ export class Swing extends Gtk3 {
     return role === "tabList" ? { role, name: "" } : super.identify(placed, role);
   }
 
-  /** Every tab takes the focus state of its list. */
+  /** Every tab takes the focus state of its list, and an open menu calls itself checked. */
   override async refine(node: Node, placed: Placed): Promise<void> {
     await super.refine(node, placed);
     if (node.role === "tab") delete node.focused;
+    if (node.role === "menu") delete node.checked;
   }
 
   /** The wrapper accepts a new value and drops it. */
