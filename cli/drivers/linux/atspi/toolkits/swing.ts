@@ -47,12 +47,13 @@ export class Swing extends Gtk3 {
 
   /**
    * A button's one action is named in the user's language, and a text lists every command of its editor.
-   * An entry's action selects it, but leaves a combo box's list open.
+   * A combo box's action opens it without the focus, so keys miss its list, and an entry's leaves that list open.
    */
   override async actionsOf(placed: Placed, role: Role): Promise<Action[]> {
     const { object } = placed;
+    if (role === "textField" || role === "comboBox" || role === "listItem") return [];
     if (PRESSABLE.has(role))
       return (await object.implements("Action")) ? [{ name: "press", object, index: 0 }] : [];
-    return role === "textField" || role === "listItem" ? [] : super.actionsOf(placed, role);
+    return super.actionsOf(placed, role);
   }
 }
