@@ -124,7 +124,7 @@ async function toplevelsOf(application: Accessible): Promise<Toplevel[]> {
         object.name(),
         object.role(),
         object.states(),
-        object.extents(),
+        object.toolkit.extentsOfToplevel(object),
       ]);
       return states && role !== "tool tip" ? [{ object, title, role, states, extents }] : [];
     }),

@@ -1,4 +1,5 @@
 import type { Node } from "../../../../protocol/model.ts";
+import type { Rect } from "../../../../protocol/results.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
 import type { Accessible } from "../accessible.ts";
 import type { Placed } from "../place.ts";
@@ -9,6 +10,12 @@ import { type Action, type Identity, PRESSABLE } from "./toolkit.ts";
 export class Swing extends Gtk3 {
   /** A call to an object that is gone can crash the Java runtime. */
   override readonly allowsPrefetch = false;
+
+  /** A popup's window adds its owner's position to its own. The pane that fills it does not. */
+  override async extentsOfToplevel(toplevel: Accessible): Promise<Rect | undefined> {
+    const pane = (await toplevel.role()) === "window" ? await toplevel.childAt(0) : undefined;
+    return (pane ?? toplevel).extents();
+  }
 
   /** A menu that has a window of its own still names what opened it as its parent. */
   override async parentOf(object: Accessible, window: Accessible): Promise<Accessible | undefined> {

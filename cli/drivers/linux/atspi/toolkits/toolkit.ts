@@ -126,6 +126,10 @@ export class Toolkit {
   /** The parts of this window, if it is the toolkit's own Open or Save dialog. */
   fileDialog?(window: Accessible): Promise<FileDialog | null>;
 
+  extentsOfToplevel(toplevel: Accessible): Promise<Rect | undefined> {
+    return toplevel.extents();
+  }
+
   /** For a toplevel that gives these extents and fills this X window. */
   transformOf(extents: Rect, { bounds }: XWindow): Transform {
     // Scale factors come in steps of 5 %, and the toolkit rounds its sizes.
