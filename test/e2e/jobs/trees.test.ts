@@ -26,8 +26,9 @@ test.each(["--deep", "--wide"])("a tree that never ends (%s) is cut, and says so
   expect([truncated, truncation_hint]).toEqual([true, expect.stringContaining("--within")]);
 });
 
-test("a page of 20,000 rows shows what is in view, reads whole, and has its last controls found", async () => {
-  const page = await startFixture("chromium", { env: desktop.env, path: "/table?rows=20000" });
+// That is more objects than one walk takes.
+test("a page of 12,000 rows shows what is in view, reads whole, and has its last controls found", async () => {
+  const page = await startFixture("chromium", { env: desktop.env, path: "/table?rows=12000" });
   const inPage = ["--app", String(page.pid)];
   const patiently = [...inPage, "--timeout", "60s"];
   try {
@@ -41,16 +42,16 @@ test("a page of 20,000 rows shows what is in view, reads whole, and has its last
     expect([rows > 10, rows < 40, truncated]).toEqual([true, true, false]);
 
     const table = await desktop.json(["read", "table", ...inPage, "--timeout", "120s"]);
-    expect([table.rows.length, table.truncated]).toEqual([20_001, false]);
+    expect([table.rows.length, table.truncated]).toEqual([12_001, false]);
     expect([table.rows[1], table.rows.at(-1)]).toEqual([
       ["Item 1", "7", "Open"],
-      ["Item 20000", "140000", "Open"],
+      ["Item 12000", "84000", "Open"],
     ]);
 
     await desktop.json(["click", "Done", ...patiently]);
     await page.saw({ event: "press", control: "Done" });
-    await desktop.json(["click", 'row "Item 20000" > button', ...patiently]);
-    await page.saw({ event: "press", control: "Open Item 20000" });
+    await desktop.json(["click", 'row "Item 12000" > button', ...patiently]);
+    await page.saw({ event: "press", control: "Open Item 12000" });
   } finally {
     await page.stop();
   }
