@@ -143,7 +143,7 @@ const asLabel = (label: string | RegExp): string =>
   typeof label === "string" ? quote(label) : `/${label.source}/${label.flags.replace(/[^ims]/g, "")}`;
 
 export class App extends Scope {
-  /** One window, by id or title. Without this it is an open menu, else the dialog on top, else the main one. */
+  /** One window, by id or title. Without this it is an open menu or modal dialog, else the one in use. */
   window(window: string | number): App {
     return new App(this.desktop, { ...this.target, window }, this.drawn);
   }

@@ -25,7 +25,7 @@ export const INSTALLED_APP = nonblank("APP", () => appNames(false));
 export const APP_ARGUMENT = positional(APP, "An app's name in any letter case, its id, or a pid");
 
 export const WINDOW_FLAG = {
-  window: option(WINDOW, "Which window (default: an open menu, else the dialog on top, else the main one)"),
+  window: option(WINDOW, "Which window (default: an open menu or modal dialog, else the one in use)"),
 };
 
 export const TIMEOUT = duration(LIMITS.waitMs);
