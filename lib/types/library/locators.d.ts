@@ -84,7 +84,7 @@ declare abstract class Scope {
     };
 }
 export declare class App extends Scope {
-    /** One window, by id or title. Without this it is an open menu, else the dialog on top, else the main one. */
+    /** One window, by id or title. Without this it is an open menu or modal dialog, else the one in use. */
     window(window: string | number): App;
     /** Chooses a menu item by its titles: `["File", "Save"]`. */
     menu(path: string[], options?: ActionOptions): Promise<Report>;
