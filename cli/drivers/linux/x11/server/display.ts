@@ -34,8 +34,9 @@ export async function openDisplay(name: string | undefined): Promise<OpenDisplay
     throw failure(`its authority file cannot be read (${errorBody(error).message})`, NO_COOKIE);
   });
   const path = `/tmp/.X11-unix/X${number}`;
-  const socket = await connect(path)
-    .catch(() => connect(`\0${path}`))
+  // In the order that apps try them: a container that shares /tmp can take the file for its own server.
+  const socket = await connect(`\0${path}`)
+    .catch(() => connect(path))
     .catch(() => {
       throw failure(`no X server listens at ${path}`, NO_DESKTOP);
     });
