@@ -84,6 +84,8 @@ export class Qt extends Toolkit {
     if (role === "tabList" || native === "popup menu") return { role, name: "" };
     if (native === "filler" && states.has("focusable") && (await isScrollArea(object)))
       return { role: "scrollArea", name };
+    // A group box that can be checked is a check box, and holds its controls.
+    if (role === "checkbox") return { role, name };
     const isLeaf =
       LEAVES.has(role) || role === "staticText" || (role === "textField" && states.has("multiLine"));
     return { role, name, isLeaf };
