@@ -123,17 +123,17 @@ for (const [engine, { id }] of Object.entries(ENGINES)) {
       expect(await site.ask("heard")).toEqual({});
     });
 
-    // WebKitGTK does not say that a dialog is modal.
-    if (engine !== "webkit") {
-      test("presses nothing behind a modal dialog", async () => {
-        await site.ask("showQuestion", true);
-        await does("wait", 'button "Stay"');
-        expect((await run(["click", "Remove", "--timeout", "0s"])).stderr).toContain("Question");
-        await does("click", "Stay");
-        await pageSays("heard", { stay: 1 });
-        expect(await site.ask("heard")).toEqual({ stay: 1 });
-      });
-    }
+    test("presses nothing behind a modal dialog", async () => {
+      // WebKit takes a dialog for modal only once it has the focus, and then drops the rest of the page.
+      const isWebKit = engine === "webkit";
+      await site.ask("showQuestion", isWebKit);
+      await does("wait", 'button "Stay"');
+      const { stderr } = await run(["click", "Remove", "--timeout", "0s"]);
+      expect(stderr).toContain(isWebKit ? "ELEMENT_NOT_FOUND" : "Question");
+      await does("click", "Stay");
+      await pageSays("heard", { stay: 1 });
+      expect(await site.ask("heard")).toEqual({ stay: 1 });
+    });
 
     test("works Bootstrap's switch, fold and dialog", async () => {
       await open("widgets", 'button "Rename"');
