@@ -57,7 +57,7 @@ test("an allowed app that has no tree is a note that names it", async () => {
   app.kill();
   expect([code, failing]).toMatchObject([
     0,
-    [{ name: "app", detail: expect.stringMatching(/^xmessage: .*tree/) }],
+    [{ name: "app", detail: expect.stringMatching(/^xmessage: .*no accessibility support/) }],
   ]);
 });
 
