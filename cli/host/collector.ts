@@ -5,6 +5,7 @@ const QUIET_MS = 500;
 const GROWTH_BYTES = { quiet: 24 * MIB, busy: 6 * MIB };
 /** Only above this does a request that is under way have to wait for a collection. */
 const HIGH_BYTES = 115 * MIB;
+/** A request that is quicker than this never waits for one. */
 const BUSY_MS = 200;
 
 /** A long walk leaves more garbage than Bun hands back by itself. This collects it. */
@@ -14,9 +15,7 @@ export class Collector {
 
   busy(): void {
     clearTimeout(this.timer);
-    const collect = (): void => this.collect(GROWTH_BYTES.busy, HIGH_BYTES);
-    collect();
-    this.timer = setInterval(collect, BUSY_MS).unref();
+    this.timer = setInterval(() => this.collect(GROWTH_BYTES.busy, HIGH_BYTES), BUSY_MS).unref();
   }
 
   quiet(): void {
