@@ -29,8 +29,14 @@ async function timeTable({ desktop, rounds }, rows, withRelease) {
   const { find, read, click } = commandsOn(scene, rows, (args) => ours(desktop, args));
   const observe = (mark) => observeFresh(desktop, scene, mark);
   const few = Math.min(rounds, rows > 10_000 ? 1 : MOST_ROUNDS);
+  // On the longest page Chromium can take seconds to put a change in its tree.
+  const change = async () => {
+    const mark = await changeOf(scene)();
+    ours(desktop, ["wait", `heading "${mark}"`, "--app", scene.app, "--timeout", "120s"]);
+    return mark;
+  };
   try {
-    const runs = await alternate(few, { observe, find, read }, changeOf(scene));
+    const runs = await alternate(few, { observe, find, read }, change);
     if (!withRelease) return runs;
     const release = withOwnHost(process.env.RELEASE_BIN, desktop, "release", scene.app);
     const old = commandsOn(scene, rows - 500, release);
