@@ -5,7 +5,7 @@ const QUIET_MS = 500;
 const GROWTH_BYTES = { quiet: 24 * MIB, busy: 6 * MIB };
 /** Only above this does a request that is under way have to wait for a collection. */
 const HIGH_BYTES = 115 * MIB;
-/** A request that is quicker than this never waits for one. */
+/** A request must have run this long to start one, so that quick commands stay quick. */
 const BUSY_MS = 200;
 
 /** A long walk leaves more garbage than Bun hands back by itself. This collects it. */

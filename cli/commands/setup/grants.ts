@@ -34,7 +34,7 @@ export const GRANTS: Record<Permission, Grant> = {
   },
   screenRecording: {
     title: "Screen Recording",
-    why: "To take screenshots of an allowed app's window. Everything else works without it.",
+    why: "To take screenshots of an allowed app, and read text from its pixels. All else works without it.",
     pane: "Screen & System Audio Recording",
     anchor: "Privacy_ScreenCapture",
     services: ["ScreenCapture"],
