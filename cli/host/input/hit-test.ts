@@ -18,9 +18,12 @@ const SAMPLES = [0.5, 0.25, 0.75].flatMap((y) => [0.5, 0.25, 0.75, 0.05, 0.95].m
 
 /**
  * What is at a point, best first: the target, a control inside it, a container of it, or something that
- * covers it. Some toolkits answer only with the container.
+ * covers it. Some toolkits answer only with the container. A page does so for a cover that its tree leaves out.
  */
-export type Hit = "target" | "inner control" | "container" | { cover: Node };
+export type Hit = "target" | "inner control" | "container" | Covered;
+
+/** `cover` is absent for a layer that is not in the tree. */
+export type Covered = { cover?: Node };
 
 export async function hitAt({ window, item, node }: Target, at: Point): Promise<Hit> {
   // Text that can be seen is covered by nothing in its window.
@@ -40,13 +43,13 @@ export async function hitAt({ window, item, node }: Target, at: Point): Promise<
     return "container";
   const around = [...ancestorsOf(item)].map((above) => above.node.ref);
   if (around.includes(innermost.ref) || (await subtreeOf(innermost.ref)).includes(node.ref))
-    return "container";
+    return node.lagMs && isControl(node) ? {} : "container";
   const outside = chain.findIndex(({ ref }) => around.includes(ref));
   return { cover: chain.slice(0, outside < 0 ? 1 : outside).find(labelOf) ?? innermost };
 }
 
 /** The best point of `area` for the pointer to reach the target at, or else what covers it. */
-export async function clearPoint(target: Target, area: Rect): Promise<{ at: Point } | { cover: Node }> {
+export async function clearPoint(target: Target, area: Rect): Promise<{ at: Point } | Covered> {
   const tried: { at: Point; hit: Hit }[] = [];
   for (const fraction of SAMPLES) {
     const at = pointIn(area, fraction);
@@ -55,13 +58,14 @@ export async function clearPoint(target: Target, area: Rect): Promise<{ at: Poin
     tried.push({ at, hit });
   }
   const first = (kind: Hit): { at: Point } | undefined => tried.find(({ hit }) => hit === kind);
-  const [covered] = tried.flatMap(({ hit }) => (typeof hit === "string" ? [] : [hit]));
+  const covers = tried.flatMap(({ hit }) => (typeof hit === "string" ? [] : [hit]));
   // A hit test that can name a cover would have named the target too, had a point reached it.
-  return first("inner control") ?? covered ?? (first("container") as { at: Point });
+  return first("inner control") ?? covers.find(({ cover }) => cover) ?? first("container") ?? {};
 }
 
-export function coveredBy({ item }: Target, cover: Node): DesktopError {
-  const message = `The ${spellItem(item)} is covered by the ${spellNode(cover)}.`;
+export function coveredBy({ item }: Target, cover?: Node): DesktopError {
+  const what = cover ? `the ${spellNode(cover)}` : "a layer of the page that has no name";
+  const message = `The ${spellItem(item)} is covered by ${what}.`;
   return new DesktopError("TARGET_OBSCURED", message, "Close or answer what covers it.");
 }
 

@@ -52,7 +52,7 @@ export async function* aimAtTarget(preparer: Preparer, start: Target): Steps<Aim
     if ("at" in found) return { window: target.window, at: found.at, target };
     cover ??= found.cover;
   }
-  throw coveredBy(target, cover as Node);
+  throw coveredBy(target, cover);
 }
 
 /** Brings the window forward, for the point that `place` names. */

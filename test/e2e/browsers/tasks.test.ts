@@ -111,9 +111,10 @@ for (const [engine, { id }] of Object.entries(ENGINES)) {
       );
     });
 
-    test("clicks what is below the fold", async () => {
+    test("clicks what is below the fold, and then shows it", async () => {
       await does("click", "The end");
       await pageSays("heard", { end: 1 });
+      expect((await desktop.run(["observe", id])).stdout).toContain("The end");
     });
 
     test("never presses the banner that covers a field", async () => {
@@ -123,16 +124,26 @@ for (const [engine, { id }] of Object.entries(ENGINES)) {
       expect(await site.ask("heard")).toEqual({});
     });
 
-    test("presses nothing behind a modal dialog", async () => {
-      // WebKit takes a dialog for modal only once it has the focus, and then drops the rest of the page.
-      const isWebKit = engine === "webkit";
-      await site.ask("showQuestion", isWebKit);
+    test("presses nothing behind a modal dialog that has left the focus outside", async () => {
+      await site.ask("showOnly", "backdrop", "question");
       await does("wait", 'button "Stay"');
-      const { stderr } = await run(["click", "Remove", "--timeout", "0s"]);
-      expect(stderr).toContain(isWebKit ? "ELEMENT_NOT_FOUND" : "Question");
+      expect((await run(["click", "Remove", "--timeout", "0s"])).stderr).toContain('modal dialog "Question"');
       await does("click", "Stay");
       await pageSays("heard", { stay: 1 });
       expect(await site.ask("heard")).toEqual({ stay: 1 });
+    });
+
+    test("sends no click into a layer that has no name", async () => {
+      await site.ask("showOnly", "backdrop");
+      await does("wait", 'button "Stay"', "--gone");
+      expect((await run(["click", "Reason", "--timeout", "0s"])).stderr).toContain("TARGET_OBSCURED");
+    });
+
+    test("presses a button beside a dialog that is not modal", async () => {
+      await site.ask("showOnly", "note");
+      await does("wait", 'button "Got it"');
+      await does("click", "Remove");
+      await pageSays("heard", { remove: 1 });
     });
 
     test("works Bootstrap's switch, fold and dialog", async () => {

@@ -1,10 +1,10 @@
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { TreeNode } from "../../../protocol/model.ts";
 import type { Point } from "../../../protocol/results.ts";
-
+import { contains, intersection, pointIn } from "../../../tree/geometry.ts";
 import type { Objects } from "./accessible.ts";
 import { ObjectElement } from "./elements.ts";
-import { ancestry, offScreen, type Placed } from "./place.ts";
+import { ancestry, NOWHERE, offScreen, type Placed } from "./place.ts";
 import { walk } from "./walk.ts";
 
 import type { WindowTree } from "./window-tree.ts";
@@ -19,6 +19,9 @@ const IN_VIEW = {
   budgetMs: LIMITS.walkMs,
 } as const;
 const MAX_HOPS = 32;
+const BACKDROP_SAMPLES = 7;
+/** The share of a page that is left beside its scroll bars. */
+const FILLS_PAGE = 0.9;
 
 /** The pages that hold it, innermost first. A frame is a page of its own. */
 const pagesAround = (placed: Placed): Placed[] =>
@@ -50,12 +53,54 @@ export async function blockingDialog(tree: WindowTree, target: Placed): Promise<
     return undefined;
   // The page's own search would also go through all that is out of view, which takes seconds on a long one.
   const { nodes } = await walk(new ObjectElement(page), IN_VIEW);
-  const dialogs = await Promise.all(nodes.filter(({ modal }) => modal).map(({ ref }) => tree.locate(ref)));
-  return dialogs.findLast((dialog) => {
-    if (dialog?.visibility !== "showing") return false;
-    // One in a frame blocks only that frame.
-    return around.includes(pagesAround(dialog)[0] as Placed) && ![...ancestry(dialog)].includes(target);
-  });
+  const found = nodes.filter(({ modal, role }) => modal || role === "dialog" || role === "alert");
+  const dialogs = (await Promise.all(found.map(({ ref }) => tree.locate(ref)))).filter(
+    (dialog): dialog is Placed =>
+      dialog?.visibility === "showing" &&
+      // One in a frame blocks only that frame.
+      around.includes(pagesAround(dialog)[0] as Placed) &&
+      !around.includes(dialog) &&
+      ![...ancestry(dialog)].includes(target),
+  );
+  const declared = dialogs.findLast(({ states }) => states.has("modal"));
+  const last = dialogs.findLast(isDialog);
+  return declared ?? (last && (await isBehindBackdrop(tree, target, last, nodes)) ? last : undefined);
+}
+
+const isDialog = ({ role }: Placed): boolean => role === "dialog" || role === "alert";
+
+/**
+ * Many pages never say that a dialog is modal, and WebKit passes that on only while the dialog has the focus.
+ * No tree lists a backdrop, but it shows in that the pointer misses the target and most of what is beside it.
+ */
+async function isBehindBackdrop(tree: WindowTree, target: Placed, dialog: Placed, nodes: TreeNode[]) {
+  const middleOf = ({ bounds, clip }: Placed): Point | undefined => {
+    const inView = bounds && intersection(bounds, clip);
+    return inView && pointIn(inView);
+  };
+  const isMissed = async (placed: Placed): Promise<boolean> => {
+    const at = middleOf(placed);
+    const hit = at && (await hitInPage(tree, placed, at));
+    return hit !== undefined && ![...ancestry(hit)].includes(placed);
+  };
+  if (!(await isMissed(target))) return false;
+  const page = pagesAround(dialog)[0] as Placed;
+  const layer = [...ancestry(target)].find((above) => above === page || isDialog(above)) as Placed;
+  const isBeside = ({ ref, parent }: TreeNode): boolean =>
+    ref === layer.object.ref || (ref !== dialog.object.ref && !!nodes[parent] && isBeside(nodes[parent]));
+  const leaves = nodes.filter((node, index) => nodes[index + 1]?.parent !== index && isBeside(node));
+  // A run of text that has no object of its own is drawn by its parent.
+  const refs = [...new Set(leaves.map(({ ref }) => ref.replace(/#.*/, "")))];
+  const step = Math.ceil(refs.length / BACKDROP_SAMPLES);
+  const { bounds = NOWHERE } = dialog;
+  const isOwnBackdrop = bounds.width * bounds.height > FILLS_PAGE * page.clip.width * page.clip.height;
+  let lead = 0;
+  for (const ref of refs.filter((_, index) => index % step === 0)) {
+    const placed = await tree.locate(ref);
+    const at = placed && middleOf(placed);
+    if (at && (isOwnBackdrop || !contains(bounds, at))) lead += (await isMissed(placed)) ? 1 : -1;
+  }
+  return lead > 0;
 }
 
 /** Asks for merged cells only in a table whose cells do not line up, which spares a call for each cell of the others. */

@@ -2,7 +2,7 @@ import type { Node, Visibility } from "../../../../protocol/model.ts";
 import type { Rect } from "../../../../protocol/results.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
 import type { Accessible } from "../accessible.ts";
-import { findShowing, type Placed } from "../place.ts";
+import { ancestry, findShowing, type Placed } from "../place.ts";
 import { EMBEDDED } from "../text.ts";
 import { nativeRoleSet } from "../vocabulary.ts";
 import { Browser } from "./browser.ts";
@@ -10,6 +10,9 @@ import type { Identity } from "./toolkit.ts";
 
 /** The text of these is repeated in their parent's, where a link has only a mark. */
 const COPIED = nativeRoleSet("label", "section", "static", "combo box");
+
+const isWrapper = ({ role, states }: Pick<Placed, "role" | "states">): boolean =>
+  (role === "scroll pane" || role === "filler") && !states.has("visible");
 
 /** WebKitGTK's pages, which live in a process of their own. */
 export class WebKit extends Browser {
@@ -27,17 +30,18 @@ export class WebKit extends Browser {
     );
   }
 
-  /** The scroll pane of a frame counts the frame's offset twice. */
+  /** The wrappers move as their page scrolls, and a frame's count its offset twice. They fill what holds them. */
   override async extentsIn(object: Accessible, parent: Placed): Promise<Rect | undefined> {
-    const isFramePane =
-      parent.web && (await object.role()) === "scroll pane" && !(await object.states())?.has("visible");
-    return (isFramePane ? parent.object : object).extents();
+    const [role, states] = await Promise.all([object.role(), object.states()]);
+    const holder =
+      states && isWrapper({ role, states }) && [...ancestry(parent)].find((up) => !isWrapper(up));
+    return (holder ? holder.object : object).extents();
   }
 
+  /** A page says that it shows only while its first screenful does. */
   override visibilityOf(placed: Placed, parent: Placed): Visibility {
-    const isWrapper =
-      !placed.states.has("visible") && (placed.role === "scroll pane" || placed.role === "filler");
-    return isWrapper ? parent.visibility : super.visibilityOf(placed, parent);
+    const isPage = placed.role === "document web" && placed.states.has("visible");
+    return isPage || isWrapper(placed) ? parent.visibility : super.visibilityOf(placed, parent);
   }
 
   override async identify(placed: Placed, role: Role): Promise<Identity> {
