@@ -207,11 +207,13 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
   });
 
   if (toolkit === "gtk3") {
-    test("a key in a dialog that a press opened does not freeze an app that a screen reader follows", async () => {
+    test("a key in a dialog that a press opened does not freeze an app that a screen reader follows, even once the host has stopped", async () => {
       const reader = desktop.spawn(["/usr/bin/python3", "-uc", SCREEN_READER]);
       await until(() => reader.lines.length > 0, "the screen reader to listen");
       await app.act("click", "Open dialog");
       await app.act("wait", 'dialog "Confirm"');
+      await app.act("key", "tab");
+      await desktop.json(["host", "stop"]);
       await app.act("key", "escape");
       await app.saw({ event: "dialog", answer: "Cancel" });
       await reader.stop();

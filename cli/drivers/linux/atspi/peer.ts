@@ -56,7 +56,8 @@ export class Peer {
       const direct = socket && (await answering(new Connection(socket), property("ToolkitName")));
       if (!direct) return new Peer(name, toolkit, viaBus, () => Connection.toBus(busSocket));
       viaBus.close();
-      return new Peer(name, toolkit, direct, () => new Connection(socket));
+      // To a connection that a handler blocks, its closing is a waiting message too (see `freeConnection`).
+      return new Peer(name, toolkit, direct, () => new Connection(socket, undefined, true));
     } catch (error) {
       viaBus.close();
       throw error;

@@ -61,14 +61,19 @@ export class Connection {
   constructor(
     path: string,
     private readonly silenceMs: number = LIMITS.silenceMs,
+    outlastsUs = false,
   ) {
     this.closed = this.ending.promise;
-    this.socket = new MessageSocket(path, {
-      ready: () => this.flush(),
-      message: (message) => this.receive(message),
-      caughtUp: () => this.flushSoon(),
-      closed: (why) => this.close(why),
-    });
+    this.socket = new MessageSocket(
+      path,
+      {
+        ready: () => this.flush(),
+        message: (message) => this.receive(message),
+        caughtUp: () => this.flushSoon(),
+        closed: (why) => this.close(why),
+      },
+      outlastsUs,
+    );
   }
 
   /** A connection to a bus, as opposed to one straight to an app. */

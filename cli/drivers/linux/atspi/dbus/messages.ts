@@ -29,7 +29,7 @@ const FIXED_HEADER_BYTES = 16;
 const SERIAL_AT = 8;
 const MOST_TEMPLATES = 2_048;
 const KINDS = [undefined, undefined, "return", "error", "signal"] as const;
-const FIELDS = { path: 1, member: 3, errorName: 4, sender: 7, signature: 8, replySerial: 5 };
+const FIELDS = { path: 1, member: 3, errorName: 4, sender: 7, signature: 8, replySerial: 5, descriptors: 9 };
 const LITTLE_ENDIAN = "l".charCodeAt(0);
 const UINT32 = "u".charCodeAt(0);
 const SIGNATURE = "g".charCodeAt(0);
@@ -65,6 +65,15 @@ const numberAt = (bytes: Buffer, start: number, offset: number): number =>
 
 const bodyOffset = (bytes: Buffer, start: number): number =>
   aligned(FIXED_HEADER_BYTES + numberAt(bytes, start, 12));
+
+/** The message, with a last field in its header which says that one file descriptor comes with it. */
+export function announcingDescriptor(message: Buffer): Buffer {
+  const bodyAt = bodyOffset(message, 0);
+  const field = Buffer.from([FIELDS.descriptors, 1, UINT32, 0, 1, 0, 0, 0]);
+  const bytes = Buffer.concat([message.subarray(0, bodyAt), field, message.subarray(bodyAt)]);
+  bytes.writeUInt32LE(bodyAt + field.length - FIXED_HEADER_BYTES, 12);
+  return bytes;
+}
 
 /** The length of the message that begins at `start`, or of as much as it takes to tell. */
 export function lengthAt(bytes: Buffer, start: number): number {

@@ -1,6 +1,7 @@
 import type { Socket } from "bun";
+import { sendWithOwnDescriptor } from "../../../../system/libc.ts";
 import { SocketWriter } from "../../../../system/socket-writer.ts";
-import { decode, lengthAt, type Message } from "./messages.ts";
+import { announcingDescriptor, decode, lengthAt, type Message } from "./messages.ts";
 
 /** The D-Bus specification's limit. */
 const MESSAGE_BYTES = 2 ** 27;
@@ -13,18 +14,23 @@ export interface SocketEvents {
   closed(why?: string): void;
 }
 
-/** A Unix socket that signs in to D-Bus as our user, and then carries messages. */
+/**
+ * A Unix socket that signs in to D-Bus as our user, and then carries messages. One that `outlastsUs` attaches
+ * itself to each, so the peer sees it close only after handling that message, even if this process is killed.
+ */
 export class MessageSocket {
   isReady = false;
   private socket?: Socket;
   private writer?: SocketWriter;
   private isClosed = false;
+  private isAdmitted = false;
   private partial: Buffer[] = [];
   private missing = 0;
 
   constructor(
     path: string,
     private readonly events: SocketEvents,
+    private outlastsUs = false,
   ) {
     Bun.connect({
       unix: path,
@@ -39,7 +45,9 @@ export class MessageSocket {
   }
 
   write(bytes: Buffer): void {
-    this.writer?.write(bytes);
+    const held = this.outlastsUs && announcingDescriptor(bytes);
+    const sent = held ? sendWithOwnDescriptor((this.socket as Socket & { fd: number }).fd, held) : 0;
+    this.writer?.write(held && sent > 0 ? held.subarray(sent) : bytes);
   }
 
   close(): void {
@@ -76,9 +84,15 @@ export class MessageSocket {
   }
 
   private begin(answer: string): void {
-    if (!answer.startsWith("OK ")) throw new Error("it does not admit this user");
     this.partial = [];
-    this.writer?.write("BEGIN\r\n");
+    if (!this.isAdmitted) {
+      if (!answer.startsWith("OK ")) throw new Error("it does not admit this user");
+      this.isAdmitted = true;
+      // The next answer also shows that BEGIN has been read. A descriptor that is read with it would be lost.
+      this.writer?.write(`${this.outlastsUs ? "NEGOTIATE_UNIX_FD\r\n" : ""}BEGIN\r\n`);
+      if (this.outlastsUs) return;
+    }
+    this.outlastsUs &&= answer.startsWith("AGREE_UNIX_FD");
     this.isReady = true;
     this.events.ready();
   }
