@@ -116,6 +116,8 @@ export interface Node {
   rewritesTyping?: boolean;
   /** Its app may take its text only when it loses the focus, which it can only in the front window. */
   commitsOnLeave?: boolean;
+  /** False where it is known to take no focus, so that keys cannot reach it. */
+  focusable?: boolean;
   /** How far its tree can lag behind the screen, as that of a page does. */
   lagMs?: number;
   /** It is part of a page that is still loading, so more may come. */

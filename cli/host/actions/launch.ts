@@ -10,7 +10,7 @@ import { quote } from "../../tree/spelling.ts";
 import type { Context } from "../context.ts";
 import { type Access, type Allowed, targetOf } from "../core/access.ts";
 import { AppWindow, defaultWindow } from "../core/app-window.ts";
-import type { Job } from "../core/job.ts";
+import { hasCode, type Job } from "../core/job.ts";
 import { windowsIfRunning } from "../input/effects.ts";
 import { assertScreenUnlocked, unlessInputUnavailable } from "../input/preparer.ts";
 import type { Plan } from "./plan.ts";
@@ -77,18 +77,18 @@ function start(
       await assertScreenUnlocked(installed);
       const [earlier, focusBefore] = await Promise.all([runningCopies(access, app), focusedPid()]);
       let window = earlier.find(({ info }) => info.kind !== "bar");
+      const seen = earlier.flatMap(({ all }) => all.map(({ id }) => id));
+      const nextWindow = (waitMs: number): Promise<AppWindow | undefined> => {
+        const isNew = ({ info }: AppWindow): boolean =>
+          info.kind === "bar" || ((info.onScreen || info.minimized) && !seen.includes(info.id));
+        return newWindow(job, waitMs, async () => (await runningCopies(access, app)).find(isNew));
+      };
       if (!window || isHanded) {
         const env = appEnvironment(request.env) as Record<string, string>;
         yield { delivery: "system", send: (driver) => driver.launch({ app, env, ...options }) };
-        const isNew = ({ info }: AppWindow): boolean =>
-          info.kind === "bar" ||
-          ((info.onScreen || info.minimized) &&
-            !earlier.some(({ all }) => all.some(({ id }) => id === info.id)));
         const besideRunningMs = options.item ? 0 : SECOND_COPY_MS;
         const waitMs = window ? besideRunningMs : (request.timeout_ms ?? job.timeLeftMs - FOCUS_MARGIN_MS);
-        window =
-          (await newWindow(job, waitMs, async () => (await runningCopies(access, app)).find(isNew))) ??
-          window;
+        window = (await nextWindow(waitMs)) ?? window;
       }
       if (!window)
         throw new DesktopError("EFFECT_UNVERIFIED", `${quote(app.name)} was started, but shows no window.`);
@@ -101,7 +101,12 @@ function start(
         if (!(await job.poll(job.hasSent ? FOCUS_SETTLES_MS : 0, hasFocus)) && wantsFocus)
           yield* focusWindow(preparer, window);
       } catch (error) {
-        unlessInputUnavailable(error);
+        // A splash screen may pass for a plain window, but takes no focus.
+        seen.push(window.info.id);
+        const maySplash = earlier.length === 0 && hasCode(error, "FOCUS_FAILED");
+        const next = maySplash && (await nextWindow(Math.min(TREE_MS, job.timeLeftMs - FOCUS_MARGIN_MS)));
+        if (next) yield* focusWindow(preparer, next);
+        else unlessInputUnavailable(error);
       }
       // Nothing says that an app has opened what it was handed.
       return { verified: !isHanded, took_focus: focusBefore !== pid && (await hasFocus()) };

@@ -9,8 +9,16 @@ import { quote } from "../../tree/spelling.ts";
 import { numberIn, switchText } from "../../tree/text.ts";
 import type { Context } from "../context.ts";
 import type { AppWindow } from "../core/app-window.ts";
-import { poll } from "../core/job.ts";
-import { confirmed, NewWindows, nodeAfterInput, notShown, READ_BACK_MS } from "../input/effects.ts";
+import { hasCode, poll } from "../core/job.ts";
+import {
+  confirmed,
+  NewWindows,
+  nodeAfterInput,
+  notShown,
+  READ_BACK_MS,
+  readBack,
+  windowsIfRunning,
+} from "../input/effects.ts";
 import { focusControl, sendChords } from "../input/keyboard.ts";
 import { aimAtTarget } from "../input/pointer.ts";
 import type { Preparer } from "../input/preparer.ts";
@@ -118,12 +126,19 @@ async function* setChecked(preparer: Preparer, target: Target, word: string): St
     const state = switchText(now.node);
     passed.add(state);
     const pressed = yield* press(preparer, now);
-    const facts = await confirmed(now, (node) => switchText(node) !== state);
-    if (switchText(facts.after) !== wanted) continue;
+    const after = await readBack(now.window, now.node, (node) => switchText(node) !== state);
+    if (!after) throw state === "on" ? stayedOn(target) : notShown(target);
+    if (switchText(after) !== wanted) continue;
     if (target.node.role === "button") await assertStays(target, wanted);
-    return { ...pressed, ...facts };
+    return { ...pressed, verified: true, after };
   }
   throw notShown(target);
+}
+
+/** Nothing tells a toggle that acts as a radio button from any other until it is pressed. */
+function stayedOn({ item }: Target): DesktopError {
+  const message = `The ${spellItem(item)} was pressed, and stayed on. It may go off only as another of its group goes on.`;
+  return new DesktopError("EFFECT_UNVERIFIED", message);
 }
 
 /** Some apps make a plain button from a toggle, and let it out again a moment after each press. */
@@ -196,29 +211,39 @@ async function* setNumber(preparer: Preparer, target: Target, text: string): Ste
   if (node.editable) return yield* replaceText(preparer, target, { text });
   const field = await fieldOf(target);
   if (!field.node.editable) return yield* stepTo(preparer, target, value, shows);
-  yield* replaceText(preparer, field, { text });
+  try {
+    yield* replaceText(preparer, field, { text });
+  } catch (error) {
+    // The field may spell the number its own way, as "1,001". The control's number is what counts.
+    if (!node.range || !hasCode(error, "EFFECT_UNVERIFIED")) throw error;
+  }
   return await confirmed(target, shows);
 }
 
-/** Moves a control that only hears keys. The first key shows how far each goes. */
+/** Moves a control step by step: by keys, or by its own actions if it takes no focus. The first step shows their size. */
 async function* stepTo(
   preparer: Preparer,
   start: Target,
   value: number,
   shows: (now: Node) => boolean,
 ): Steps {
-  const target = yield* focusControl(preparer, start);
-  const from = numberOf(target.node);
-  const key = value > from ? "up" : "down";
-  yield* sendChords(target, key);
+  const from = numberOf(start.node);
+  const [key, action] = value > from ? ["up", "increment"] : ["down", "decrement"];
+  const byAction = start.node.focusable === false && start.node.actions?.includes(action);
+  const target = byAction ? start : yield* focusControl(preparer, start);
+  async function* move(steps: number): Steps<void> {
+    if (!byAction) return yield* sendChords(target, ...Array.from({ length: steps }, () => key));
+    for (let done = 0; done < steps; done++) yield* performOn(preparer, target, action);
+  }
+  yield* move(1);
   const { after } = await confirmed(target, (now) => numberOf(now) !== from);
   const step = numberOf(after) - from;
   const left = Math.round((value - numberOf(after)) / step);
   if (left > MOST_STEPS) {
-    const message = `The ${spellItem(target.item)} moves by ${Math.abs(step)} for each key, and is now at ${numberOf(after)}.`;
+    const message = `The ${spellItem(target.item)} moves by ${Math.abs(step)} for each step, and is now at ${numberOf(after)}.`;
     throw new DesktopError("EFFECT_UNVERIFIED", message, "Drag it instead.");
   }
-  if (left > 0) yield* sendChords(target, ...Array.from({ length: left }, () => key));
+  if (left > 0) yield* move(left);
   return await confirmed(target, shows);
 }
 
@@ -333,7 +358,16 @@ async function* chooseFromPopup(preparer: Preparer, target: Target, value: strin
     throw error;
   }
   yield* pressOption(preparer, popup as AppWindow, option);
-  return await confirmed(target, (now) => now.value === option.label);
+  const after = await readBack(target.window, target.node, (now) => now.value === option.label);
+  if (after) return { verified: true, after };
+  const isOpen = (await windowsIfRunning(window))?.some(
+    ({ id, kind }) => id === popup?.info.id && kind === "popup",
+  );
+  if (!isOpen) throw notShown(target);
+  // Qt calls a disabled option enabled, and keeps its list open when that is clicked.
+  yield* sendChords({ window: popup as AppWindow }, "escape");
+  const message = `The ${spellItem(target.item)} did not take that option, which may be disabled.`;
+  throw new DesktopError("EFFECT_UNVERIFIED", message);
 }
 
 /** Some lists give their entries new refs at every look, so an entry is also known by where it shows. */

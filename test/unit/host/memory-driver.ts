@@ -19,7 +19,7 @@ export function control(role, name, more = {}, children = []) {
 export const button = (name, more) => control("button", name, { actions: ["press"], ...more });
 export const field = (name, more) => control("textField", name, { editable: true, value: "", ...more });
 
-const unsupported = () => Promise.reject(new NotSent("ACTION_UNSUPPORTED", "There is no such route."));
+export const unsupported = () => Promise.reject(new NotSent("ACTION_UNSUPPORTED", "There is no such route."));
 const descendants = (node) => [node, ...node.children.flatMap(descendants)];
 
 function reading({ children, onPress, onText, ...node }) {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { button, control, field, useMemoryHost } from "./memory-driver.ts";
+import { button, control, field, unsupported, useMemoryHost } from "./memory-driver.ts";
 
 const start = useMemoryHost();
 const codeOf = async (reply) => (await reply).error?.code;
@@ -105,6 +105,37 @@ test("a toggle button that springs back is not reported as on", async () => {
   const { ask, driver } = start(button("MS", { checked: false, onPress }));
   expect(await codeOf(ask("set", { selector: "MS", value: "on" }))).toBe("EFFECT_UNVERIFIED");
   expect(driver.received).toEqual(["press MS"]);
+});
+
+test("a toggle button that acts as a radio button is pressed once, and the error says why it may have stayed on", async () => {
+  const { driver, ask } = start(button("Pen", { checked: true }));
+  const { error } = await ask("set", { selector: "Pen", value: "off" });
+  expect([error.code, error.message]).toEqual(["EFFECT_UNVERIFIED", expect.stringContaining("its group")]);
+  expect(driver.received).toEqual(["press Pen"]);
+});
+
+test("a slider that takes no focus is moved by its own steps", async () => {
+  const range = { min: 0, max: 9, current: 0 };
+  const onPress = () => range.current++;
+  const { driver, ask } = start(
+    control("slider", "Zoom", { range, focusable: false, actions: ["increment"], onPress }),
+  );
+  driver.setNumber = unsupported;
+  expect(await ask("set", { selector: "Zoom", value: "3" })).toMatchObject({ verified: true });
+  expect(driver.received).toEqual(Array(3).fill("increment Zoom"));
+});
+
+test("a spin button's number counts, however its field spells it", async () => {
+  const range = { min: 0, max: 9999, current: 0 };
+  const onText = (text) => {
+    range.current = Number(text);
+    return range.current.toLocaleString("en");
+  };
+  const inner = field("", { onText });
+  const { driver, ask } = start(control("spinButton", "Limit", { range }, [inner]));
+  driver.setNumber = unsupported;
+  expect(await ask("set", { selector: "Limit", value: "1001" })).toMatchObject({ verified: true });
+  expect(inner.value).toBe("1,001");
 });
 
 test("a list whose entries get new refs is not taken for the options that a combo box opens", async () => {

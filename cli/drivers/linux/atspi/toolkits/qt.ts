@@ -6,7 +6,7 @@ import type { Accessible } from "../accessible.ts";
 import { hasArea, type Placed, type Transform } from "../place.ts";
 import { range } from "../visible-run.ts";
 import { Browser } from "./browser.ts";
-import { chordOf, type Identity, LEAVES, liesIn, Toolkit, withRole } from "./toolkit.ts";
+import { type Action, chordOf, type Identity, LEAVES, liesIn, Toolkit, withRole } from "./toolkit.ts";
 
 const PATH_START = "/org/a11y/atspi/accessible/";
 /** How far from the newest object that we have met a context menu is looked for. */
@@ -159,6 +159,13 @@ export class Qt extends Toolkit {
   override async pressLanded(button: Accessible): Promise<void> {
     for (let polls = 0; polls < PRESS_POLLS && (await button.afresh().states())?.has("pressed"); polls++)
       await Bun.sleep(PRESS_POLL_MS);
+  }
+
+  /** A group box that can be checked takes no focus on request, and does not say where its title lies. */
+  override async actionsOf(placed: Placed, role: Role): Promise<Action[]> {
+    const actions = await super.actionsOf(placed, role);
+    const isGroup = role === "checkbox" && (await placed.object.childCount()) > 0;
+    return actions.map((each) => (isGroup && each.name === "toggle" ? { ...each, name: "press" } : each));
   }
 
   protected override translate(name: string, role: Role): string | undefined {

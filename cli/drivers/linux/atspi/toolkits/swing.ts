@@ -41,6 +41,7 @@ export class Swing extends Gtk3 {
     await super.refine(node, placed);
     if (node.role === "tab") delete node.focused;
     if (node.role === "menu") delete node.checked;
+    if (node.role === "slider") node.focusable = placed.states.has("focusable");
   }
 
   /** The wrapper accepts a new value and drops it. */
