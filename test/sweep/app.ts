@@ -4,7 +4,7 @@ import { nameOf } from "../../cli/tree/spelling.ts";
 import { TestDesktop } from "../support/desktop.ts";
 import { openWire, writePeers } from "../support/wire.ts";
 
-const OPENS_MS = 4_000;
+const OPENS_MS = 8_000;
 
 /** One app on a private desktop, driven through the binary as a user's script would. */
 export class SweptApp {

@@ -58,4 +58,9 @@ export const APPS = {
   qpdfview: { toolkit: "Qt 5" },
   focuswriter: { toolkit: "Qt 6", also: ["qt6-qpa-plugins"] },
   gpsprune: { toolkit: "Swing", also: SWING },
+  pluma: { toolkit: "GTK 3" },
+  "deja-dup": { toolkit: "libadwaita", id: "org.gnome.DejaDup" },
+  smplayer: { toolkit: "Qt 5" },
+  freeplane: { toolkit: "Swing", also: SWING },
+  wxmaxima: { toolkit: "wxWidgets", id: "io.github.wxmaxima_developers.wxMaxima" },
 };

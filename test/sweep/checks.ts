@@ -32,7 +32,10 @@ export class Checks {
     await this.#nothingMissing(window, view, seen);
     await this.#linesResolve(window, view);
     if (window.kind === "popup") return;
-    for (const element of view.ui_elements) await this.#takesValue(window, element, seen);
+    // A toggle that acts as a radio button goes off only as another goes on. After that it can be tried too.
+    const isOn = ({ is_checked }) => Number(is_checked === true);
+    for (const element of view.ui_elements.toSorted((a, b) => isOn(a) - isOn(b)))
+      await this.#takesValue(window, element, seen);
   }
 
   note(check, window, element, fault?, detail?) {

@@ -78,7 +78,10 @@ async function firstWindows(app, visit) {
   for (const deadline = performance.now() + 60_000; performance.now() < deadline; ) {
     await Bun.sleep(1_000);
     const windows = (await app.windows()).filter(({ observation_reason }) => !observation_reason);
-    const [main] = windows.filter(({ kind }) => kind === "main").sort((a, b) => area(b) - area(a));
+    const mains = windows.filter(({ kind }) => kind === "main").sort((a, b) => area(b) - area(a));
+    // A help window may be larger than the one with the menus.
+    const bars = await Promise.all(mains.map((window) => app.find(window, "menuBar")));
+    const main = mains.find((_, index) => bars[index].ids.length > 0) ?? mains[0];
     const front = windows.find((window) => window !== main && !closed.has(window.window_id));
     // A splash screen has no controls.
     if (!front && main && (await app.settled(main)).some(({ role }) => CONTROL_ROLES.includes(role)))

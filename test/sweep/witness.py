@@ -17,6 +17,8 @@ MOST_CHILDREN = 500
 CONTAINERS = {"filler", "panel", "scroll pane", "viewport", "unknown", "split pane"}
 CLIPPING = CONTAINERS | {"document web", "list", "table", "tree"}
 OPTIONS = {"menu item", "list item", "label", "table cell"}
+# Each is one control, whatever it is built from.
+WHOLES = {"combo box", "push button", "spin button", "scroll bar"}
 objects = []
 
 
@@ -97,8 +99,8 @@ def walk(node, clip, is_gtk4):
         # Swing may give its window no place.
         if ((not clip or entry["role"] in CLIPPING) and min(box[2:]) > 1) or entry["role"] == "list item":
             clip = overlap(box, clip or box)
-        # The lists of menus and combo boxes are windows of their own, and a button's parts are no controls.
-        if entry["role"] not in ("combo box", "push button", "spin button") and (entry["role"] != "menu" or clip == box):
+        # The lists of menus and combo boxes are windows of their own.
+        if entry["role"] not in WHOLES and (entry["role"] != "menu" or clip == box):
             for child in children(node):
                 yield from walk(child, clip, is_gtk4)
     except (GLib.Error, NotImplementedError):
