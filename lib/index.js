@@ -428,25 +428,10 @@ var init_fields = __esm(() => {
 });
 
 // cli/protocol/operations.ts
-var app2, text2, window2, where2, control2, place2, query2, actionOptions2, ocrOptions2, timeout_ms2, WHERE, CONTROL, imageFormat, encoding, secure, input = (summary, required, optional, ...oneOf) => ({
-  kind: "action",
-  summary,
-  required,
-  optional: { ...where2, ...optional, ...actionOptions2 },
-  oneOf: [WHERE, ...oneOf]
-}), onApp = (summary, required) => ({
-  kind: "action",
-  summary,
-  required,
-  optional: { target: appTarget, app: app2, timeout_ms: timeout_ms2, ...actionOptions2 },
-  oneOf: [["target", "app"]]
-}), onWindow = (summary, required) => ({
-  kind: "action",
-  summary,
-  required,
-  optional: { target: windowTarget, app: app2, window: window2, ...actionOptions2 },
-  oneOf: [["target", "app"]]
-}), OPERATIONS, EXCLUSIVE_FIELDS, DEPENDENT_FIELDS;
+function ofKind(kind) {
+  return (summary, required, optional, ...oneOf) => ({ kind, summary, required, optional, oneOf });
+}
+var app2, text2, window2, where2, control2, place2, query2, actionOptions2, ocrOptions2, timeout_ms2, WHERE, TARGET, CONTROL, imageFormat, encoding, secure, read, action, host, user, input = (summary, required, optional, ...oneOf) => action(summary, required, { ...where2, ...optional, ...actionOptions2 }, WHERE, ...oneOf), onApp = (summary, required) => action(summary, required, { target: appTarget, app: app2, timeout_ms: timeout_ms2, ...actionOptions2 }, TARGET), onWindow = (summary, required) => action(summary, required, { target: windowTarget, app: app2, window: window2, ...actionOptions2 }, TARGET), OPERATIONS, EXCLUSIVE_FIELDS, DEPENDENT_FIELDS;
 var init_operations = __esm(() => {
   init_fields();
   init_limits();
@@ -454,141 +439,54 @@ var init_operations = __esm(() => {
   init_vocabulary();
   ({ app: app2, text: text2, window: window2, where: where2, control: control2, place: place2, query: query2, actionOptions: actionOptions2, ocrOptions: ocrOptions2, timeout_ms: timeout_ms2 } = exports_fields);
   WHERE = ["snapshot", "app"];
+  TARGET = ["target", "app"];
   CONTROL = ["element", "selector", "label"];
   imageFormat = choice(["png", "jpeg"]);
   encoding = { format: imageFormat, quality: integer(1, 100), max_side: integer(16, 16384) };
   secure = described("Needed for a password field", boolean);
+  [read, action, host, user] = [ofKind("read"), ofKind("action"), ofKind("host"), ofKind("user")];
   OPERATIONS = {
-    apps: {
-      kind: "read",
-      summary: "List running apps and whether each is allowed",
-      required: {},
-      optional: { query: nonblank(256) }
-    },
-    windows: {
-      kind: "read",
-      summary: "List an app's windows",
-      required: {},
-      optional: { pid, app: app2 },
-      oneOf: [["pid", "app"]]
-    },
-    observe: {
-      kind: "read",
-      summary: "Take a snapshot of what one window shows",
-      required: { app: app2 },
-      optional: {
-        window: window2,
-        find: described("Keep only this selector's matches", selector),
-        within,
-        interactive: described("Controls only", boolean),
-        depth: integer(1, LIMITS.treeDepth),
-        max: integer(1, LIMITS.treeNodes),
-        screenshot: imageFormat,
-        max_side: encoding.max_side,
-        annotate: described("Draw element ids on the screenshot", boolean),
-        pixels: described("A screenshot and no elements", boolean),
-        diff: described("Add what changed since this snapshot_id", snapshot),
-        offscreen: described("Also what is scrolled out of view", boolean),
-        ...ocrOptions2,
-        keep: described("When false, the host keeps no snapshot to act on", boolean),
-        attributes: described("Add each element's native attributes", boolean),
-        reusable: described("Actions do not spend it; each still checks its element again", boolean),
-        timeout_ms: timeout_ms2
-      }
-    },
-    inspect: {
-      kind: "read",
-      summary: "Take a snapshot of one window, with attributes and a PNG at one pixel per point",
-      required: { pid, window: windowId },
-      optional: { mode: choice(["accessibility", "pixels"]), ...encoding }
-    },
-    find: {
-      kind: "read",
-      summary: "List every match, also those scrolled out of view",
-      required: { app: app2 },
-      optional: {
-        window: window2,
-        ...query2,
-        ...ocrOptions2,
-        max: integer(1, LIMITS.treeNodes),
-        reusable: boolean,
-        timeout_ms: timeout_ms2
-      },
-      oneOf: [["selector", "label"]]
-    },
-    wait: {
-      kind: "read",
-      summary: "Wait until an element appears, goes or has a value",
-      required: { app: app2 },
-      optional: {
-        window: window2,
-        ...query2,
-        ...ocrOptions2,
-        gone: boolean,
-        value: text2(0),
-        timeout_ms: timeout_ms2,
-        reusable: boolean
-      },
-      oneOf: [["selector", "label"]]
-    },
-    watch: {
-      kind: "read",
-      summary: "Start watching an app; then give the watch_id to get what has changed",
-      required: {},
-      optional: {
-        app: app2,
-        window: window2,
-        ...query2,
-        offscreen: boolean,
-        watch_id: string(1, 256),
-        stop: boolean,
-        timeout_ms: timeout_ms2
-      },
-      oneOf: [["app", "watch_id"]]
-    },
-    read: {
-      kind: "read",
-      summary: "Read the whole text of an element or window, or a table's rows",
-      required: {},
-      optional: {
-        ...where2,
-        ...control2,
-        ...ocrOptions2,
-        rows: rowCursor,
-        selection: described("Only what is selected", boolean)
-      },
-      oneOf: [WHERE]
-    },
-    screenshot: {
-      kind: "read",
-      summary: "Capture one window",
-      required: { app: app2 },
-      optional: { window: window2, ...encoding }
-    },
-    menus: {
-      kind: "read",
-      summary: "List an app's menu tree",
-      required: {},
-      optional: {
-        target: appTarget,
-        app: app2,
-        path: menuPath,
-        open: described("When false, menus that fill only as they open are left closed", boolean)
-      },
-      oneOf: [["target", "app"]]
-    },
-    "clipboard-read": {
-      kind: "read",
-      summary: "Read the clipboard",
-      required: {},
-      optional: { format: choice(CLIPBOARD_FORMATS) }
-    },
-    snapshot: {
-      kind: "read",
-      summary: "Return a snapshot as it was taken",
-      required: { snapshot },
-      optional: {}
-    },
+    apps: read("List running apps and whether each is allowed", {}, { query: nonblank(256) }),
+    windows: read("List an app's windows", {}, { pid, app: app2 }, ["pid", "app"]),
+    observe: read("Take a snapshot of what one window shows", { app: app2 }, {
+      window: window2,
+      find: described("Keep only this selector's matches", selector),
+      within,
+      interactive: described("Controls only", boolean),
+      depth: integer(1, LIMITS.treeDepth),
+      max: integer(1, LIMITS.treeNodes),
+      screenshot: imageFormat,
+      max_side: encoding.max_side,
+      annotate: described("Draw element ids on the screenshot", boolean),
+      pixels: described("A screenshot and no elements", boolean),
+      diff: described("Add what changed since this snapshot_id", snapshot),
+      offscreen: described("Also what is scrolled out of view", boolean),
+      ...ocrOptions2,
+      keep: described("When false, the host keeps no snapshot to act on", boolean),
+      attributes: described("Add each element's native attributes", boolean),
+      reusable: described("Actions do not spend it; each still checks its element again", boolean),
+      timeout_ms: timeout_ms2
+    }),
+    inspect: read("Take a snapshot of one window, with attributes and a PNG at one pixel per point", { pid, window: windowId }, { mode: choice(["accessibility", "pixels"]), ...encoding }),
+    find: read("List every match, also those scrolled out of view", { app: app2 }, { window: window2, ...query2, ...ocrOptions2, max: integer(1, LIMITS.treeNodes), reusable: boolean, timeout_ms: timeout_ms2 }, ["selector", "label"]),
+    wait: read("Wait until an element appears, goes or has a value", { app: app2 }, { window: window2, ...query2, ...ocrOptions2, gone: boolean, value: text2(0), timeout_ms: timeout_ms2, reusable: boolean }, ["selector", "label"]),
+    watch: read("Start watching an app; then give the watch_id to get what has changed", {}, { app: app2, window: window2, ...query2, offscreen: boolean, watch_id: string(1, 256), stop: boolean, timeout_ms: timeout_ms2 }, ["app", "watch_id"]),
+    read: read("Read the whole text of an element or window, or a table's rows", {}, {
+      ...where2,
+      ...control2,
+      ...ocrOptions2,
+      rows: rowCursor,
+      selection: described("Only what is selected", boolean)
+    }, WHERE),
+    screenshot: read("Capture one window", { app: app2 }, { window: window2, ...encoding }),
+    menus: read("List an app's menu tree", {}, {
+      target: appTarget,
+      app: app2,
+      path: menuPath,
+      open: described("When false, menus that fill only as they open are left closed", boolean)
+    }, TARGET),
+    "clipboard-read": read("Read the clipboard", {}, { format: choice(CLIPBOARD_FORMATS) }),
+    snapshot: read("Return a snapshot as it was taken", { snapshot }, {}),
     click: input("Click an element or a point", {}, {
       ...place2,
       ...ocrOptions2,
@@ -629,99 +527,41 @@ var init_operations = __esm(() => {
     close: onWindow("Ask a window to close", {}),
     move: onWindow("Move a window", { position }),
     resize: onWindow("Resize a window", { size }),
-    launch: {
-      kind: "action",
-      summary: "Start an app and wait for its window",
-      required: {},
-      optional: {
-        application,
-        app: app2,
-        args,
-        background: boolean,
-        env,
-        timeout_ms: timeout_ms2,
-        ...actionOptions2
-      },
-      oneOf: [["application", "app"]]
-    },
-    open: {
-      kind: "action",
-      summary: "Open a file or URL in an allowed app",
-      required: { item },
-      optional: { application, app: app2, env, timeout_ms: timeout_ms2, ...actionOptions2 }
-    },
-    "clipboard-write": {
-      kind: "action",
-      summary: "Put text, an image or files on the clipboard",
-      required: {},
-      optional: {
-        format: choice(["image", "files"]),
-        text: text2(0),
-        path: filePath,
-        image: described("Base64", string(1, LIMITS.requestBytes)),
-        paths: list(filePath, 1, 32),
-        once: actionOptions2.once
-      },
-      oneOf: [["text", "path", "image", "paths"]]
-    },
-    pointed: {
-      kind: "user",
-      summary: "Describe the app's control that is under the pointer",
-      required: { app: app2 },
-      optional: {
-        offscreen: described("The selector also tells it from what is scrolled out of view", boolean)
-      }
-    },
-    record: {
-      kind: "user",
-      summary: "Start to record the user's input to these apps, or wait for a recording's next steps",
-      required: {},
-      optional: { apps: list(app2, 1, LIMITS.recordedApps), recording_id: string(1, 256), end: boolean },
-      oneOf: [["apps", "recording_id"]]
-    },
-    status: { kind: "host", summary: "Describe the host", required: {}, optional: {} },
-    reload: {
-      kind: "host",
-      summary: "Take in rules that were added to the group files",
-      required: {},
-      optional: {}
-    },
-    report: {
-      kind: "host",
-      summary: "Give an app's raw tree for a bug report",
-      required: { app: app2 },
-      optional: { show_text: boolean }
-    },
-    checks: { kind: "host", summary: "Check what the driver needs", required: {}, optional: {} },
-    permission: {
-      kind: "host",
-      summary: "Ask the system for a permission",
-      required: { permission: choice(PERMISSIONS) },
-      optional: {}
-    },
-    identify: {
-      kind: "host",
-      summary: "List the running and installed apps, or those that a name fits",
-      required: {},
-      optional: { app: app2 }
-    },
-    log: {
-      kind: "host",
-      summary: "Read the journal of actions",
-      required: {},
-      optional: {
-        app: app2,
-        since_ms: integer(0, Number.MAX_SAFE_INTEGER),
-        limit: integer(1, 1e5),
-        once: actionOptions2.once
-      }
-    },
-    forget: {
-      kind: "host",
-      summary: "Free a once key, so that its action can be sent again",
-      required: { once: actionOptions2.once },
-      optional: {}
-    }
+    launch: action("Start an app and wait for its window", {}, {
+      application,
+      app: app2,
+      args,
+      background: boolean,
+      env,
+      timeout_ms: timeout_ms2,
+      ...actionOptions2
+    }, ["application", "app"]),
+    open: action("Open a file or URL in an allowed app", { item }, { application, app: app2, env, timeout_ms: timeout_ms2, ...actionOptions2 }),
+    "clipboard-write": action("Put text, an image or files on the clipboard", {}, {
+      format: choice(["image", "files"]),
+      text: text2(0),
+      path: filePath,
+      image: described("Base64", string(1, LIMITS.requestBytes)),
+      paths: list(filePath, 1, 32),
+      once: actionOptions2.once
+    }, ["text", "path", "image", "paths"]),
+    pointed: user("Describe the app's control that is under the pointer", { app: app2 }, {
+      offscreen: described("The selector also tells it from what is scrolled out of view", boolean)
+    }),
+    record: user("Start to record the user's input to these apps, or wait for a recording's next steps", {}, { apps: list(app2, 1, LIMITS.recordedApps), recording_id: string(1, 256), end: boolean }, ["apps", "recording_id"]),
+    status: host("Describe the host", {}, {}),
+    reload: host("Take in rules that were added to the group files", {}, {}),
+    report: host("Give an app's raw tree for a bug report", { app: app2 }, { show_text: boolean }),
+    checks: host("Check what the driver needs", {}, {}),
+    permission: host("Ask the system for a permission", { permission: choice(PERMISSIONS) }, {}),
+    identify: host("List the running and installed apps, or those that a name fits", {}, { app: app2 }),
+    log: host("Read the journal of actions", {}, {
+      app: app2,
+      since_ms: integer(0, Number.MAX_SAFE_INTEGER),
+      limit: integer(1, 1e5),
+      once: actionOptions2.once
+    }),
+    forget: host("Free a once key, so that its action can be sent again", { once: actionOptions2.once }, {})
   };
   EXCLUSIVE_FIELDS = [
     [...CONTROL, "point", "at", "pixel"],
@@ -759,7 +599,7 @@ function parseRequest(value) {
     throw new DesktopError("INVALID_REQUEST", `${fault}.`, "Correct the request; nothing was sent.");
   return value;
 }
-function faultInChoice(values, { oneOf = [] }, name) {
+function faultInChoice(values, { oneOf }, name) {
   const group = oneOf.find((names) => present(values, names).length !== 1);
   return group && `${name} needs exactly one of ${group.join(", ")}`;
 }
@@ -771,19 +611,8 @@ function faultInCombination(values, name) {
   return lone && `${name}.${lone[0]} needs ${lone[1].join(" or ")}`;
 }
 function faultInOperation(request) {
-  if (request.op === "drag") {
-    if (JSON.stringify(request.from) === JSON.stringify(request.to) && !request.to_app && !request.to_window) {
-      return "drag.from and drag.to must differ";
-    }
-    const faultInEnd = (end) => {
-      const place = placeOf(request[end]);
-      if (present(place, EXCLUSIVE_FIELDS[0]).length === 0)
-        return `drag.${end} must name an element or a point`;
-      const elsewhere = end === "to" && (request.to_app ?? request.to_window) !== undefined;
-      return faultInCombination({ ...place, snapshot: elsewhere ? undefined : request.snapshot }, `drag.${end}`);
-    };
-    return faultInEnd("from") ?? faultInEnd("to");
-  }
+  if (request.op === "drag")
+    return faultInDrag(request);
   if (request.op === "clipboard-write") {
     const format = request.paths ? "files" : request.text === undefined ? "image" : undefined;
     if (request.format !== format)
@@ -798,6 +627,13 @@ function faultInOperation(request) {
     return faults.find(Boolean);
   }
   return "text" in request ? faultInText(request.text ?? "", `${request.op}.text`) : undefined;
+}
+function faultInDrag({ from, to, to_app, to_window, snapshot }) {
+  const endsElsewhere = (to_app ?? to_window) !== undefined;
+  if (JSON.stringify(from) === JSON.stringify(to) && !endsElsewhere)
+    return "drag.from and drag.to must differ";
+  const faultInEnd = (name, end, snapshot) => present(placeOf(end), EXCLUSIVE_FIELDS[0]).length === 0 ? `${name} must name an element or a point` : faultInCombination({ ...placeOf(end), snapshot }, name);
+  return faultInEnd("drag.from", from, snapshot) ?? faultInEnd("drag.to", to, endsElsewhere ? undefined : snapshot);
 }
 function faultInText(text, name) {
   return text.isWellFormed() && !text.includes("\x00") ? undefined : `${name} must be valid Unicode without NUL`;
@@ -1362,7 +1198,7 @@ function resultOf(reply) {
   return reply;
 }
 var UNANSWERED = ["CANCELLED", "HOST_UNAVAILABLE", "MISSING_PROGRAM", "TARGET_CHANGED"];
-async function read(runtime, request, maxTextBytes, signal) {
+async function read2(runtime, request, maxTextBytes, signal) {
   switch (request.op) {
     case "apps": {
       const { query, ...rest } = request;
@@ -1825,7 +1661,7 @@ function createDesktop(config = {}) {
       if (signal?.aborted)
         throw new ReadError(CANCELLED_UNSENT);
       if (!isActionOp(request.op))
-        return bounded(await read(runtime, request, maxTextBytes, signal));
+        return bounded(await read2(runtime, request, maxTextBytes, signal));
     } catch (error) {
       if (!isActionOp(request?.op))
         throw new ReadError(bodyOf(error));

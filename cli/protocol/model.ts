@@ -22,11 +22,7 @@ export interface App extends Process {
   hidden?: boolean;
 }
 
-export interface InstalledApp {
-  name: string;
-  bundleId: string;
-  executable: string;
-  aliases?: string[];
+export interface InstalledApp extends Pick<App, "name" | "bundleId" | "executable" | "aliases"> {
   /** Its desktop entry or bundle. */
   path: string;
 }

@@ -12,6 +12,8 @@ import {
   PERMISSIONS,
 } from "./vocabulary.ts";
 
+type Group = readonly string[];
+
 export interface Operation {
   /**
    * A `read` looks at apps, an `action` may change them, and `host` concerns the host alone.
@@ -22,70 +24,50 @@ export interface Operation {
   required: Fields;
   optional: Fields;
   /** Groups of optional fields of which a request has exactly one. */
-  oneOf?: readonly (readonly string[])[];
+  oneOf: Group[];
 }
 
 const { app, text, window, where, control, place, query, actionOptions, ocrOptions, timeout_ms } = field;
 const WHERE = ["snapshot", "app"] as const;
+const TARGET = ["target", "app"] as const;
 const CONTROL = ["element", "selector", "label"] as const;
 
 const imageFormat = choice(["png", "jpeg"]);
 const encoding = { format: imageFormat, quality: integer(1, 100), max_side: integer(16, 16_384) };
 const secure = described("Needed for a password field", boolean);
 
+function ofKind<const Kind extends Operation["kind"]>(kind: Kind) {
+  return <R extends Fields, O extends Fields>(summary: string, required: R, optional: O, ...oneOf: Group[]) =>
+    ({ kind, summary, required, optional, oneOf }) as const;
+}
+
+const [read, action, host, user] = [ofKind("read"), ofKind("action"), ofKind("host"), ofKind("user")];
+
 /** An action inside one window. */
-const input = <Required extends Fields, Optional extends Fields>(
+const input = <R extends Fields, O extends Fields>(
   summary: string,
-  required: Required,
-  optional: Optional,
-  ...oneOf: (readonly string[])[]
-) =>
-  ({
-    kind: "action",
-    summary,
-    required,
-    optional: { ...where, ...optional, ...actionOptions },
-    oneOf: [WHERE, ...oneOf],
-  }) as const;
+  required: R,
+  optional: O,
+  ...oneOf: Group[]
+) => action(summary, required, { ...where, ...optional, ...actionOptions }, WHERE, ...oneOf);
 
-const onApp = <Required extends Fields>(summary: string, required: Required) =>
-  ({
-    kind: "action",
-    summary,
-    required,
-    optional: { target: field.appTarget, app, timeout_ms, ...actionOptions },
-    oneOf: [["target", "app"]],
-  }) as const;
+const onApp = <R extends Fields>(summary: string, required: R) =>
+  action(summary, required, { target: field.appTarget, app, timeout_ms, ...actionOptions }, TARGET);
 
-const onWindow = <Required extends Fields>(summary: string, required: Required) =>
-  ({
-    kind: "action",
-    summary,
-    required,
-    optional: { target: field.windowTarget, app, window, ...actionOptions },
-    oneOf: [["target", "app"]],
-  }) as const;
+const onWindow = <R extends Fields>(summary: string, required: R) =>
+  action(summary, required, { target: field.windowTarget, app, window, ...actionOptions }, TARGET);
 
-/** Every request that a host takes. Validation, request types and the MCP tools come from here. */
+/**
+ * Every request that a host takes: its summary, its required fields, its optional fields, and its `oneOf`.
+ * Validation, request types and the MCP tools come from here.
+ */
 export const OPERATIONS = {
-  apps: {
-    kind: "read",
-    summary: "List running apps and whether each is allowed",
-    required: {},
-    optional: { query: field.nonblank(256) },
-  },
-  windows: {
-    kind: "read",
-    summary: "List an app's windows",
-    required: {},
-    optional: { pid: field.pid, app },
-    oneOf: [["pid", "app"]],
-  },
-  observe: {
-    kind: "read",
-    summary: "Take a snapshot of what one window shows",
-    required: { app },
-    optional: {
+  apps: read("List running apps and whether each is allowed", {}, { query: field.nonblank(256) }),
+  windows: read("List an app's windows", {}, { pid: field.pid, app }, ["pid", "app"]),
+  observe: read(
+    "Take a snapshot of what one window shows",
+    { app },
+    {
       window,
       find: described("Keep only this selector's matches", field.selector),
       within: field.within,
@@ -104,100 +86,56 @@ export const OPERATIONS = {
       reusable: described("Actions do not spend it; each still checks its element again", boolean),
       timeout_ms,
     },
-  },
-  inspect: {
-    kind: "read",
-    summary: "Take a snapshot of one window, with attributes and a PNG at one pixel per point",
-    required: { pid: field.pid, window: field.windowId },
-    optional: { mode: choice(["accessibility", "pixels"]), ...encoding },
-  },
-  find: {
-    kind: "read",
-    summary: "List every match, also those scrolled out of view",
-    required: { app },
-    optional: {
-      window,
-      ...query,
-      ...ocrOptions,
-      max: integer(1, LIMITS.treeNodes),
-      reusable: boolean,
-      timeout_ms,
-    },
-    oneOf: [["selector", "label"]],
-  },
-  wait: {
-    kind: "read",
-    summary: "Wait until an element appears, goes or has a value",
-    required: { app },
-    optional: {
-      window,
-      ...query,
-      ...ocrOptions,
-      gone: boolean,
-      value: text(0),
-      timeout_ms,
-      reusable: boolean,
-    },
-    oneOf: [["selector", "label"]],
-  },
-  watch: {
-    kind: "read",
-    summary: "Start watching an app; then give the watch_id to get what has changed",
-    required: {},
-    optional: {
-      app,
-      window,
-      ...query,
-      offscreen: boolean,
-      watch_id: string(1, 256),
-      stop: boolean,
-      timeout_ms,
-    },
-    oneOf: [["app", "watch_id"]],
-  },
-  read: {
-    kind: "read",
-    summary: "Read the whole text of an element or window, or a table's rows",
-    required: {},
-    optional: {
+  ),
+  inspect: read(
+    "Take a snapshot of one window, with attributes and a PNG at one pixel per point",
+    { pid: field.pid, window: field.windowId },
+    { mode: choice(["accessibility", "pixels"]), ...encoding },
+  ),
+  find: read(
+    "List every match, also those scrolled out of view",
+    { app },
+    { window, ...query, ...ocrOptions, max: integer(1, LIMITS.treeNodes), reusable: boolean, timeout_ms },
+    ["selector", "label"],
+  ),
+  wait: read(
+    "Wait until an element appears, goes or has a value",
+    { app },
+    { window, ...query, ...ocrOptions, gone: boolean, value: text(0), timeout_ms, reusable: boolean },
+    ["selector", "label"],
+  ),
+  watch: read(
+    "Start watching an app; then give the watch_id to get what has changed",
+    {},
+    { app, window, ...query, offscreen: boolean, watch_id: string(1, 256), stop: boolean, timeout_ms },
+    ["app", "watch_id"],
+  ),
+  read: read(
+    "Read the whole text of an element or window, or a table's rows",
+    {},
+    {
       ...where,
       ...control,
       ...ocrOptions,
       rows: field.rowCursor,
       selection: described("Only what is selected", boolean),
     },
-    oneOf: [WHERE],
-  },
-  screenshot: {
-    kind: "read",
-    summary: "Capture one window",
-    required: { app },
-    optional: { window, ...encoding },
-  },
-  menus: {
-    kind: "read",
-    summary: "List an app's menu tree",
-    required: {},
-    optional: {
+    WHERE,
+  ),
+  screenshot: read("Capture one window", { app }, { window, ...encoding }),
+  menus: read(
+    "List an app's menu tree",
+    {},
+    {
       target: field.appTarget,
       app,
       path: field.menuPath,
       open: described("When false, menus that fill only as they open are left closed", boolean),
     },
-    oneOf: [["target", "app"]],
-  },
-  "clipboard-read": {
-    kind: "read",
-    summary: "Read the clipboard",
-    required: {},
-    optional: { format: choice(CLIPBOARD_FORMATS) },
-  },
-  snapshot: {
-    kind: "read",
-    summary: "Return a snapshot as it was taken",
-    required: { snapshot: field.snapshot },
-    optional: {},
-  },
+    TARGET,
+  ),
+  "clipboard-read": read("Read the clipboard", {}, { format: choice(CLIPBOARD_FORMATS) }),
+  snapshot: read("Return a snapshot as it was taken", { snapshot: field.snapshot }, {}),
 
   click: input(
     "Click an element or a point",
@@ -273,11 +211,10 @@ export const OPERATIONS = {
   close: onWindow("Ask a window to close", {}),
   move: onWindow("Move a window", { position: field.position }),
   resize: onWindow("Resize a window", { size: field.size }),
-  launch: {
-    kind: "action",
-    summary: "Start an app and wait for its window",
-    required: {},
-    optional: {
+  launch: action(
+    "Start an app and wait for its window",
+    {},
+    {
       application: field.application,
       app,
       args: field.args,
@@ -286,19 +223,17 @@ export const OPERATIONS = {
       timeout_ms,
       ...actionOptions,
     },
-    oneOf: [["application", "app"]],
-  },
-  open: {
-    kind: "action",
-    summary: "Open a file or URL in an allowed app",
-    required: { item: field.item },
-    optional: { application: field.application, app, env: field.env, timeout_ms, ...actionOptions },
-  },
-  "clipboard-write": {
-    kind: "action",
-    summary: "Put text, an image or files on the clipboard",
-    required: {},
-    optional: {
+    ["application", "app"],
+  ),
+  open: action(
+    "Open a file or URL in an allowed app",
+    { item: field.item },
+    { application: field.application, app, env: field.env, timeout_ms, ...actionOptions },
+  ),
+  "clipboard-write": action(
+    "Put text, an image or files on the clipboard",
+    {},
+    {
       format: choice(["image", "files"]),
       text: text(0),
       path: field.filePath,
@@ -306,68 +241,40 @@ export const OPERATIONS = {
       paths: list(field.filePath, 1, 32),
       once: actionOptions.once,
     },
-    oneOf: [["text", "path", "image", "paths"]],
-  },
+    ["text", "path", "image", "paths"],
+  ),
 
-  pointed: {
-    kind: "user",
-    summary: "Describe the app's control that is under the pointer",
-    required: { app },
-    optional: {
+  pointed: user(
+    "Describe the app's control that is under the pointer",
+    { app },
+    {
       offscreen: described("The selector also tells it from what is scrolled out of view", boolean),
     },
-  },
-  record: {
-    kind: "user",
-    summary: "Start to record the user's input to these apps, or wait for a recording's next steps",
-    required: {},
-    optional: { apps: list(app, 1, LIMITS.recordedApps), recording_id: string(1, 256), end: boolean },
-    oneOf: [["apps", "recording_id"]],
-  },
+  ),
+  record: user(
+    "Start to record the user's input to these apps, or wait for a recording's next steps",
+    {},
+    { apps: list(app, 1, LIMITS.recordedApps), recording_id: string(1, 256), end: boolean },
+    ["apps", "recording_id"],
+  ),
 
-  status: { kind: "host", summary: "Describe the host", required: {}, optional: {} },
-  reload: {
-    kind: "host",
-    summary: "Take in rules that were added to the group files",
-    required: {},
-    optional: {},
-  },
-  report: {
-    kind: "host",
-    summary: "Give an app's raw tree for a bug report",
-    required: { app },
-    optional: { show_text: boolean },
-  },
-  checks: { kind: "host", summary: "Check what the driver needs", required: {}, optional: {} },
-  permission: {
-    kind: "host",
-    summary: "Ask the system for a permission",
-    required: { permission: choice(PERMISSIONS) },
-    optional: {},
-  },
-  identify: {
-    kind: "host",
-    summary: "List the running and installed apps, or those that a name fits",
-    required: {},
-    optional: { app },
-  },
-  log: {
-    kind: "host",
-    summary: "Read the journal of actions",
-    required: {},
-    optional: {
+  status: host("Describe the host", {}, {}),
+  reload: host("Take in rules that were added to the group files", {}, {}),
+  report: host("Give an app's raw tree for a bug report", { app }, { show_text: boolean }),
+  checks: host("Check what the driver needs", {}, {}),
+  permission: host("Ask the system for a permission", { permission: choice(PERMISSIONS) }, {}),
+  identify: host("List the running and installed apps, or those that a name fits", {}, { app }),
+  log: host(
+    "Read the journal of actions",
+    {},
+    {
       app,
       since_ms: integer(0, Number.MAX_SAFE_INTEGER),
       limit: integer(1, 100_000),
       once: actionOptions.once,
     },
-  },
-  forget: {
-    kind: "host",
-    summary: "Free a once key, so that its action can be sent again",
-    required: { once: actionOptions.once },
-    optional: {},
-  },
+  ),
+  forget: host("Free a once key, so that its action can be sent again", { once: actionOptions.once }, {}),
 } as const satisfies Record<string, Operation>;
 
 /** Groups of fields of which no request, and no end of a drag, has two. */

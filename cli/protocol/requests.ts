@@ -16,7 +16,7 @@ export type Query = Shape<None, typeof query>;
 export type Place = Shape<None, typeof place>;
 export type DragEnd = Infer<typeof dragEnd>;
 
-export function isOp(op: unknown): op is Op {
+function isOp(op: unknown): op is Op {
   return typeof op === "string" && Object.hasOwn(OPERATIONS, op);
 }
 
@@ -52,7 +52,7 @@ type Values = Record<string, unknown>;
 const present = (values: Values, names: readonly string[]): string[] =>
   names.filter((name) => values[name] !== undefined);
 
-function faultInChoice(values: Values, { oneOf = [] }: Operation, name: string): string | undefined {
+function faultInChoice(values: Values, { oneOf }: Operation, name: string): string | undefined {
   const group = oneOf.find((names) => present(values, names).length !== 1);
   return group && `${name} needs exactly one of ${group.join(", ")}`;
 }
@@ -67,26 +67,7 @@ function faultInCombination(values: Values, name: string): string | undefined {
 }
 
 function faultInOperation(request: Request): string | undefined {
-  if (request.op === "drag") {
-    if (
-      JSON.stringify(request.from) === JSON.stringify(request.to) &&
-      !request.to_app &&
-      !request.to_window
-    ) {
-      return "drag.from and drag.to must differ";
-    }
-    const faultInEnd = (end: "from" | "to"): string | undefined => {
-      const place = placeOf(request[end]);
-      if (present(place, EXCLUSIVE_FIELDS[0]).length === 0)
-        return `drag.${end} must name an element or a point`;
-      const elsewhere = end === "to" && (request.to_app ?? request.to_window) !== undefined;
-      return faultInCombination(
-        { ...place, snapshot: elsewhere ? undefined : request.snapshot },
-        `drag.${end}`,
-      );
-    };
-    return faultInEnd("from") ?? faultInEnd("to");
-  }
+  if (request.op === "drag") return faultInDrag(request);
   if (request.op === "clipboard-write") {
     const format = request.paths ? "files" : request.text === undefined ? "image" : undefined;
     if (request.format !== format) return `clipboard-write.format must be ${format ?? "left out for text"}`;
@@ -100,6 +81,19 @@ function faultInOperation(request: Request): string | undefined {
     return faults.find(Boolean);
   }
   return "text" in request ? faultInText(request.text ?? "", `${request.op}.text`) : undefined;
+}
+
+function faultInDrag({ from, to, to_app, to_window, snapshot }: Request<"drag">): string | undefined {
+  const endsElsewhere = (to_app ?? to_window) !== undefined;
+  if (JSON.stringify(from) === JSON.stringify(to) && !endsElsewhere)
+    return "drag.from and drag.to must differ";
+  const faultInEnd = (name: string, end: DragEnd, snapshot?: string): string | undefined =>
+    present(placeOf(end), EXCLUSIVE_FIELDS[0]).length === 0
+      ? `${name} must name an element or a point`
+      : faultInCombination({ ...placeOf(end), snapshot }, name);
+  return (
+    faultInEnd("drag.from", from, snapshot) ?? faultInEnd("drag.to", to, endsElsewhere ? undefined : snapshot)
+  );
 }
 
 function faultInText(text: string, name: string): string | undefined {

@@ -79,7 +79,7 @@ export function fieldsOf(op: Op, { only }: Tool): Fields {
 }
 
 function neededBy(op: Op, tool: Tool): string[] {
-  const { required, oneOf = [] }: Operation = OPERATIONS[op];
+  const { required, oneOf }: Operation = OPERATIONS[op];
   const offered = oneOf.map((group) => group.filter((name) => name in fieldsOf(op, tool)));
   return [...Object.keys(required), ...offered.filter((group) => group.length === 1).flat()];
 }

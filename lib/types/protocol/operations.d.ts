@@ -1,4 +1,5 @@
 import { type Fields } from "./schema.ts";
+type Group = readonly string[];
 export interface Operation {
     /**
      * A `read` looks at apps, an `action` may change them, and `host` concerns the host alone.
@@ -9,206 +10,215 @@ export interface Operation {
     required: Fields;
     optional: Fields;
     /** Groups of optional fields of which a request has exactly one. */
-    oneOf?: readonly (readonly string[])[];
+    oneOf: Group[];
 }
-/** Every request that a host takes. Validation, request types and the MCP tools come from here. */
+/**
+ * Every request that a host takes: its summary, its required fields, its optional fields, and its `oneOf`.
+ * Validation, request types and the MCP tools come from here.
+ */
 export declare const OPERATIONS: {
     readonly apps: {
         readonly kind: "read";
-        readonly summary: "List running apps and whether each is allowed";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly query: import("./schema.ts").Schema<string>;
+            query: import("./schema.ts").Schema<string>;
         };
+        readonly oneOf: Group[];
     };
     readonly windows: {
         readonly kind: "read";
-        readonly summary: "List an app's windows";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly pid: import("./schema.ts").Schema<number>;
-            readonly app: import("./schema.ts").Schema<string>;
+            pid: import("./schema.ts").Schema<number>;
+            app: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["pid", "app"]];
+        readonly oneOf: Group[];
     };
     readonly observe: {
         readonly kind: "read";
-        readonly summary: "Take a snapshot of what one window shows";
+        readonly summary: string;
         readonly required: {
-            readonly app: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
         };
         readonly optional: {
-            readonly ocr: import("./schema.ts").Schema<boolean>;
-            readonly ocr_languages: import("./schema.ts").Schema<string[]>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly find: import("./schema.ts").Schema<string>;
-            readonly within: import("./schema.ts").Schema<string>;
-            readonly interactive: import("./schema.ts").Schema<boolean>;
-            readonly depth: import("./schema.ts").Schema<number>;
-            readonly max: import("./schema.ts").Schema<number>;
-            readonly screenshot: import("./schema.ts").Schema<"jpeg" | "png">;
-            readonly max_side: import("./schema.ts").Schema<number>;
-            readonly annotate: import("./schema.ts").Schema<boolean>;
-            readonly pixels: import("./schema.ts").Schema<boolean>;
-            readonly diff: import("./schema.ts").Schema<string>;
-            readonly offscreen: import("./schema.ts").Schema<boolean>;
-            readonly keep: import("./schema.ts").Schema<boolean>;
-            readonly attributes: import("./schema.ts").Schema<boolean>;
-            readonly reusable: import("./schema.ts").Schema<boolean>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            ocr: import("./schema.ts").Schema<boolean>;
+            ocr_languages: import("./schema.ts").Schema<string[]>;
+            window: import("./schema.ts").Schema<string | number>;
+            find: import("./schema.ts").Schema<string>;
+            within: import("./schema.ts").Schema<string>;
+            interactive: import("./schema.ts").Schema<boolean>;
+            depth: import("./schema.ts").Schema<number>;
+            max: import("./schema.ts").Schema<number>;
+            screenshot: import("./schema.ts").Schema<"jpeg" | "png">;
+            max_side: import("./schema.ts").Schema<number>;
+            annotate: import("./schema.ts").Schema<boolean>;
+            pixels: import("./schema.ts").Schema<boolean>;
+            diff: import("./schema.ts").Schema<string>;
+            offscreen: import("./schema.ts").Schema<boolean>;
+            keep: import("./schema.ts").Schema<boolean>;
+            attributes: import("./schema.ts").Schema<boolean>;
+            reusable: import("./schema.ts").Schema<boolean>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         };
+        readonly oneOf: Group[];
     };
     readonly inspect: {
         readonly kind: "read";
-        readonly summary: "Take a snapshot of one window, with attributes and a PNG at one pixel per point";
+        readonly summary: string;
         readonly required: {
-            readonly pid: import("./schema.ts").Schema<number>;
-            readonly window: import("./schema.ts").Schema<number>;
+            pid: import("./schema.ts").Schema<number>;
+            window: import("./schema.ts").Schema<number>;
         };
         readonly optional: {
-            readonly format: import("./schema.ts").Schema<"jpeg" | "png">;
-            readonly quality: import("./schema.ts").Schema<number>;
-            readonly max_side: import("./schema.ts").Schema<number>;
-            readonly mode: import("./schema.ts").Schema<"accessibility" | "pixels">;
+            format: import("./schema.ts").Schema<"jpeg" | "png">;
+            quality: import("./schema.ts").Schema<number>;
+            max_side: import("./schema.ts").Schema<number>;
+            mode: import("./schema.ts").Schema<"accessibility" | "pixels">;
         };
+        readonly oneOf: Group[];
     };
     readonly find: {
         readonly kind: "read";
-        readonly summary: "List every match, also those scrolled out of view";
+        readonly summary: string;
         readonly required: {
-            readonly app: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
         };
         readonly optional: {
-            readonly selector: import("./schema.ts").Schema<string>;
-            readonly label: import("./schema.ts").Schema<string>;
-            readonly role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
-            readonly within: import("./schema.ts").Schema<string>;
-            readonly ocr: import("./schema.ts").Schema<boolean>;
-            readonly ocr_languages: import("./schema.ts").Schema<string[]>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly max: import("./schema.ts").Schema<number>;
-            readonly reusable: import("./schema.ts").Schema<boolean>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            selector: import("./schema.ts").Schema<string>;
+            label: import("./schema.ts").Schema<string>;
+            role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            within: import("./schema.ts").Schema<string>;
+            ocr: import("./schema.ts").Schema<boolean>;
+            ocr_languages: import("./schema.ts").Schema<string[]>;
+            window: import("./schema.ts").Schema<string | number>;
+            max: import("./schema.ts").Schema<number>;
+            reusable: import("./schema.ts").Schema<boolean>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         };
-        readonly oneOf: readonly [readonly ["selector", "label"]];
+        readonly oneOf: Group[];
     };
     readonly wait: {
         readonly kind: "read";
-        readonly summary: "Wait until an element appears, goes or has a value";
+        readonly summary: string;
         readonly required: {
-            readonly app: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
         };
         readonly optional: {
-            readonly selector: import("./schema.ts").Schema<string>;
-            readonly label: import("./schema.ts").Schema<string>;
-            readonly role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
-            readonly within: import("./schema.ts").Schema<string>;
-            readonly ocr: import("./schema.ts").Schema<boolean>;
-            readonly ocr_languages: import("./schema.ts").Schema<string[]>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly gone: import("./schema.ts").Schema<boolean>;
-            readonly value: import("./schema.ts").Schema<string>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
-            readonly reusable: import("./schema.ts").Schema<boolean>;
+            selector: import("./schema.ts").Schema<string>;
+            label: import("./schema.ts").Schema<string>;
+            role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            within: import("./schema.ts").Schema<string>;
+            ocr: import("./schema.ts").Schema<boolean>;
+            ocr_languages: import("./schema.ts").Schema<string[]>;
+            window: import("./schema.ts").Schema<string | number>;
+            gone: import("./schema.ts").Schema<boolean>;
+            value: import("./schema.ts").Schema<string>;
+            timeout_ms: import("./schema.ts").Schema<number>;
+            reusable: import("./schema.ts").Schema<boolean>;
         };
-        readonly oneOf: readonly [readonly ["selector", "label"]];
+        readonly oneOf: Group[];
     };
     readonly watch: {
         readonly kind: "read";
-        readonly summary: "Start watching an app; then give the watch_id to get what has changed";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly selector: import("./schema.ts").Schema<string>;
-            readonly label: import("./schema.ts").Schema<string>;
-            readonly role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
-            readonly within: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly offscreen: import("./schema.ts").Schema<boolean>;
-            readonly watch_id: import("./schema.ts").Schema<string>;
-            readonly stop: import("./schema.ts").Schema<boolean>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            selector: import("./schema.ts").Schema<string>;
+            label: import("./schema.ts").Schema<string>;
+            role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            within: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            offscreen: import("./schema.ts").Schema<boolean>;
+            watch_id: import("./schema.ts").Schema<string>;
+            stop: import("./schema.ts").Schema<boolean>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         };
-        readonly oneOf: readonly [readonly ["app", "watch_id"]];
+        readonly oneOf: Group[];
     };
     readonly read: {
         readonly kind: "read";
-        readonly summary: "Read the whole text of an element or window, or a table's rows";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly selector: import("./schema.ts").Schema<string>;
-            readonly label: import("./schema.ts").Schema<string>;
-            readonly role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
-            readonly within: import("./schema.ts").Schema<string>;
-            readonly element: import("./schema.ts").Schema<string>;
-            readonly snapshot: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
-            readonly ocr: import("./schema.ts").Schema<boolean>;
-            readonly ocr_languages: import("./schema.ts").Schema<string[]>;
-            readonly rows: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            selector: import("./schema.ts").Schema<string>;
+            label: import("./schema.ts").Schema<string>;
+            role: import("./schema.ts").Schema<"alert" | "button" | "canvas" | "cell" | "checkbox" | "columnHeader" | "comboBox" | "dialog" | "document" | "group" | "heading" | "image" | "link" | "list" | "listItem" | "menu" | "menuBar" | "menuItem" | "other" | "progressBar" | "radioButton" | "row" | "rowHeader" | "scrollArea" | "scrollBar" | "separator" | "slider" | "spinButton" | "staticText" | "statusBar" | "switch" | "tab" | "tabList" | "table" | "terminal" | "textField" | "toolbar" | "tooltip" | "tree" | "treeItem" | "window">;
+            within: import("./schema.ts").Schema<string>;
+            element: import("./schema.ts").Schema<string>;
+            snapshot: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            timeout_ms: import("./schema.ts").Schema<number>;
+            ocr: import("./schema.ts").Schema<boolean>;
+            ocr_languages: import("./schema.ts").Schema<string[]>;
+            rows: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 from: import("./schema.ts").Schema<number>;
             }, {
                 total: import("./schema.ts").Schema<number>;
             }>>;
-            readonly selection: import("./schema.ts").Schema<boolean>;
+            selection: import("./schema.ts").Schema<boolean>;
         };
-        readonly oneOf: readonly [readonly ["snapshot", "app"]];
+        readonly oneOf: Group[];
     };
     readonly screenshot: {
         readonly kind: "read";
-        readonly summary: "Capture one window";
+        readonly summary: string;
         readonly required: {
-            readonly app: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
         };
         readonly optional: {
-            readonly format: import("./schema.ts").Schema<"jpeg" | "png">;
-            readonly quality: import("./schema.ts").Schema<number>;
-            readonly max_side: import("./schema.ts").Schema<number>;
-            readonly window: import("./schema.ts").Schema<string | number>;
+            format: import("./schema.ts").Schema<"jpeg" | "png">;
+            quality: import("./schema.ts").Schema<number>;
+            max_side: import("./schema.ts").Schema<number>;
+            window: import("./schema.ts").Schema<string | number>;
         };
+        readonly oneOf: Group[];
     };
     readonly menus: {
         readonly kind: "read";
-        readonly summary: "List an app's menu tree";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 pid: import("./schema.ts").Schema<number>;
                 process_start_identity_decimal: import("./schema.ts").Schema<string>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly path: import("./schema.ts").Schema<string[]>;
-            readonly open: import("./schema.ts").Schema<boolean>;
+            app: import("./schema.ts").Schema<string>;
+            path: import("./schema.ts").Schema<string[]>;
+            open: import("./schema.ts").Schema<boolean>;
         };
-        readonly oneOf: readonly [readonly ["target", "app"]];
+        readonly oneOf: Group[];
     };
     readonly "clipboard-read": {
         readonly kind: "read";
-        readonly summary: "Read the clipboard";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly format: import("./schema.ts").Schema<"files" | "image" | "text">;
+            format: import("./schema.ts").Schema<"files" | "image" | "text">;
         };
+        readonly oneOf: Group[];
     };
     readonly snapshot: {
         readonly kind: "read";
-        readonly summary: "Return a snapshot as it was taken";
+        readonly summary: string;
         readonly required: {
-            readonly snapshot: import("./schema.ts").Schema<string>;
+            snapshot: import("./schema.ts").Schema<string>;
         };
         readonly optional: {};
+        readonly oneOf: Group[];
     };
     readonly click: {
         readonly kind: "action";
         readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly snapshot: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            snapshot: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         } & {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
@@ -235,17 +245,17 @@ export declare const OPERATIONS: {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+        readonly oneOf: Group[];
     };
     readonly hover: {
         readonly kind: "action";
         readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly snapshot: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            snapshot: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         } & {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
@@ -270,7 +280,7 @@ export declare const OPERATIONS: {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+        readonly oneOf: Group[];
     };
     readonly scroll: {
         readonly kind: "action";
@@ -279,10 +289,10 @@ export declare const OPERATIONS: {
             direction: import("./schema.ts").Schema<"down" | "left" | "right" | "up">;
         };
         readonly optional: {
-            readonly snapshot: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            snapshot: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         } & {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
@@ -308,7 +318,7 @@ export declare const OPERATIONS: {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+        readonly oneOf: Group[];
     };
     readonly drag: {
         readonly kind: "action";
@@ -360,10 +370,10 @@ export declare const OPERATIONS: {
             }>>;
         };
         readonly optional: {
-            readonly snapshot: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            snapshot: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         } & {
             ocr: import("./schema.ts").Schema<boolean>;
             ocr_languages: import("./schema.ts").Schema<string[]>;
@@ -375,7 +385,7 @@ export declare const OPERATIONS: {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+        readonly oneOf: Group[];
     };
     readonly type: {
         readonly kind: "action";
@@ -384,10 +394,10 @@ export declare const OPERATIONS: {
             text: import("./schema.ts").Schema<string>;
         };
         readonly optional: {
-            readonly snapshot: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            snapshot: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         } & {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
@@ -399,7 +409,7 @@ export declare const OPERATIONS: {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+        readonly oneOf: Group[];
     };
     readonly insert: {
         readonly kind: "action";
@@ -408,10 +418,10 @@ export declare const OPERATIONS: {
             text: import("./schema.ts").Schema<string>;
         };
         readonly optional: {
-            readonly snapshot: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            snapshot: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         } & {
             secure: import("./schema.ts").Schema<boolean>;
             method: import("./schema.ts").Schema<"keys" | "paste">;
@@ -420,7 +430,7 @@ export declare const OPERATIONS: {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+        readonly oneOf: Group[];
     };
     readonly select: {
         readonly kind: "action";
@@ -429,10 +439,10 @@ export declare const OPERATIONS: {
             text: import("./schema.ts").Schema<string>;
         };
         readonly optional: {
-            readonly snapshot: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            snapshot: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         } & {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
@@ -446,7 +456,7 @@ export declare const OPERATIONS: {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+        readonly oneOf: Group[];
     };
     readonly set: {
         readonly kind: "action";
@@ -455,10 +465,10 @@ export declare const OPERATIONS: {
             value: import("./schema.ts").Schema<string>;
         };
         readonly optional: {
-            readonly snapshot: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            snapshot: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         } & {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
@@ -469,7 +479,7 @@ export declare const OPERATIONS: {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+        readonly oneOf: Group[];
     };
     readonly fill: {
         readonly kind: "action";
@@ -481,10 +491,10 @@ export declare const OPERATIONS: {
             }, Record<never, import("./schema.ts").Schema<unknown>>>[]>;
         };
         readonly optional: {
-            readonly snapshot: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            snapshot: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         } & {
             submit: import("./schema.ts").Schema<string>;
             within: import("./schema.ts").Schema<string>;
@@ -493,7 +503,7 @@ export declare const OPERATIONS: {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+        readonly oneOf: Group[];
     };
     readonly perform: {
         readonly kind: "action";
@@ -502,10 +512,10 @@ export declare const OPERATIONS: {
             action: import("./schema.ts").Schema<string>;
         };
         readonly optional: {
-            readonly snapshot: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            snapshot: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         } & {
             selector: import("./schema.ts").Schema<string>;
             label: import("./schema.ts").Schema<string>;
@@ -516,7 +526,7 @@ export declare const OPERATIONS: {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+        readonly oneOf: Group[];
     };
     readonly choose: {
         readonly kind: "action";
@@ -525,25 +535,25 @@ export declare const OPERATIONS: {
             path: import("./schema.ts").Schema<string>;
         };
         readonly optional: {
-            readonly snapshot: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            snapshot: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         } & {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+        readonly oneOf: Group[];
     };
     readonly key: {
         readonly kind: "action";
         readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly snapshot: import("./schema.ts").Schema<string>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            snapshot: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         } & {
             chords: import("./schema.ts").Schema<string[]>;
             key: import("./schema.ts").Schema<"0" | "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9" | "a" | "b" | "backspace" | "c" | "d" | "delete" | "down" | "e" | "end" | "enter" | "escape" | "f" | "f1" | "f10" | "f11" | "f12" | "f2" | "f3" | "f4" | "f5" | "f6" | "f7" | "f8" | "f9" | "g" | "h" | "home" | "i" | "j" | "k" | "l" | "left" | "m" | "n" | "o" | "p" | "pagedown" | "pageup" | "q" | "r" | "right" | "s" | "space" | "t" | "tab" | "u" | "up" | "v" | "w" | "x" | "y" | "z">;
@@ -552,7 +562,7 @@ export declare const OPERATIONS: {
             observe: import("./schema.ts").Schema<boolean>;
             once: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["snapshot", "app"], ...(readonly string[])[]];
+        readonly oneOf: Group[];
     };
     readonly menu: {
         readonly kind: "action";
@@ -561,57 +571,57 @@ export declare const OPERATIONS: {
             path: import("./schema.ts").Schema<string[]>;
         };
         readonly optional: {
-            readonly observe: import("./schema.ts").Schema<boolean>;
-            readonly once: import("./schema.ts").Schema<string>;
-            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+            target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 pid: import("./schema.ts").Schema<number>;
                 process_start_identity_decimal: import("./schema.ts").Schema<string>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            app: import("./schema.ts").Schema<string>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         };
-        readonly oneOf: readonly [readonly ["target", "app"]];
+        readonly oneOf: Group[];
     };
     readonly activate: {
         readonly kind: "action";
         readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly observe: import("./schema.ts").Schema<boolean>;
-            readonly once: import("./schema.ts").Schema<string>;
-            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+            target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 pid: import("./schema.ts").Schema<number>;
                 process_start_identity_decimal: import("./schema.ts").Schema<string>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            app: import("./schema.ts").Schema<string>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         };
-        readonly oneOf: readonly [readonly ["target", "app"]];
+        readonly oneOf: Group[];
     };
     readonly quit: {
         readonly kind: "action";
         readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly observe: import("./schema.ts").Schema<boolean>;
-            readonly once: import("./schema.ts").Schema<string>;
-            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+            target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 pid: import("./schema.ts").Schema<number>;
                 process_start_identity_decimal: import("./schema.ts").Schema<string>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            app: import("./schema.ts").Schema<string>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         };
-        readonly oneOf: readonly [readonly ["target", "app"]];
+        readonly oneOf: Group[];
     };
     readonly focus: {
         readonly kind: "action";
         readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly observe: import("./schema.ts").Schema<boolean>;
-            readonly once: import("./schema.ts").Schema<string>;
-            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+            target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 pid: import("./schema.ts").Schema<number>;
                 process_start_identity_decimal: import("./schema.ts").Schema<string>;
                 window_id: import("./schema.ts").Schema<number>;
@@ -623,19 +633,19 @@ export declare const OPERATIONS: {
                 }, Record<never, import("./schema.ts").Schema<unknown>>>>;
                 is_minimized: import("./schema.ts").Schema<boolean>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
         };
-        readonly oneOf: readonly [readonly ["target", "app"]];
+        readonly oneOf: Group[];
     };
     readonly minimize: {
         readonly kind: "action";
         readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly observe: import("./schema.ts").Schema<boolean>;
-            readonly once: import("./schema.ts").Schema<string>;
-            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+            target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 pid: import("./schema.ts").Schema<number>;
                 process_start_identity_decimal: import("./schema.ts").Schema<string>;
                 window_id: import("./schema.ts").Schema<number>;
@@ -647,19 +657,19 @@ export declare const OPERATIONS: {
                 }, Record<never, import("./schema.ts").Schema<unknown>>>>;
                 is_minimized: import("./schema.ts").Schema<boolean>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
         };
-        readonly oneOf: readonly [readonly ["target", "app"]];
+        readonly oneOf: Group[];
     };
     readonly restore: {
         readonly kind: "action";
         readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly observe: import("./schema.ts").Schema<boolean>;
-            readonly once: import("./schema.ts").Schema<string>;
-            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+            target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 pid: import("./schema.ts").Schema<number>;
                 process_start_identity_decimal: import("./schema.ts").Schema<string>;
                 window_id: import("./schema.ts").Schema<number>;
@@ -671,19 +681,19 @@ export declare const OPERATIONS: {
                 }, Record<never, import("./schema.ts").Schema<unknown>>>>;
                 is_minimized: import("./schema.ts").Schema<boolean>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
         };
-        readonly oneOf: readonly [readonly ["target", "app"]];
+        readonly oneOf: Group[];
     };
     readonly maximize: {
         readonly kind: "action";
         readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly observe: import("./schema.ts").Schema<boolean>;
-            readonly once: import("./schema.ts").Schema<string>;
-            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+            target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 pid: import("./schema.ts").Schema<number>;
                 process_start_identity_decimal: import("./schema.ts").Schema<string>;
                 window_id: import("./schema.ts").Schema<number>;
@@ -695,19 +705,19 @@ export declare const OPERATIONS: {
                 }, Record<never, import("./schema.ts").Schema<unknown>>>>;
                 is_minimized: import("./schema.ts").Schema<boolean>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
         };
-        readonly oneOf: readonly [readonly ["target", "app"]];
+        readonly oneOf: Group[];
     };
     readonly hide: {
         readonly kind: "action";
         readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly observe: import("./schema.ts").Schema<boolean>;
-            readonly once: import("./schema.ts").Schema<string>;
-            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+            target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 pid: import("./schema.ts").Schema<number>;
                 process_start_identity_decimal: import("./schema.ts").Schema<string>;
                 window_id: import("./schema.ts").Schema<number>;
@@ -719,19 +729,19 @@ export declare const OPERATIONS: {
                 }, Record<never, import("./schema.ts").Schema<unknown>>>>;
                 is_minimized: import("./schema.ts").Schema<boolean>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
         };
-        readonly oneOf: readonly [readonly ["target", "app"]];
+        readonly oneOf: Group[];
     };
     readonly close: {
         readonly kind: "action";
         readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly observe: import("./schema.ts").Schema<boolean>;
-            readonly once: import("./schema.ts").Schema<string>;
-            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+            target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 pid: import("./schema.ts").Schema<number>;
                 process_start_identity_decimal: import("./schema.ts").Schema<string>;
                 window_id: import("./schema.ts").Schema<number>;
@@ -743,10 +753,10 @@ export declare const OPERATIONS: {
                 }, Record<never, import("./schema.ts").Schema<unknown>>>>;
                 is_minimized: import("./schema.ts").Schema<boolean>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
         };
-        readonly oneOf: readonly [readonly ["target", "app"]];
+        readonly oneOf: Group[];
     };
     readonly move: {
         readonly kind: "action";
@@ -758,9 +768,9 @@ export declare const OPERATIONS: {
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
         };
         readonly optional: {
-            readonly observe: import("./schema.ts").Schema<boolean>;
-            readonly once: import("./schema.ts").Schema<string>;
-            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+            target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 pid: import("./schema.ts").Schema<number>;
                 process_start_identity_decimal: import("./schema.ts").Schema<string>;
                 window_id: import("./schema.ts").Schema<number>;
@@ -772,10 +782,10 @@ export declare const OPERATIONS: {
                 }, Record<never, import("./schema.ts").Schema<unknown>>>>;
                 is_minimized: import("./schema.ts").Schema<boolean>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
         };
-        readonly oneOf: readonly [readonly ["target", "app"]];
+        readonly oneOf: Group[];
     };
     readonly resize: {
         readonly kind: "action";
@@ -787,9 +797,9 @@ export declare const OPERATIONS: {
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
         };
         readonly optional: {
-            readonly observe: import("./schema.ts").Schema<boolean>;
-            readonly once: import("./schema.ts").Schema<string>;
-            readonly target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+            target: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 pid: import("./schema.ts").Schema<number>;
                 process_start_identity_decimal: import("./schema.ts").Schema<string>;
                 window_id: import("./schema.ts").Schema<number>;
@@ -801,151 +811,161 @@ export declare const OPERATIONS: {
                 }, Record<never, import("./schema.ts").Schema<unknown>>>>;
                 is_minimized: import("./schema.ts").Schema<boolean>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly window: import("./schema.ts").Schema<string | number>;
+            app: import("./schema.ts").Schema<string>;
+            window: import("./schema.ts").Schema<string | number>;
         };
-        readonly oneOf: readonly [readonly ["target", "app"]];
+        readonly oneOf: Group[];
     };
     readonly launch: {
         readonly kind: "action";
-        readonly summary: "Start an app and wait for its window";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly observe: import("./schema.ts").Schema<boolean>;
-            readonly once: import("./schema.ts").Schema<string>;
-            readonly application: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+            application: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 path: import("./schema.ts").Schema<string>;
             }, Record<never, import("./schema.ts").Schema<unknown>>> | import("./schema.ts").Shape<{
                 bundle_id: import("./schema.ts").Schema<string>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly args: import("./schema.ts").Schema<string[]>;
-            readonly background: import("./schema.ts").Schema<boolean>;
-            readonly env: import("./schema.ts").Schema<string[]>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            app: import("./schema.ts").Schema<string>;
+            args: import("./schema.ts").Schema<string[]>;
+            background: import("./schema.ts").Schema<boolean>;
+            env: import("./schema.ts").Schema<string[]>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         };
-        readonly oneOf: readonly [readonly ["application", "app"]];
+        readonly oneOf: Group[];
     };
     readonly open: {
         readonly kind: "action";
-        readonly summary: "Open a file or URL in an allowed app";
+        readonly summary: string;
         readonly required: {
-            readonly item: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            item: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 path: import("./schema.ts").Schema<string>;
             }, Record<never, import("./schema.ts").Schema<unknown>>> | import("./schema.ts").Shape<{
                 url: import("./schema.ts").Schema<string>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
         };
         readonly optional: {
-            readonly observe: import("./schema.ts").Schema<boolean>;
-            readonly once: import("./schema.ts").Schema<string>;
-            readonly application: import("./schema.ts").Schema<import("./schema.ts").Shape<{
+            observe: import("./schema.ts").Schema<boolean>;
+            once: import("./schema.ts").Schema<string>;
+            application: import("./schema.ts").Schema<import("./schema.ts").Shape<{
                 path: import("./schema.ts").Schema<string>;
             }, Record<never, import("./schema.ts").Schema<unknown>>> | import("./schema.ts").Shape<{
                 bundle_id: import("./schema.ts").Schema<string>;
             }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly env: import("./schema.ts").Schema<string[]>;
-            readonly timeout_ms: import("./schema.ts").Schema<number>;
+            app: import("./schema.ts").Schema<string>;
+            env: import("./schema.ts").Schema<string[]>;
+            timeout_ms: import("./schema.ts").Schema<number>;
         };
+        readonly oneOf: Group[];
     };
     readonly "clipboard-write": {
         readonly kind: "action";
-        readonly summary: "Put text, an image or files on the clipboard";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly format: import("./schema.ts").Schema<"files" | "image">;
-            readonly text: import("./schema.ts").Schema<string>;
-            readonly path: import("./schema.ts").Schema<string>;
-            readonly image: import("./schema.ts").Schema<string>;
-            readonly paths: import("./schema.ts").Schema<string[]>;
-            readonly once: import("./schema.ts").Schema<string>;
+            format: import("./schema.ts").Schema<"files" | "image">;
+            text: import("./schema.ts").Schema<string>;
+            path: import("./schema.ts").Schema<string>;
+            image: import("./schema.ts").Schema<string>;
+            paths: import("./schema.ts").Schema<string[]>;
+            once: import("./schema.ts").Schema<string>;
         };
-        readonly oneOf: readonly [readonly ["text", "path", "image", "paths"]];
+        readonly oneOf: Group[];
     };
     readonly pointed: {
         readonly kind: "user";
-        readonly summary: "Describe the app's control that is under the pointer";
+        readonly summary: string;
         readonly required: {
-            readonly app: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
         };
         readonly optional: {
-            readonly offscreen: import("./schema.ts").Schema<boolean>;
+            offscreen: import("./schema.ts").Schema<boolean>;
         };
+        readonly oneOf: Group[];
     };
     readonly record: {
         readonly kind: "user";
-        readonly summary: "Start to record the user's input to these apps, or wait for a recording's next steps";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly apps: import("./schema.ts").Schema<string[]>;
-            readonly recording_id: import("./schema.ts").Schema<string>;
-            readonly end: import("./schema.ts").Schema<boolean>;
+            apps: import("./schema.ts").Schema<string[]>;
+            recording_id: import("./schema.ts").Schema<string>;
+            end: import("./schema.ts").Schema<boolean>;
         };
-        readonly oneOf: readonly [readonly ["apps", "recording_id"]];
+        readonly oneOf: Group[];
     };
     readonly status: {
         readonly kind: "host";
-        readonly summary: "Describe the host";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {};
+        readonly oneOf: Group[];
     };
     readonly reload: {
         readonly kind: "host";
-        readonly summary: "Take in rules that were added to the group files";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {};
+        readonly oneOf: Group[];
     };
     readonly report: {
         readonly kind: "host";
-        readonly summary: "Give an app's raw tree for a bug report";
+        readonly summary: string;
         readonly required: {
-            readonly app: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
         };
         readonly optional: {
-            readonly show_text: import("./schema.ts").Schema<boolean>;
+            show_text: import("./schema.ts").Schema<boolean>;
         };
+        readonly oneOf: Group[];
     };
     readonly checks: {
         readonly kind: "host";
-        readonly summary: "Check what the driver needs";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {};
+        readonly oneOf: Group[];
     };
     readonly permission: {
         readonly kind: "host";
-        readonly summary: "Ask the system for a permission";
+        readonly summary: string;
         readonly required: {
-            readonly permission: import("./schema.ts").Schema<"accessibility" | "eventSynthesizing" | "screenRecording">;
+            permission: import("./schema.ts").Schema<"accessibility" | "eventSynthesizing" | "screenRecording">;
         };
         readonly optional: {};
+        readonly oneOf: Group[];
     };
     readonly identify: {
         readonly kind: "host";
-        readonly summary: "List the running and installed apps, or those that a name fits";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly app: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
         };
+        readonly oneOf: Group[];
     };
     readonly log: {
         readonly kind: "host";
-        readonly summary: "Read the journal of actions";
+        readonly summary: string;
         readonly required: {};
         readonly optional: {
-            readonly app: import("./schema.ts").Schema<string>;
-            readonly since_ms: import("./schema.ts").Schema<number>;
-            readonly limit: import("./schema.ts").Schema<number>;
-            readonly once: import("./schema.ts").Schema<string>;
+            app: import("./schema.ts").Schema<string>;
+            since_ms: import("./schema.ts").Schema<number>;
+            limit: import("./schema.ts").Schema<number>;
+            once: import("./schema.ts").Schema<string>;
         };
+        readonly oneOf: Group[];
     };
     readonly forget: {
         readonly kind: "host";
-        readonly summary: "Free a once key, so that its action can be sent again";
+        readonly summary: string;
         readonly required: {
-            readonly once: import("./schema.ts").Schema<string>;
+            once: import("./schema.ts").Schema<string>;
         };
         readonly optional: {};
+        readonly oneOf: Group[];
     };
 };
 /** Groups of fields of which no request, and no end of a drag, has two. */
@@ -960,3 +980,4 @@ export declare const DEPENDENT_FIELDS: {
     readonly stop: readonly ["watch_id"];
     readonly end: readonly ["recording_id"];
 };
+export {};

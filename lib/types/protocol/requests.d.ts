@@ -15,7 +15,6 @@ export type Request<O extends Op = Op> = {
 export type Query = Shape<None, typeof query>;
 export type Place = Shape<None, typeof place>;
 export type DragEnd = Infer<typeof dragEnd>;
-export declare function isOp(op: unknown): op is Op;
 export declare function isActionOp(op: unknown): op is ActionOp;
 export declare const watchesUser: (op: Op) => boolean;
 /** Returns `value` as a request, or throws `INVALID_REQUEST` naming the field at fault. */

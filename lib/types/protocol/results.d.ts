@@ -1,5 +1,7 @@
 import type { ErrorBody } from "./errors.ts";
+import type { appTarget, rowCursor, windowTarget } from "./fields.ts";
 import type { ActionOp, Op, Request } from "./requests.ts";
+import type { Infer } from "./schema.ts";
 import type { Permission, Platform, Role } from "./vocabulary.ts";
 export interface Point {
     x: number;
@@ -11,15 +13,8 @@ export interface Size {
 }
 export interface Rect extends Point, Size {
 }
-export interface AppTarget {
-    pid: number;
-    process_start_identity_decimal: string;
-}
-export interface WindowTarget extends AppTarget {
-    window_id: number;
-    bounds: Rect;
-    is_minimized: boolean;
-}
+export type AppTarget = Infer<typeof appTarget>;
+export type WindowTarget = Infer<typeof windowTarget>;
 export interface Receipt extends AppTarget {
     window_id?: number;
 }
@@ -27,12 +22,15 @@ export interface Inventory {
     inventory_completeness: "complete" | "partial";
     inventory_warnings: string[];
 }
-export interface AppRow extends AppTarget {
+export interface KnownApp {
     name: string;
     bundle_id: string;
+    running: boolean;
     allowed: boolean;
     /** Set for an app that no rule can allow. */
     excluded?: true;
+}
+export interface AppRow extends Omit<KnownApp, "running">, AppTarget {
     is_active?: boolean;
     is_active_known: boolean;
     is_hidden?: boolean;
@@ -274,18 +272,8 @@ export interface HostStatus {
     executable: string;
     uptime_ms: number;
 }
-export interface KnownApp {
-    name: string;
-    bundle_id: string;
-    running: boolean;
-    allowed: boolean;
-    excluded?: true;
-}
 /** Where to go on in a table. `total` is the size that it had, so that a change is noticed. */
-export interface RowCursor {
-    from: number;
-    total?: number;
-}
+export type RowCursor = Infer<typeof rowCursor>;
 /** One line of a recorded script. */
 export interface RecordedStep {
     /** Absent where no command can do what the user did. */
