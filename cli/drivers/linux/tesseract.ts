@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
-import { DesktopError, errorBody } from "../../protocol/errors.ts";
+import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import { failedCheck } from "../../protocol/outcomes.ts";
 import type { Check } from "../../protocol/results.ts";
 import type { GreyImage, Reading, Recognition } from "../driver.ts";
 
@@ -23,15 +24,13 @@ const LANGUAGES: Record<string, string> = {
 
 export async function recognize({ lines, languages }: Recognition): Promise<Reading[]> {
   const names = (languages.length > 0 ? languages : ["en"]).map(languageName);
+  if (lines.length === 0) return [];
   const processes = Math.min(
     Math.ceil(lines.length / LINES_PER_PROCESS),
     availableParallelism(),
     MOST_PROCESSES,
   );
-  const share = Math.ceil(lines.length / processes);
-  const shares = Array.from({ length: processes }, (_, index) =>
-    lines.slice(index * share, (index + 1) * share),
-  );
+  const shares = lines.values().chunks(Math.ceil(lines.length / processes));
   return (await Promise.all(shares.map((some) => readLines(some, names)))).flat();
 }
 
@@ -54,11 +53,9 @@ async function readLines(lines: GreyImage[], languages: string[]): Promise<Readi
   const pages = Map.groupBy(words, ({ page }) => page);
   return lines.map((_, index) => {
     const own = pages.get(index + 1) ?? [{ text: "", score: 0 }];
+    const text = own.map(({ text }) => text).join(" ");
     return {
-      text: own
-        .map(({ text }) => text)
-        .join(" ")
-        .replace(SPACE_IN_CJK, ""),
+      text: text.replace(SPACE_IN_CJK, ""),
       confidence: Math.min(...own.map(({ score }) => score)) / 100,
     };
   });
@@ -98,14 +95,10 @@ export async function recognitionCheck(): Promise<Check> {
   try {
     const installed = (await tesseract(["--list-langs"])).trim().split("\n").slice(1);
     if (!installed.includes("eng")) throw missing("Tesseract has no data for English.");
-    return {
-      name,
-      ok: true,
-      detail: `Tesseract, with ${installed.filter((each) => each !== "osd").join(", ")}`,
-    };
+    const languages = installed.filter((each) => each !== "osd");
+    return { name, ok: true, detail: `Tesseract, with ${languages.join(", ")}` };
   } catch (error) {
-    const { message, hint } = errorBody(error);
-    return { name, ok: false, optional: true, detail: message, fix: hint };
+    return { ...failedCheck(name, error), optional: true };
   }
 }
 

@@ -60,8 +60,7 @@ export function recognition(call: Call): Pick<Driver, "recognize" | "prepareReco
       const tallest = Math.max(...lines.map(({ height }) => height));
       const perSheet = Math.max(Math.floor(SHEET.height / tallest), 1);
       const readings: Reading[] = [];
-      for (let from = 0; from < lines.length; from += perSheet)
-        readings.push(...(await readSheet(lines.slice(from, from + perSheet), tags)));
+      for (const sheet of lines.values().chunks(perSheet)) readings.push(...(await readSheet(sheet, tags)));
       return readings;
     },
   };

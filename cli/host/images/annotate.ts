@@ -85,11 +85,8 @@ class LabelPlacer {
       const cost = this.#cost({ x, y, ...size }, index) + rank * size.height;
       if (cost < best.cost) best = { x, y, cost };
     }
-    this.#paint(
-      this.#taken,
-      { x: best.x - 1, y: best.y - 1, width: size.width + 2, height: size.height + 2 },
-      1,
-    );
+    const withMargin = { x: best.x - 1, y: best.y - 1, width: size.width + 2, height: size.height + 2 };
+    this.#paint(this.#taken, withMargin, 1);
     return { x: best.x, y: best.y };
   }
 

@@ -9,7 +9,7 @@ const lettersOf = (text = ""): string => text.toLowerCase().replace(/[^\p{L}\p{N
 
 /** Puts each drawn text inside the innermost node at its place, unless the tree says it already. No part is then unread. */
 export function withDrawnText(nodes: TreeNode[], drawn: Node[]): TreeNode[] {
-  const parents = new Set(nodes.map(({ parent }) => parent));
+  const children = Map.groupBy(nodes.entries(), ([, { parent }]) => parent);
   const showing = [...nodes.entries()].filter(
     ([, { visibility, bounds }]) => visibility === "showing" && bounds,
   );
@@ -18,7 +18,7 @@ export function withDrawnText(nodes: TreeNode[], drawn: Node[]): TreeNode[] {
     const around = showing.filter(([, { bounds }]) => at && bounds && contains(bounds, at));
     const isSaid = around.some(
       ([index, node]) =>
-        node.secure || says(node, text.name) || (index > 0 && !parents.has(index) && showsItsOwnText(node)),
+        node.secure || says(node, text.name) || (index > 0 && !children.has(index) && showsItsOwnText(node)),
     );
     if (isSaid || around[0]?.[0] !== 0) return -1;
     const areaOf = ([, { bounds }]: [number, Node]): number => (bounds?.width ?? 0) * (bounds?.height ?? 0);
@@ -26,22 +26,12 @@ export function withDrawnText(nodes: TreeNode[], drawn: Node[]): TreeNode[] {
   });
 
   const merged: TreeNode[] = [];
-  const newIndexes: number[] = [];
-  /** The nodes whose children are still being listed. Drawn text comes after those. */
-  const open: number[] = [];
-  const closeUpTo = (parent: number): void => {
-    for (let index = open.at(-1); index !== undefined && index !== parent; index = open.at(-1)) {
-      open.pop();
-      for (const text of added.get(index) ?? []) merged.push({ ...text, parent: newIndexes[index] ?? 0 });
-    }
+  const add = ([index, node]: [number, Node], parent: number): void => {
+    const newIndex = merged.push({ ...node, unread: undefined, parent }) - 1;
+    for (const child of children.get(index) ?? []) add(child, newIndex);
+    for (const text of added.get(index) ?? []) merged.push({ ...text, parent: newIndex });
   };
-  nodes.forEach((node, index) => {
-    closeUpTo(node.parent);
-    newIndexes[index] =
-      merged.push({ ...node, unread: undefined, parent: newIndexes[node.parent] ?? -1 }) - 1;
-    open.push(index);
-  });
-  closeUpTo(-1);
+  for (const root of children.get(-1) ?? []) add(root, -1);
   return merged;
 }
 

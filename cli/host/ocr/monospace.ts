@@ -10,6 +10,8 @@ export interface MonospacedReading extends Reading {
   isProven?: boolean;
 }
 
+type Vote = { glyph: Glyph; character: string; word: string; weight: number };
+
 /** The share of a glyph's votes that overrules one reading of it, and the fewest words that they come from. */
 const MAJORITY = { share: 0.65, words: 2 };
 /** In pixels. A lower glyph is a sign, whose height above the baseline matters. */
@@ -45,31 +47,14 @@ export function reconciled<T extends MonospacedReading>(
   readings: T[],
   levels: { trusted: number; doubted: number },
 ): T[] {
-  const votes = new Map<Glyph, Map<string, { weight: number; words: Set<string> }>>();
-  for (const reading of readings) {
-    for (const { glyph, character, word } of aligned(reading)) {
-      const own = votes.get(glyph) ?? new Map();
-      const vote = own.get(character) ?? { weight: 0, words: new Set() };
-      // A word that is repeated is misread in the same way each time.
-      if (!vote.words.has(word)) vote.weight += reading.confidence ** 2;
-      vote.words.add(word);
-      votes.set(glyph, own.set(character, vote));
-    }
-  }
+  const votes = readings.flatMap(votesOf);
   const winners = new Map(
-    [...votes].flatMap(([glyph, own]) => {
-      const [first] = [...own].sort(([, a], [, b]) => b.weight - a.weight);
-      if (!first) return [];
-      const [character, { weight, words }] = first;
-      const total = [...own.values()].reduce((sum, vote) => sum + vote.weight, 0);
-      const isSettled = weight >= total * MAJORITY.share && words.size >= MAJORITY.words;
-      return [[glyph, { character, isSettled }] as const];
-    }),
+    [...Map.groupBy(votes, ({ glyph }) => glyph)].map(([glyph, own]) => [glyph, winnerOf(own)]),
   );
   return readings.map((reading) => {
     const { glyphs, isProven, confidence } = reading;
     if (!glyphs) return reading;
-    const read = new Map(aligned(reading).map(({ glyph, character }) => [glyph, character]));
+    const read = new Map(votesOf(reading).map(({ glyph, character }) => [glyph, character]));
     const inked = glyphs.filter(Boolean);
     const doubted = Math.min(confidence, levels.doubted);
     if (!inked.every((glyph) => winners.has(glyph)))
@@ -85,11 +70,23 @@ export function reconciled<T extends MonospacedReading>(
   });
 }
 
+function winnerOf(votes: Vote[]): { character: string; isSettled: boolean } {
+  const tallies = [...Map.groupBy(votes, ({ character }) => character)].map(([character, all]) => {
+    // A word that is repeated is misread in the same way each time, so it counts once.
+    const words = [...Map.groupBy(all, ({ word }) => word).values()];
+    return {
+      character,
+      words: words.length,
+      weight: Math.sumPrecise(words.map(([first]) => first?.weight ?? 0)),
+    };
+  });
+  const { character, words, weight } = tallies.reduce((a, b) => (b.weight > a.weight ? b : a));
+  const total = Math.sumPrecise(tallies.map(({ weight }) => weight));
+  return { character, isSettled: weight >= total * MAJORITY.share && words >= MAJORITY.words };
+}
+
 /** Each glyph with the character that was read for it, in those words where their numbers agree. */
-function aligned({
-  glyphs = [],
-  text,
-}: MonospacedReading): { glyph: Glyph; character: string; word: string }[] {
+function votesOf({ glyphs = [], text, confidence }: MonospacedReading): Vote[] {
   const words: Glyph[][] = [[]];
   for (const glyph of glyphs) {
     if (glyph) words.at(-1)?.push(glyph);
@@ -101,13 +98,11 @@ function aligned({
     ? words.map(({ length }) => all.splice(0, length))
     : text.split(" ").map((word) => [...word]);
   if (texts.length !== words.length) return [];
-  return words.flatMap((word, index) => {
+  const weight = confidence ** 2;
+  return words.flatMap((cells, index) => {
     const characters = texts[index] ?? [];
-    if (characters.length !== word.length) return [];
-    return characters.map((character, at) => ({
-      glyph: word[at] ?? "",
-      character,
-      word: characters.join(""),
-    }));
+    if (characters.length !== cells.length) return [];
+    const word = characters.join("");
+    return characters.map((character, at) => ({ glyph: cells[at] ?? "", character, word, weight }));
   });
 }

@@ -2,7 +2,17 @@ import type { GreyImage } from "../../drivers/driver.ts";
 import type { Rect, Size } from "../../protocol/results.ts";
 import { intersection, union } from "../../tree/geometry.ts";
 import { shapesOf } from "./shapes.ts";
-import { baselineOf, cutOut, isChevron, isFilled, isSolid, isUnderlined, pitchOf, RIM } from "./strips.ts";
+import {
+  baselineOf,
+  cutOut,
+  grown,
+  isChevron,
+  isFilled,
+  isSolid,
+  isUnderlined,
+  pitchOf,
+  RIM,
+} from "./strips.ts";
 
 /** The heights in pixels at which a line of text is looked for. */
 const HEIGHT = { least: 5, most: 160 };
@@ -28,12 +38,6 @@ const rightOf = ({ x, width }: Rect): number => x + width;
 const bottomOf = ({ y, height }: Rect): number => y + height;
 const gapBetween = (a: Rect, b: Rect): number => Math.max(a.x, b.x) - Math.min(rightOf(a), rightOf(b));
 const sharedHeight = (a: Rect, b: Rect): number => Math.min(bottomOf(a), bottomOf(b)) - Math.max(a.y, b.y);
-const grown = ({ x, y, width, height }: Rect, across: number, down: number): Rect => ({
-  x: x - across,
-  y: y - down,
-  width: width + 2 * across,
-  height: height + 2 * down,
-});
 
 export const isSquarish = ({ width, height }: Size): boolean => width < height * 1.6;
 
@@ -48,9 +52,7 @@ class Grid<T extends Rect> {
   private readonly cells = new Map<number, T[]>();
 
   constructor(boxes: T[]) {
-    for (const box of boxes) {
-      for (const key of keysOf(box)) this.cells.get(key)?.push(box) ?? this.cells.set(key, [box]);
-    }
+    for (const box of boxes) for (const key of keysOf(box)) this.cells.getOrInsert(key, []).push(box);
   }
 
   near(area: Rect): T[] {
@@ -169,7 +171,7 @@ function withSpecks(groups: Group[], areBeside: (a: Rect, b: Rect) => boolean): 
       .near(grown(speck, CELL, CELL / 2))
       .filter((line) => isSmallFor(line) && (areBeside(line, speck) || isAccentOf(line)))
       .sort((a, b) => distanceTo(a) - distanceTo(b));
-    if (owner) taken.set(owner, [...(taken.get(owner) ?? []), ...speck.marks]);
+    if (owner) taken.getOrInsert(owner, []).push(...speck.marks);
     return !owner;
   });
   return kept.map((line) => groupOf([...line.marks, ...(taken.get(line) ?? [])]));

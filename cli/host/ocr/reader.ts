@@ -78,9 +78,7 @@ export class TextReader {
   }
 
   read(picture: GreyImage, languages: string[]): Promise<DrawnText[]> {
-    const known = this.texts.get(picture) ?? new Memory(1);
-    this.texts.set(picture, known);
-    return known.get(String(languages), async () => {
+    return this.texts.getOrInsert(picture, new Memory(1)).get(String(languages), async () => {
       const phrases = phrasesOf(picture);
       if (phrases.length > LIMITS.ocrPhrases) {
         const message = `The window shows more than ${LIMITS.ocrPhrases} things that may be text.`;
@@ -88,9 +86,7 @@ export class TextReader {
       }
       const capitals = phrases.filter(({ box }) => !isShort(box, USUAL_CAPITAL)).map(({ ascent }) => ascent);
       const capital = capitals.sort((a, b) => a - b)[capitals.length >> 1] ?? USUAL_CAPITAL;
-      const boxes = phrases
-        .flatMap(({ before, box, after }) => [before ?? [], box, after ?? []].flat())
-        .filter((box) => !isBullet(box, capital));
+      const boxes = phrases.flatMap(partsOf).filter((box) => !isBullet(box, capital));
       const strips = boxes.map((box): Strip => {
         const image = tidied(cutOut(picture, box));
         if (!isShort(box, capital)) return { image };
@@ -125,8 +121,7 @@ export class TextReader {
     const readings = new Map(strips.map((strip): [Strip, Reading[]] => [strip, []]));
     const round = async (some: Strip[], sizes: typeof SIZES): Promise<void> => {
       const tries = some.flatMap((strip) => sizes.map((size) => ({ strip, size })));
-      for (let from = 0; from < tries.length; from += LINES_AT_ONCE) {
-        const batch = tries.slice(from, from + LINES_AT_ONCE);
+      for (const batch of tries.values().chunks(LINES_AT_ONCE)) {
         const lines = batch.map(({ strip, size }) => enlarged(strip.image, size));
         const answers = await this.engine.recognize({ lines, languages });
         for (const [index, { strip }] of batch.entries()) {
@@ -144,6 +139,8 @@ export class TextReader {
     return [...readings.values()].map(vote);
   }
 }
+
+const partsOf = ({ before, box, after }: Phrase): Rect[] => [before ?? [], box, after ?? []].flat();
 
 /** A character or two, an icon or a dash. */
 const isShort = ({ width, height }: Rect, capital: number): boolean =>
@@ -191,42 +188,27 @@ function vote(readings: Reading[]): Reading {
 }
 
 /** The phrase, with those of its ends that turn out to be words. */
-function joined({ before, box, after }: Phrase, readings: Map<Rect, Reading>): Placed {
-  const parts = [before ?? [], box, after ?? []]
-    .flat()
-    .map((part) => ({ box: part, ...(readings.get(part) ?? NOTHING) }))
-    .filter(
-      (part) =>
-        part.box === box ||
-        (part.confidence >= CONFIDENCE.sure && /^\S*[\p{L}\p{N}]\S|\S[\p{L}\p{N}]/u.test(part.text)),
-    );
-  return {
-    text: parts
-      .map(({ text }) => text)
-      .join(" ")
-      .trim(),
-    box: union(parts.map((part) => part.box)),
-    confidence: Math.min(...parts.map(({ confidence }) => confidence)),
-  };
+function joined(phrase: Phrase, readings: Map<Rect, Reading>): Placed {
+  const isWord = ({ text, confidence }: Reading): boolean =>
+    confidence >= CONFIDENCE.sure && /^\S*[\p{L}\p{N}]\S|\S[\p{L}\p{N}]/u.test(text);
+  const parts = partsOf(phrase)
+    .map((box) => ({ box, ...(readings.get(box) ?? NOTHING) }))
+    .filter((part) => part.box === phrase.box || isWord(part));
+  const text = parts.map(({ text }) => text).join(" ");
+  const confidence = Math.min(...parts.map(({ confidence }) => confidence));
+  return { text: text.trim(), confidence, box: union(parts.map(({ box }) => box)) };
 }
 
 function withGlyphs(text: Placed, { cells }: Phrase, picture: GreyImage): Placed {
   if (!cells) return text;
-  const strip = tidied(cutOut(picture, text.box));
-  return {
-    ...text,
-    glyphs: glyphsOf(strip, cells.pitch, cells.baseline - text.box.y),
-    isProven: cells.isProven,
-  };
+  const glyphs = glyphsOf(tidied(cutOut(picture, text.box)), cells.pitch, cells.baseline - text.box.y);
+  return { ...text, glyphs, isProven: cells.isProven };
 }
 
 /** An icon comes out as a character or two. Those count if they are sure, or lie in line with text that is. */
 function withoutIcons(all: Placed[], capital: number): DrawnText[] {
-  const tops = new Set(
-    all
-      .filter(({ text, confidence }) => text.length > 2 && confidence >= CONFIDENCE.sure)
-      .map(({ box }) => box.y),
-  );
+  const sure = all.filter(({ text, confidence }) => text.length > 2 && confidence >= CONFIDENCE.sure);
+  const tops = new Set(sure.map(({ box }) => box.y));
   const kept = all.filter(({ text, box, confidence, glyphs = [] }) => {
     const isInLine = glyphs.length > 1 || tops.has(box.y);
     if (!text || (ICON_LIKE.test(text) && (!isInLine || box.height > capital * 1.4))) return false;
@@ -239,15 +221,13 @@ function withoutIcons(all: Placed[], capital: number): DrawnText[] {
     return confidence >= CONFIDENCE.trusted || /[\p{L}\p{N}]{3}/u.test(text);
   });
   // A small button reads as its label does, and the hole of a large letter as a letter.
-  const repeats = new Set(
-    kept
-      .filter(({ box }) => isSquarish(box))
-      .flatMap((outer) =>
-        kept
-          .filter((inner) => inner !== outer && sameRect(union([outer.box, inner.box]), outer.box))
-          .map((inner) => (outer.text.length === 1 && inner.text.length === 1 ? inner : outer)),
-      ),
-  );
+  const repeats = new Set<Placed>();
+  for (const outer of kept.filter(({ box }) => isSquarish(box))) {
+    for (const inner of kept.filter(
+      (each) => each !== outer && sameRect(union([outer.box, each.box]), outer.box),
+    ))
+      repeats.add(outer.text.length === 1 && inner.text.length === 1 ? inner : outer);
+  }
   return kept
     .filter((each) => !repeats.has(each))
     .map(({ text, box, confidence }) => ({ text, box, doubtful: confidence < CONFIDENCE.trusted }));

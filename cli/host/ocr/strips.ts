@@ -1,6 +1,7 @@
 // biome-ignore-all lint/style/noNonNullAssertion: loops over pixels
+
 import type { Capture, GreyImage } from "../../drivers/driver.ts";
-import type { Rect } from "../../protocol/results.ts";
+import type { Rect, Size } from "../../protocol/results.ts";
 import { clip, rasterOf } from "../../system/raster.ts";
 
 /** A strip is this much larger than its box on each side, which takes in the faint edges of its letters. */
@@ -11,6 +12,10 @@ const INK = 128;
 /** Pairs of neighbouring characters. Fewer may keep an even distance by chance. */
 const FEWEST_FOR_PITCH = 7;
 const FEWEST_DOTS = 7;
+
+export function grown({ x, y, width, height }: Rect, across: number, down: number): Rect {
+  return { x: x - across, y: y - down, width: width + 2 * across, height: height + 2 * down };
+}
 
 export async function greyOf({ image }: Capture): Promise<GreyImage> {
   const { data, width, height } = await rasterOf(new Bun.Image(image));
@@ -46,12 +51,7 @@ function eraseDots(pixels: Uint8Array, along: number, across: number): void {
 
 /** The box as black on white, whatever its colours. */
 export function cutOut(picture: GreyImage, box: Rect): GreyImage {
-  const strip = crop(picture, {
-    x: box.x - RIM,
-    y: box.y - RIM,
-    width: box.width + 2 * RIM,
-    height: box.height + 2 * RIM,
-  });
+  const strip = crop(picture, grown(box, RIM, RIM));
   const { pixels, width, height } = strip;
   const rim = pixels.filter((_, at) => at < width || at >= pixels.length - width || (at + 1) % width < 2);
   const around = commonest(rim).grey;
@@ -60,7 +60,8 @@ export function cutOut(picture: GreyImage, box: Rect): GreyImage {
   if (Math.abs(inside.grey - around) > FAINT && inside.share > 0.4 && width > 2 * height) {
     const within = crop(strip, { x: RIM, y: RIM, width: box.width, height: box.height });
     const corners = [0, within.width - 1, within.pixels.length - 1].map((at) => within.pixels[at]);
-    if (corners.includes(inside.grey)) return blackOnWhite(withRim(within, inside.grey), inside.grey);
+    const size = { width: within.width + 2 * RIM, height: within.height + 2 * RIM };
+    if (corners.includes(inside.grey)) return blackOnWhite(centred(within, size, inside.grey), inside.grey);
   }
   return blackOnWhite(strip, around);
 }
@@ -80,11 +81,12 @@ function crop(picture: GreyImage, box: Rect): GreyImage {
   return { pixels, width, height };
 }
 
-function withRim(inner: GreyImage, grey: number): GreyImage {
-  const [width, height] = [inner.width + 2 * RIM, inner.height + 2 * RIM];
+/** The image in the middle of a larger one that is of one grey. */
+function centred(inner: GreyImage, { width, height }: Size, grey: number): GreyImage {
   const pixels = new Uint8Array(width * height).fill(grey);
+  const [left, top] = [(width - inner.width) >> 1, (height - inner.height) >> 1];
   for (let y = 0; y < inner.height; y++)
-    pixels.set(inner.pixels.subarray(y * inner.width, (y + 1) * inner.width), (y + RIM) * width + RIM);
+    pixels.set(inner.pixels.subarray(y * inner.width, (y + 1) * inner.width), (top + y) * width + left);
   return { pixels, width, height };
 }
 
@@ -102,15 +104,10 @@ function blackOnWhite({ pixels, ...size }: GreyImage, paper: number): GreyImage 
 }
 
 /** Whether it is a solid shape, as an arrow, a block cursor or a radio button is and no letter. */
-export function isFilled(picture: GreyImage, { x, y, width, height }: Rect): boolean {
+export function isFilled(picture: GreyImage, box: Rect): boolean {
+  const { x, y, width, height } = box;
   if (Math.min(width, height) < 5 || width < height * 0.42 || width > height * 2.2) return false;
-  const [across, down] = [Math.floor(width / 4), Math.floor(height / 4)];
-  const middle = crop(picture, {
-    x: x + across,
-    y: y + down,
-    width: width - 2 * across,
-    height: height - 2 * down,
-  });
+  const middle = crop(picture, grown(box, -(width >> 2), -(height >> 2)));
   const { grey, share } = commonest(middle.pixels);
   const paper = picture.pixels[Math.max(y - RIM, 0) * picture.width + Math.max(x - RIM, 0)]!;
   return share >= 0.7 && Math.abs(grey - paper) > FAINT;
@@ -143,18 +140,11 @@ export function isChevron(picture: GreyImage, box: Rect): boolean {
 export function flanked(strip: GreyImage, capital: number): GreyImage {
   const own = strip.height - 2 * RIM;
   const high = Math.round(own < capital * 0.85 ? capital : Math.min(own, Math.max(capital, own / 1.25)));
-  const [wide, step, stroke] = [0.7, 0.9, 0.12].map((share) => Math.max(Math.round(high * share), 1)) as [
-    number,
-    number,
-    number,
-  ];
+  const ofHeight = (share: number): number => Math.max(Math.round(high * share), 1);
+  const [wide, step, stroke] = [ofHeight(0.7), ofHeight(0.9), ofHeight(0.12)];
   const side = 2 * step + Math.round(high * 0.6);
   const [width, height] = [strip.width + 2 * side, Math.max(own, high) + 2 * RIM];
-  const pixels = new Uint8Array(width * height).fill(255);
-  for (let y = 0; y < strip.height; y++) {
-    const row = strip.pixels.subarray(y * strip.width, (y + 1) * strip.width);
-    pixels.set(row, (y + ((height - strip.height) >> 1)) * width + side);
-  }
+  const { pixels } = centred(strip, { width, height }, 255);
   const bar = (high - stroke) >> 1;
   for (const left of [0, step, width - step - wide, width - wide]) {
     for (let y = 0; y < high; y++) {

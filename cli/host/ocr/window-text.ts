@@ -3,7 +3,7 @@ import type { Node, Ref } from "../../protocol/model.ts";
 import type { Rect } from "../../protocol/results.ts";
 import { contains, linesAmong, pointIn } from "../../tree/geometry.ts";
 import type { DrawnText, TextReader } from "./reader.ts";
-import { fingerprintOf } from "./strips.ts";
+import { fingerprintOf, grown } from "./strips.ts";
 
 /** What a request says about reading pixels. A snapshot passes it on to the requests that name it. */
 export interface OcrSettings {
@@ -16,7 +16,7 @@ export interface OcrSettings {
 type Identity = [x: number, y: number, text: string, line?: string];
 
 /** A text as it was last read, with the pixels that it and its surroundings had. */
-interface Sighting {
+interface ReadText {
   identity: Identity;
   drawn: DrawnText;
   area: Rect;
@@ -33,7 +33,7 @@ export const isDrawn = (ref: Ref): boolean => ref.startsWith(PREFIX);
 export class WindowText {
   /** Whether this request has looked at pixels, of whose changes no app tells. */
   hasLooked = false;
-  private readonly sightings = new Map<Ref, Sighting>();
+  private readonly known = new Map<Ref, ReadText>();
   private prepared?: Promise<void>;
 
   constructor(
@@ -50,10 +50,10 @@ export class WindowText {
     this.prepared ??= this.prepare();
     await this.prepared;
     const capture = await this.driver.capture(where);
-    return (await this.look(capture)).map((sighting) => {
-      const ref = PREFIX + JSON.stringify(sighting.identity);
-      this.sightings.set(ref, sighting);
-      return nodeOf(ref, sighting.drawn, capture);
+    return (await this.look(capture)).map((read) => {
+      const ref = PREFIX + JSON.stringify(read.identity);
+      this.known.set(ref, read);
+      return nodeOf(ref, read.drawn, capture);
     });
   }
 
@@ -65,8 +65,8 @@ export class WindowText {
     for (let rereads = 0, wanted = refs; ; rereads++) {
       const capture = await this.driver.capture(where);
       const picture = await this.reader.pictureOf(capture);
-      const changed = wanted.filter((ref) => !looksTheSame(this.sightings.get(ref), picture));
-      for (const ref of changed) this.sightings.delete(ref);
+      const changed = wanted.filter((ref) => !looksTheSame(this.known.get(ref), picture));
+      for (const ref of changed) this.known.delete(ref);
       if (changed.length > 0 && rereads < REREADS) {
         const byText = Map.groupBy(await this.look(capture), ({ drawn }) => drawn.text);
         for (const ref of changed) {
@@ -74,46 +74,41 @@ export class WindowText {
           const same = byText
             .get(text)
             ?.find(({ drawn, identity }) => contains(drawn.box, { x, y }) && identity[3] === line);
-          if (same) this.sightings.set(ref, same);
+          if (same) this.known.set(ref, same);
         }
-        wanted = refs.filter((ref) => this.sightings.has(ref));
-        if (changed.some((ref) => this.sightings.has(ref))) continue;
+        wanted = refs.filter((ref) => this.known.has(ref));
+        if (changed.some((ref) => this.known.has(ref))) continue;
       }
       return refs.map((ref) => {
-        const sighting = this.sightings.get(ref);
-        return sighting ? nodeOf(ref, sighting.drawn, capture) : null;
+        const read = this.known.get(ref);
+        return read ? nodeOf(ref, read.drawn, capture) : null;
       });
     }
   }
 
-  private async look(capture: Capture): Promise<Sighting[]> {
+  private async look(capture: Capture): Promise<ReadText[]> {
     const picture = await this.reader.pictureOf(capture);
     const texts = await this.reader.read(picture, this.settings.ocr_languages ?? []);
     const twins = Map.groupBy(texts, ({ text }) => text);
     return linesAmong(texts, ({ box }) => box).flatMap((line) => {
       const lineText = Bun.hash(line.map(({ text }) => text).join("\t")).toString(36);
-      return line.map((drawn): Sighting => {
+      return line.map((drawn): ReadText => {
         const { text, box } = drawn;
         const { x, y } = pointIn(box);
         // Only the rest of its line tells one "Delete" from the next.
+        const wholeLine = { ...box, x: 0, width: picture.width };
         if (twins.get(text)?.length !== 1)
-          return {
-            identity: [x, y, text, lineText],
-            drawn,
-            picture,
-            area: { ...box, x: 0, width: picture.width },
-          };
+          return { identity: [x, y, text, lineText], drawn, picture, area: wholeLine };
         // With room for a word that may be added, as "Save" becomes "Save all".
-        const area = { ...box, x: box.x - box.height, width: box.width + 2 * box.height };
-        return { identity: [x, y, text], drawn, picture, area };
+        return { identity: [x, y, text], drawn, picture, area: grown(box, box.height, 0) };
       });
     });
   }
 }
 
-function looksTheSame(sighting: Sighting | undefined, now: GreyImage): boolean {
-  if (!sighting) return false;
-  const { picture, area } = sighting;
+function looksTheSame(read: ReadText | undefined, now: GreyImage): boolean {
+  if (!read) return false;
+  const { picture, area } = read;
   return picture === now || fingerprintOf(picture, area) === fingerprintOf(now, area);
 }
 
