@@ -13,14 +13,15 @@ import { Access, type SeenApps } from "./core/access.ts";
 import { ClipboardLoan } from "./core/clipboard-loan.ts";
 import { Job, within } from "./core/job.ts";
 import { Lanes } from "./core/lanes.ts";
+import { Leases } from "./core/leases.ts";
 import { Journal } from "./journal/journal.ts";
 import { TextReader } from "./ocr/reader.ts";
 import { type OcrSettings, WindowText } from "./ocr/window-text.ts";
 import { answer } from "./operations.ts";
-import { Recordings } from "./recording/recordings.ts";
+import { RECORDING_TERMS } from "./recording/recording.ts";
 import { ElementIds } from "./snapshots/element-ids.ts";
 import { SnapshotStore } from "./snapshots/store.ts";
-import { WatchStore } from "./watches/store.ts";
+import { WATCH_TERMS } from "./watches/watch.ts";
 
 /** One caller's connection. Lines carry no newline. */
 export interface Channel {
@@ -58,8 +59,8 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
   };
   const services: Omit<Context, "access" | "job"> = {
     snapshots,
-    watches: new WatchStore(),
-    recordings: new Recordings(),
+    watches: new Leases(WATCH_TERMS),
+    recordings: new Leases(RECORDING_TERMS),
     ids: new ElementIds(),
     lanes: new Lanes(),
     pressedToggles: new Map(),
@@ -134,7 +135,7 @@ export function createHost({ driver, socket }: { driver: Driver; socket: string 
     await within(DRAIN_WAIT_MS, answered());
     for (const job of underWay.keys()) if (!job.hasSent) job.stop(stopping);
     await answered();
-    services.watches.close();
+    await services.watches.close();
     await services.recordings.close();
     await services.clipboard.close();
     services.journal.close();

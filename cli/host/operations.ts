@@ -25,6 +25,7 @@ import { pointed } from "./reads/pointed.ts";
 import { read } from "./reads/read.ts";
 import { wait } from "./reads/wait.ts";
 import { watch } from "./reads/watch.ts";
+import { record } from "./recording/recording.ts";
 
 type ReadOp = Exclude<Op, ActionOp>;
 
@@ -43,7 +44,7 @@ const READS: { [O in ReadOp]: (context: Context, request: Request<O>) => Promise
   identify,
   log,
   pointed,
-  record: (context, request) => context.recordings.answer(context, request),
+  record,
   async snapshot({ snapshots, access }, request) {
     const { facts, elements } = snapshots.get(request.snapshot);
     access.admit(facts.app);

@@ -16,7 +16,7 @@ type WindowRequest = Request<WindowCommand["verb"]>;
 const QUIT_MS = 10_000;
 
 /** An open menu is the default for reading, but no window to move or close. */
-const frontWindow = (all: Window[]): Window | undefined =>
+export const frontWindow = (all: Window[]): Window | undefined =>
   defaultWindow(all.filter(({ kind }) => kind !== "popup"));
 
 export async function commandWindow({ access }: Context, request: WindowRequest): Promise<Plan> {

@@ -37,7 +37,7 @@ async function start(
     const { items, count } = await started.start();
     if (selector && count === 0) assertWellSpelt(items, selector);
     job.checkpoint();
-    const watch_id = watches.add(started);
+    const watch_id = await watches.add(async () => started);
     return { watch_id, application_name: allowed.app.name, element_count: count, changes: [] };
   } catch (error) {
     started.end(error);
@@ -52,17 +52,12 @@ function next(
 ): Promise<Result<"watch">> {
   return watches.use(id, async (running) => {
     const { app } = running.allowed;
-    try {
-      access.admit(app);
-      if (!stop) await job.race(within(timeout_ms, running.hasNews));
-      access.admit(app);
-      const changes = running.take();
-      if (stop) watches.end(id);
-      else if (running.ending && changes.length === 0) throw running.ending;
-      return { watch_id: id, application_name: app.name, changes };
-    } catch (error) {
-      watches.end(id);
-      throw error;
-    }
+    access.admit(app);
+    if (!stop) await job.race(within(timeout_ms, running.hasNews));
+    access.admit(app);
+    const changes = running.take();
+    if (stop) await watches.end(id);
+    else if (running.ending && changes.length === 0) throw running.ending;
+    return { watch_id: id, application_name: app.name, changes };
   });
 }

@@ -1,5 +1,6 @@
 import type { Request } from "../../protocol/requests.ts";
 import type { Caret } from "./history.ts";
+import type { Scene } from "./scene.ts";
 import type { Seen } from "./targets.ts";
 
 type Fields = Pick<Request<"select">, "text" | "prefix" | "suffix" | "selection">;
@@ -12,14 +13,14 @@ const LONGEST_CONTEXT = 2_048;
 export async function caretStep(
   { history, item, view }: Seen,
   time: number,
-  nextInputAt: () => number,
+  scene: Scene,
 ): Promise<{ fields: Fields; selectsAll: boolean } | undefined> {
   const { carets } = history;
-  await carets.after(time + view.lagMs, () => nextInputAt() < Infinity);
+  await carets.after(time + view.lagMs, () => scene.nextInputAt < Infinity);
   await carets.after(time);
   const earlier = carets.before(time)?.content.text ?? item.node.value;
   const isInTime = ({ began, ended, content }: Caret): boolean =>
-    ended < nextInputAt() || (began < nextInputAt() && content.text === earlier);
+    ended < scene.nextInputAt || (began < scene.nextInputAt && content.text === earlier);
   const { content } =
     carets.since(time).findLast((each) => each.ref === item.node.ref && isInTime(each)) ?? {};
   if (!content?.selection) return undefined;

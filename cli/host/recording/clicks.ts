@@ -1,36 +1,26 @@
 import type { UserInput } from "../../drivers/driver.ts";
-import type { Node } from "../../protocol/model.ts";
+import type { Node, Ref } from "../../protocol/model.ts";
+import type { Request } from "../../protocol/requests.ts";
 import type { Point, RecordedStep } from "../../protocol/results.ts";
 import type { Role } from "../../protocol/vocabulary.ts";
 import { contains } from "../../tree/geometry.ts";
 import { ancestorsOf, type Item, isControl, isEntry, isInteractive } from "../../tree/items.ts";
-import { nameOf } from "../../tree/spelling.ts";
+import type { Intent } from "../../tree/pick.ts";
 import { switchText } from "../../tree/text.ts";
 import { takesValue } from "../actions/set.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
+import { spellItem } from "../targets/recheck.ts";
 import { caretStep } from "./caret.ts";
-import type { RecordedApp, Scene } from "./scene.ts";
-import {
-  hasPopup,
-  nameSeen,
-  type PointerInput,
-  pixelOf,
-  type Seen,
-  seenAt,
-  whereOf,
-  windowOf,
-} from "./targets.ts";
-import type { Mark } from "./transcript.ts";
+import type { AppHistory } from "./history.ts";
+import type { Heard, RecordedApp, Scene } from "./scene.ts";
+import { nameSeen, type PointerInput, type Seen, seenAt, whereOf, windowOf } from "./targets.ts";
+import { type Mark, MOST_NOTCHES } from "./transcript.ts";
 import { modifierNames } from "./typing.ts";
 
 type ButtonInput = Extract<UserInput, { type: "button" }>;
 
-/** A button that went down, with the app's own hit test from that moment. */
-export interface Press {
-  input: ButtonInput;
-  hit?: Promise<Node[] | undefined>;
-}
+export type Press = Heard<ButtonInput>;
 
 /** Where a button went down or came up. */
 interface Spot {
@@ -68,11 +58,8 @@ function settingOf(node: Node): string | undefined {
   if (node.checked !== undefined)
     return node.role === "menuItem" || node.mixed ? undefined : switchText(node);
   if (node.range && !isEntry(node)) return String(Number(node.range.current?.toPrecision(12) ?? node.value));
-  return isEntry(node) && node.expanded !== undefined
-    ? node.expanded
-      ? "expanded"
-      : "collapsed"
-    : undefined;
+  if (!isEntry(node) || node.expanded === undefined) return undefined;
+  return node.expanded ? "expanded" : "collapsed";
 }
 
 /** What the control is set to now, if that is not what it was. */
@@ -103,12 +90,15 @@ export async function newSetting({ view, item: { node } }: Seen): Promise<string
 
 /** Turns clicks, drags and turns of the wheel into steps. */
 export class Clicks {
+  /** The control that the input before this click was on. */
+  private opened?: Ref;
   private last?: { up: ButtonInput; spot: Spot; count: number; mark: Mark };
 
   constructor(private readonly scene: Scene) {}
 
   async release(app: RecordedApp, { input: down, hit }: Press, up: ButtonInput): Promise<void> {
     const { scene, last } = this;
+    this.opened = scene.touched;
     const isDrag = apart(down.at, up.at);
     const isRepeat =
       last?.up.time === scene.inputAt &&
@@ -129,7 +119,7 @@ export class Clicks {
     this.last = { up, spot: start, count: 1, mark: scene.transcript.mark() };
     if (!isDrag) return this.click(app, start, up, 1);
     // A menu opens as the button goes down, and takes its release as a choice.
-    if (hasPopup(app.history.lists.before(up.time)?.windows)) {
+    if (app.history.popupsAt(up.time).length > 0) {
       const end = await this.spotOf(app, { ...up, windowId: undefined }, up.time);
       if (end.window?.info.kind === "popup") {
         if (start.window?.info.kind !== "popup") await this.click(app, start, down, 1);
@@ -139,26 +129,22 @@ export class Clicks {
     return this.drag(app, start, down, up);
   }
 
-  async wheel(app: RecordedApp, input: Extract<UserInput, { type: "wheel" }>): Promise<void> {
-    const { history } = app;
-    const { dx, dy, at, modifiers } = input;
+  async wheel({ history }: RecordedApp, input: Extract<UserInput, { type: "wheel" }>): Promise<void> {
+    const { dx, dy, at, modifiers, time } = input;
     const window = await windowOf(history, input, this.scene.changedAt);
     if (!window) return;
     // What scrolls stays where it is, so any reading will do.
-    const seen = await seenAt(history, window, at, {
-      changedAt: -Infinity,
-      pressedAt: input.time,
-      actsAt: input.time,
-    });
+    const timing = { changedAt: -Infinity, pressedAt: time, actsAt: time };
+    const seen = await seenAt(history, window, at, timing);
     if (modifiers.length > 0) return this.cannot(`turned the wheel with ${modifiers.join("+")} held`, seen);
     const direction = dy ? (dy > 0 ? "down" : "up") : dx > 0 ? "right" : "left";
-    const scroll = { op: "scroll", direction, amount: Math.min(Math.abs(dy || dx), 20) } as const;
+    const scroll = { op: "scroll", direction, amount: Math.min(Math.abs(dy || dx), MOST_NOTCHES) } as const;
     const chain = seen ? [seen.item, ...ancestorsOf(seen.item)] : [];
     const area = chain.find(({ node, parent }) => parent && SCROLLING.includes(node.role)) ?? chain[0];
     const target = seen && area?.parent && (await this.name({ ...seen, item: area }));
     this.scene.approach = undefined;
     if (target) this.write({ request: { ...scroll, ...target } });
-    else this.write(await this.byPixel(app, window, at, scroll));
+    else this.write(await byPixel(history, window, at, scroll));
   }
 
   private async spotOf(
@@ -168,13 +154,10 @@ export class Clicks {
     hit?: Node[],
   ): Promise<Spot> {
     const { changedAt } = this.scene;
-    const { at } = input;
+    const { at, time: pressedAt } = input;
     const window = await windowOf(history, input, changedAt);
-    return {
-      at,
-      window,
-      seen: window && (await seenAt(history, window, at, { changedAt, pressedAt: input.time, actsAt }, hit)),
-    };
+    const seen = window && (await seenAt(history, window, at, { changedAt, pressedAt, actsAt }, hit));
+    return { at, window, seen };
   }
 
   private async click(app: RecordedApp, spot: Spot, input: ButtonInput, count: number): Promise<void> {
@@ -200,7 +183,7 @@ export class Clicks {
     const kind = button === "left" ? KINDS[count - 1] : button;
     const target = seen && isOneTarget(seen.item) && (await this.name(seen));
     if (!seen || !target)
-      return this.write(await this.byPixel(app, window, at, { op: "click", kind, modifiers: held }));
+      return this.write(await byPixel(app.history, window, at, { op: "click", kind, modifiers: held }));
     const { node } = seen.item;
     const click: RecordedStep = {
       request: { op: "click", ...target, kind, modifiers: held },
@@ -226,11 +209,11 @@ export class Clicks {
     const { scene } = this;
     const { opener, transcript } = scene;
     const inPopup = window?.info.kind === "popup";
-    const wasOpen = hasPopup(history.lists.before(time)?.windows);
+    const popups = history.popupsAt(time);
     const inBar = seen && !inPopup && isControl(seen.item.node) && around(seen.item, "menuBar");
     const title = inBar ? seen.item.label.trim() : window ? undefined : await menus.titleAt(at);
     if (title !== undefined) {
-      const isClosing = opener?.kind === "menuBar" && opener.title === title && wasOpen;
+      const isClosing = opener?.kind === "menuBar" && opener.title === title && popups.length > 0;
       if (opener?.kind === "menuBar") transcript.rewind(opener.mark);
       scene.opener = isClosing ? undefined : { mark: transcript.mark(), kind: "menuBar", title };
       const target = seen && !isClosing && (await this.name(seen));
@@ -239,11 +222,10 @@ export class Clicks {
     }
     const combo = opener?.seen;
     const isOption = seen && combo && seen.item.node.ref !== combo.item.node.ref && isChoice(seen.item);
-    if (opener && combo && (inPopup || !window || (isOption && around(seen.item, "comboBox")))) {
+    if (combo && (inPopup || !window || (isOption && around(seen.item, "comboBox")))) {
       const value = (isOption && !seen.unsure && seen.item.label) || (await newSetting(combo));
       if (value) {
-        transcript.rewind(opener.mark);
-        scene.opener = undefined;
+        scene.undoOpener();
         return this.set(combo, value);
       }
     }
@@ -254,22 +236,15 @@ export class Clicks {
       return path !== undefined;
     }
     // A click beside an open menu only closes it.
-    const isBeside =
-      wasOpen &&
-      !inPopup &&
-      !history.lists
-        .before(time)
-        ?.windows.some(({ kind, bounds }) => kind === "popup" && contains(bounds, at));
-    if (!opener || !isBeside || (opener.kind === "other" && !this.isMenuOpen(history, time))) return false;
-    transcript.rewind(opener.mark);
-    scene.opener = undefined;
+    const [popup] = popups;
+    if (!opener || !popup || inPopup || popups.some(({ bounds }) => contains(bounds, at))) return false;
+    const isMenu = history
+      .viewsOf(popup.id)
+      .before(time)
+      ?.items.some(({ node }) => node.role === "menuItem");
+    if (opener.kind === "other" && !isMenu) return false;
+    scene.undoOpener();
     return true;
-  }
-
-  private isMenuOpen(history: RecordedApp["history"], time: number): boolean {
-    const popup = history.lists.before(time)?.windows.find(({ kind }) => kind === "popup");
-    const view = popup && history.viewsOf(popup.id).before(time);
-    return view?.items.some(({ node }) => node.role === "menuItem") === true;
   }
 
   menu(app: string, path: string[]): void {
@@ -296,16 +271,8 @@ export class Clicks {
     if (target) this.write({ request: { op: "click", ...target } });
   }
 
-  /** The control that the click before this one was on. */
-  private opened?: string;
-
-  /** Notes what the last input touched, before the next is read. */
-  begin(): void {
-    this.opened = this.scene.touched;
-  }
-
   async set(seen: Seen, value: string): Promise<boolean> {
-    const target = await nameSeen(seen, this.scene.inputAt, takesValue(value));
+    const target = await this.name(seen, takesValue(value));
     if (target)
       this.write({ request: { op: "set", ...target, value }, problem: seen.unsure ? UNSURE : undefined });
     return target !== undefined;
@@ -315,7 +282,7 @@ export class Clicks {
     const { scene } = this;
     const { value, secure } = seen.item.node;
     const target = await this.name(seen);
-    const caret = value && !secure && target ? await caretStep(seen, time, scene.nextInputAt) : undefined;
+    const caret = value && !secure && target ? await caretStep(seen, time, scene) : undefined;
     if (caret && target) {
       if (scene.approach) scene.approach.selectsAll = caret.selectsAll;
       return this.write({ request: { op: "select", ...target, ...caret.fields } });
@@ -335,11 +302,9 @@ export class Clicks {
     scene.opener = scene.approach = scene.touched = undefined;
     const value = seen && node?.range ? await newSetting(seen) : undefined;
     if (seen && value !== undefined && (await this.set(seen, value))) return;
+    const held = [...down.modifiers, `the ${down.button} button`].join(" and ");
     if (down.button === "middle" || down.modifiers.length > 0)
-      return this.cannot(
-        `dragged with ${[...down.modifiers, `the ${down.button} button`].join(" and ")} held`,
-        seen,
-      );
+      return this.cannot(`dragged with ${held} held`, seen);
 
     const end = await this.dropSpot(app, up, down.time);
     const isNamed = (each?: Seen): each is Seen =>
@@ -357,14 +322,9 @@ export class Clicks {
     }
     if (!start.window || end?.window?.info.id !== start.window.info.id)
       return this.cannot("dragged to a place with no name, outside the window", seen);
+    const where = whereOf(app.history, start.window);
     this.write({
-      request: {
-        op: "drag",
-        ...whereOf(app.history, start.window),
-        from: { at: down.at },
-        to: { at: up.at },
-        button,
-      },
+      request: { op: "drag", ...where, from: { at: down.at }, to: { at: up.at }, button },
       problem: "An end of this drag has no name, so it holds only while the window keeps its place and size.",
     });
   }
@@ -379,29 +339,13 @@ export class Clicks {
     return app && this.spotOf(app, { ...up, time: startedAt, windowId: undefined }, startedAt);
   }
 
-  private async byPixel(
-    { history }: RecordedApp,
-    window: AppWindow,
-    at: Point,
-    request:
-      | Omit<Extract<RecordedStep["request"], { op: "click" }>, never>
-      | Extract<RecordedStep["request"], { op: "scroll" }>,
-  ): Promise<RecordedStep> {
-    return {
-      request: { ...request, ...whereOf(history, window), pixel: await pixelOf(window, at) },
-      problem: "Nothing with a name is at this point, so it holds only while the window keeps its size.",
-    };
-  }
-
   private cannot(did: string, seen?: Seen): void {
-    const on = seen?.item.parent
-      ? ` on the ${nameOf({ role: seen.item.node.role, label: seen.item.label })}`
-      : "";
+    const on = seen?.item.parent ? ` on the ${spellItem(seen.item)}` : "";
     this.write({ problem: `No command can repeat this${on}: you ${did}.` });
   }
 
-  private name(seen: Seen): ReturnType<typeof nameSeen> {
-    return nameSeen(seen, this.scene.inputAt);
+  private name(seen: Seen, intent?: Intent): ReturnType<typeof nameSeen> {
+    return nameSeen(seen, this.scene.inputAt, intent);
   }
 
   private write(step: RecordedStep): void {
@@ -411,3 +355,21 @@ export class Clicks {
 
 const isChoice = ({ node }: Item): boolean =>
   isEntry(node) || node.role === "menuItem" || node.role === "menu";
+
+/** Names the point as a pixel of the window's screenshot, which holds wherever the window lies. */
+async function byPixel(
+  history: AppHistory,
+  window: AppWindow,
+  at: Point,
+  request: Request<"click" | "scroll">,
+): Promise<RecordedStep> {
+  const { driver, where, info } = window;
+  const capture = await driver.capture(where).catch(() => undefined);
+  const scale = capture ? capture.width / capture.bounds.width : 1;
+  const pixel = {
+    x: Math.round((at.x - info.bounds.x) * scale),
+    y: Math.round((at.y - info.bounds.y) * scale),
+  };
+  const problem = "Nothing with a name is at this point, so it holds only while the window keeps its size.";
+  return { request: { ...request, ...whereOf(history, window), pixel }, problem };
+}

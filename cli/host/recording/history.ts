@@ -2,6 +2,7 @@ import type { TextContent, UserInput } from "../../drivers/driver.ts";
 import type { Node, Ref, Window } from "../../protocol/model.ts";
 import { type Item, itemsOf } from "../../tree/items.ts";
 import { itemAt } from "../../tree/pointed.ts";
+import { frontWindow } from "../actions/windows.ts";
 import type { Allowed } from "../core/access.ts";
 import { AppWindow, defaultWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
@@ -130,7 +131,34 @@ export class AppHistory {
   ) {}
 
   get windows(): Window[] {
-    return this.lists.all.at(-1)?.windows ?? [];
+    return this.windowsAt(Infinity);
+  }
+
+  windowsAt(time: number): Window[] {
+    return this.lists.before(time)?.windows ?? [];
+  }
+
+  /** The menus and lists that were open at that time, innermost first. */
+  popupsAt(time: number): Window[] {
+    return this.windowsAt(time).filter(({ kind }) => kind === "popup");
+  }
+
+  /** The first lists that ended after that time. */
+  async listsAfter(time: number): Promise<Window[][]> {
+    await this.lists.after(time);
+    const later = this.lists.all.filter(({ ended }) => ended > time);
+    return later.slice(0, 2).map(({ windows }) => windows);
+  }
+
+  focusAfter(time: number): Promise<Focus | undefined> {
+    return this.focus.after(time, () => this.windows.length === 0);
+  }
+
+  /** The window that `pick` takes from those of that time. */
+  windowAt(time: number, pick: (windows: Window[]) => Window | undefined): AppWindow | undefined {
+    const windows = this.windowsAt(time);
+    const info = pick(windows);
+    return info && new AppWindow(this.allowed, info, windows);
   }
 
   isOpen(id: number): boolean {
@@ -162,8 +190,7 @@ export class AppHistory {
     const front = defaultWindow(windows);
     for (const { id, kind, onScreen, unreadable } of windows) {
       if (!onScreen || unreadable || (isTyping && this.viewsOf(id).all.length > 0)) continue;
-      const openedAt = this.openedAt.get(id) ?? now;
-      this.openedAt.set(id, openedAt);
+      const openedAt = this.openedAt.getOrInsert(id, now);
       const changedAt = kind === "popup" ? Math.max(inputAt, menuAt) : id === front?.id ? inputAt : -Infinity;
       this.viewsOf(id).tick(Math.max(changedAt, openedAt));
     }
@@ -172,9 +199,7 @@ export class AppHistory {
   }
 
   viewsOf(id: number): Series<View> {
-    const series = this.views.get(id) ?? new Series<View>(() => this.readView(id));
-    this.views.set(id, series);
-    return series;
+    return this.views.getOrInsertComputed(id, () => new Series<View>(() => this.readView(id)));
   }
 
   /** Of that window, or else of the one in front. */
@@ -188,16 +213,13 @@ export class AppHistory {
    */
   async noteKeyIn(id: number, time: number): Promise<void> {
     const { lists } = this;
-    const front = (windows: Window[]): Window | undefined =>
-      defaultWindow(windows.filter(({ kind }) => kind !== "popup"));
     const before = lists.before(time);
-    if (!before || front(before.windows)?.id === id) return;
-    await lists.after(time);
-    const later = lists.all.filter(({ ended }) => ended > time).slice(0, 2);
-    const info = [before, ...later].flatMap(({ windows }) => windows.filter((each) => each.id === id))[0];
+    if (!before || frontWindow(before.windows)?.id === id) return;
+    const later = await this.listsAfter(time);
+    const info = [before.windows, ...later].flat().find((each) => each.id === id);
     if (!info || info.kind === "popup") return;
     const stays = (other: Window): boolean =>
-      other.id !== id && later.every(({ windows }) => windows.some((each) => each.id === other.id));
+      other.id !== id && later.every((windows) => windows.some((each) => each.id === other.id));
     const others = before.windows.filter(stays).map((other) => ({ ...other, focused: false }));
     const windows = [{ ...info, focused: true }, ...others];
     lists.all.splice(lists.all.indexOf(before) + 1, 0, { began: time, ended: time, windows });
@@ -230,13 +252,8 @@ export class AppHistory {
     }
   }
 
-  private windowNow(pick: (windows: Window[]) => Window | undefined): AppWindow | undefined {
-    const info = pick(this.windows);
-    return info && new AppWindow(this.allowed, info, this.windows);
-  }
-
   private async readView(id: number): Promise<Omit<View, keyof Timed> | undefined> {
-    const window = this.windowNow((all) => all.find((each) => each.id === id));
+    const window = this.windowAt(Infinity, (all) => all.find((each) => each.id === id));
     const began = performance.now();
     const { nodes = [] } = (await window?.tree()) ?? {};
     // A window that closes while it is read gives its root alone.
@@ -257,16 +274,14 @@ export class AppHistory {
   }
 
   private readWhole(window: AppWindow): Promise<Item[]> {
-    const items = window.tree({ reach: "scrolled", detail: "names", budgetMs: PATIENCE_MS }).then(
-      ({ nodes }) => itemsOf(nodes),
-      () => [],
-    );
+    const tree = window.tree({ reach: "scrolled", detail: "names", budgetMs: PATIENCE_MS });
+    const items = tree.then(({ nodes }) => itemsOf(nodes)).catch(() => []);
     this.wholes.set(window.info.id, { title: window.info.title, items });
     return items;
   }
 
   private async readFocus(): Promise<Omit<Focus, keyof Timed> | undefined> {
-    const window = this.windowNow((all) => defaultWindow(all.filter(({ kind }) => kind !== "popup")));
+    const window = this.windowAt(Infinity, frontWindow);
     if (!window) return undefined;
     const { info, driver, where } = window;
     const node = info.unreadable ? null : await driver.focusedNode({ ...where, inView: true });

@@ -1,7 +1,8 @@
 import type { UserInput } from "../../drivers/driver.ts";
 import type { Ref } from "../../protocol/model.ts";
-import { nameOf } from "../../tree/spelling.ts";
-import { AppWindow, defaultWindow } from "../core/app-window.ts";
+import { frontWindow } from "../actions/windows.ts";
+import { AppWindow } from "../core/app-window.ts";
+import { spellItem } from "../targets/recheck.ts";
 import { type Clicks, newSetting } from "./clicks.ts";
 import type { RecordedApp, Scene } from "./scene.ts";
 import { hasPopup, whereOf } from "./targets.ts";
@@ -64,7 +65,7 @@ export class Keys {
     else if (SELECTS_ALL.test(chord)) scene.approach = { mark, ...scene.approach, selectsAll: true };
     else if (MOVES_CARET.test(chord)) scene.approach &&= { ...scene.approach, selectsAll: false };
     else scene.approach = undefined;
-    const info = isInMenu ? undefined : defaultWindow(windows.filter(({ kind }) => kind !== "popup"));
+    const info = isInMenu ? undefined : frontWindow(windows);
     if (!isInMenu) {
       scene.opener = OPENS_MENU.test(chord) ? { mark, kind: "menuBar" } : undefined;
       transcript.payFocus(info?.id, await this.focusedAt(app, input.time));
@@ -75,9 +76,7 @@ export class Keys {
     // Keys wait for nothing, and a dialog without a title cannot be asked for by --window.
     const root = window && history.viewsOf(window.info.id).before(input.time)?.items[0];
     if (root && !where.window && root.node.role !== "window" && transcript.owed.dialog?.id !== info?.id)
-      transcript.write({
-        request: { op: "wait", ...where, selector: nameOf({ role: root.node.role, label: root.label }) },
-      });
+      transcript.write({ request: { op: "wait", ...where, selector: spellItem(root) } });
     transcript.write({ request: { op: "key", ...where, chords: [chord] } });
   }
 
@@ -89,31 +88,28 @@ export class Keys {
     const settledAt = changedAt + (before?.node?.lagMs ?? 0);
     if (!touched || (before && before.began >= settledAt)) return [ref];
     // Not every control takes the focus when it is clicked.
-    const after = await history.focus.after(settledAt, () => history.windows.length === 0);
+    const after = await history.focusAfter(settledAt);
     return after && after.node?.ref === ref ? [ref] : [touched, ref];
   }
 
   /** A key while a menu or a list may be open. Gives true if it has ended the walk, and is written. */
   private async walk({ history, menus }: RecordedApp, chord: string, time: number): Promise<boolean> {
     const { scene, clicks } = this;
-    const { opener, transcript } = scene;
-    const list = history.lists.before(time);
-    const popups = list?.windows.filter(({ kind }) => kind === "popup") ?? [];
+    const { opener } = scene;
+    const popups = history.popupsAt(time);
     if (!opener) return false;
     if (popups.length === 0 && !hasPopup((await history.lists.after(scene.inputAt))?.windows)) {
       scene.opener = undefined;
       return false;
     }
     if (chord === "escape" && popups.length === 1 && opener.title !== undefined) {
-      transcript.rewind(opener.mark);
-      scene.opener = undefined;
+      scene.undoOpener();
       return true;
     }
     if (chord !== "enter") return false;
     const value = opener.seen && (await newSetting(opener.seen));
     if (opener.seen && value !== undefined) {
-      transcript.rewind(opener.mark);
-      scene.opener = undefined;
+      scene.undoOpener();
       return clicks.set(opener.seen, value);
     }
     const view = popups[0] && history.viewsOf(popups[0].id).before(time);

@@ -2,18 +2,22 @@ import type { Listener, UserInput } from "../../drivers/driver.ts";
 import { DesktopError, type ErrorBody, errorBody } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Node } from "../../protocol/model.ts";
+import type { Request } from "../../protocol/requests.ts";
+import type { Result } from "../../protocol/results.ts";
 import { itemAt } from "../../tree/pointed.ts";
-import { nameOf } from "../../tree/spelling.ts";
+import { frontWindow } from "../actions/windows.ts";
+import type { Context } from "../context.ts";
 import type { Access, Allowed } from "../core/access.ts";
-import { AppWindow, defaultWindow } from "../core/app-window.ts";
+import { defaultWindow } from "../core/app-window.ts";
 import { within } from "../core/job.ts";
+import type { LeaseTerms } from "../core/leases.ts";
+import { spellItem } from "../targets/recheck.ts";
 import { Clicks, type Press } from "./clicks.ts";
 import { AppHistory } from "./history.ts";
 import { Keys } from "./keys.ts";
 import { MenuPaths } from "./menu-paths.ts";
-import { type RecordedApp, Scene } from "./scene.ts";
+import { type Heard, type RecordedApp, Scene } from "./scene.ts";
 import { whereOf } from "./targets.ts";
-import type { Transcript } from "./transcript.ts";
 
 const TICK_MS = 10;
 /** How often the apps are listed again, for one that has started anew or lost its rule. */
@@ -23,17 +27,47 @@ const PAUSE_MS = 700;
 const REMEMBERED_MS = 3_000;
 /** A button takes about this long to come up again, so a hit test that is slower tells of the time after. */
 const HIT_TEST_MS = 60;
+/** A request for the next steps is answered after this long even if there are none. */
+const LONGEST_WAIT_MS = 10_000;
+
+export const RECORDING_TERMS: LeaseTerms<Recording> = {
+  noun: "recordings",
+  most: LIMITS.recordings,
+  idleMs: 5_000,
+  gone() {
+    const message = "The recording has ended: its host has stopped, or its command was suspended.";
+    return new DesktopError("CANCELLED", message, "Record the rest as another script.");
+  },
+  end: (recording) => recording.stop(),
+};
+
+/** With `apps` it starts a recording. With `recording_id` it gives that recording's next steps. */
+export async function record(
+  { access, job, recordings }: Context,
+  { apps = [], recording_id, end }: Request<"record">,
+): Promise<Result<"record">> {
+  const id = recording_id ?? (await recordings.add(() => Recording.start(access, apps)));
+  return recordings.use(id, async (recording) => {
+    const { transcript } = recording.scene;
+    job.checkpoint();
+    const hasNews = async () => transcript.hasChanges || recording.ended !== undefined || !recordings.has(id);
+    if (recording_id && !end) await job.poll(LONGEST_WAIT_MS, hasNews);
+    if (end || recording.ended) await recordings.end(id);
+    // The request that ended it meanwhile gets the last steps.
+    else if (!recordings.has(id)) return { recording_id: id, steps: [] };
+    return { recording_id: id, ...transcript.takeChanges(), ended: recording.ended };
+  });
+}
 
 /** Watches the user work in some allowed apps, and keeps the steps that would do the same. */
 export class Recording {
   /** Why it has ended by itself. */
   ended?: ErrorBody;
-  private readonly scene = new Scene();
+  readonly scene = new Scene();
   private readonly clicks = new Clicks(this.scene);
   private readonly keys = new Keys(this.scene, this.clicks);
-  /** Input that is not read yet. With `isReading`, the first is being read. */
-  private readonly queue: { input: UserInput; hit?: Press["hit"] }[] = [];
-  private isReading = false;
+  /** The time of the input that is being read. */
+  private readingAt = Infinity;
   private press?: Press;
   private listener?: Listener;
   private isListening = true;
@@ -44,9 +78,7 @@ export class Recording {
   private constructor(
     private readonly access: Access,
     private readonly names: Map<string, string>,
-  ) {
-    this.scene.nextInputAt = () => this.queue[this.isReading ? 1 : 0]?.input.time ?? Infinity;
-  }
+  ) {}
 
   /** Resolves once it listens, and knows what the apps show. */
   static async start(access: Access, apps: string[]): Promise<Recording> {
@@ -62,10 +94,6 @@ export class Recording {
       throw error;
     });
     return recording;
-  }
-
-  get transcript(): Transcript {
-    return this.scene.transcript;
   }
 
   /** Stops listening at once, and resolves when all that it heard is written. */
@@ -123,19 +151,15 @@ export class Recording {
     const history = this.scene.apps.get(input.pid)?.history;
     if (!this.isListening || !history?.allowed.allows(history.allowed.app)) return;
     const isPress = input.type === "button" && input.down;
-    this.queue.push({ input, hit: isPress ? hitTest(history, input) : undefined });
+    this.scene.unread.push({ input, hit: isPress ? hitTest(history, input) : undefined });
     history.note(input);
   }
 
   private tick(): void {
-    const { queue, press, keys } = this;
+    const { scene, press, keys } = this;
     const unwritten = keys.typing?.isWritten === false ? keys.typing.lastKeyAt : Infinity;
-    const needed = Math.min(
-      queue[0]?.input.time ?? Infinity,
-      press?.input.time ?? Infinity,
-      unwritten,
-      performance.now(),
-    );
+    const pending = [this.readingAt, scene.nextInputAt, press?.input.time ?? Infinity, unwritten];
+    const needed = Math.min(...pending, performance.now());
     for (const { history } of this.scene.apps.values()) {
       history.tick();
       history.forget(needed - REMEMBERED_MS);
@@ -143,16 +167,13 @@ export class Recording {
   }
 
   private async readInput(): Promise<void> {
-    const { queue, scene } = this;
-    while (this.isListening || queue.length > 0) {
-      const [next] = queue;
-      if (next) {
-        this.isReading = true;
-        await this.read(next.input, next.hit);
-        this.isReading = false;
-        queue.shift();
-      } else await Bun.sleep(TICK_MS);
-      if (queue.length === 0 && performance.now() > scene.inputAt + PAUSE_MS) await this.catchUp();
+    const { scene } = this;
+    const { unread } = scene;
+    while (this.isListening || unread.length > 0) {
+      const next = unread.shift();
+      this.readingAt = next?.input.time ?? Infinity;
+      await (next ? this.read(next) : Bun.sleep(TICK_MS));
+      if (unread.length === 0 && performance.now() > scene.inputAt + PAUSE_MS) await this.catchUp();
       if (scene.transcript.length >= LIMITS.recordedSteps) {
         const message = `A recording can have at most ${LIMITS.recordedSteps} steps.`;
         throw new DesktopError("LIMIT_EXCEEDED", message, "Record the rest as another script.");
@@ -170,7 +191,7 @@ export class Recording {
     else this.noteClosedDialog(performance.now());
   }
 
-  private async read(input: UserInput, hit: Press["hit"]): Promise<void> {
+  private async read({ input, hit }: Heard): Promise<void> {
     const { scene, clicks, keys, press } = this;
     const app = scene.apps.get(input.pid);
     if (!app) return;
@@ -184,7 +205,6 @@ export class Recording {
         this.press = { input, hit };
         return;
       }
-      clicks.begin();
       if (input.type === "key") await keys.press(app, input);
       else if (input.type === "wheel") await clicks.wheel(app, input);
       else if (input.type === "close") this.close(app, input);
@@ -197,36 +217,32 @@ export class Recording {
   }
 
   private close({ history }: RecordedApp, { time, windowId }: Extract<UserInput, { type: "close" }>): void {
-    const windows = history.lists.before(time)?.windows ?? [];
-    const info = windows.find(({ id }) => id === windowId);
-    const where = info && whereOf(history, new AppWindow(history.allowed, info, windows));
+    const window = history.windowAt(time, (all) => all.find(({ id }) => id === windowId));
+    const where = window && whereOf(history, window);
     this.scene.opener = this.scene.approach = undefined;
-    this.transcript.write({ request: { op: "close", app: history.name, ...where } });
+    this.scene.transcript.write({ request: { op: "close", app: history.name, ...where } });
   }
 
   private noteDialog({ history }: RecordedApp, time: number): void {
-    const windows = history.lists.before(time)?.windows.filter(({ kind }) => kind !== "popup") ?? [];
-    const info = defaultWindow(windows);
+    const info = frontWindow(history.windowsAt(time));
     const root = info && info.kind !== "main" && history.viewsOf(info.id).all.at(-1)?.items[0];
     if (!info || !root || (root.node.role === "window" && !root.label)) return;
-    const selector = nameOf({ role: root.node.role, label: root.label });
-    const gone = { request: { op: "wait", app: history.name, selector, gone: true } } as const;
-    this.transcript.owed = {
-      ...this.transcript.owed,
-      dialog: { pid: history.allowed.app.pid, id: info.id, gone },
-    };
+    const gone = {
+      request: { op: "wait", app: history.name, selector: spellItem(root), gone: true },
+    } as const;
+    this.scene.transcript.oweWait({ pid: history.allowed.app.pid, id: info.id, gone });
   }
 
   /** An app may close a dialog only once its work is done, and the next step must not reach the dialog. */
   private noteClosedDialog(time: number, next?: UserInput): void {
-    const { transcript } = this;
+    const { transcript } = this.scene;
     const { dialog } = transcript.owed;
     const windows = dialog && this.scene.apps.get(dialog.pid)?.history.lists.before(time)?.windows;
     if (!dialog || windows?.some(({ id }) => id === dialog.id)) return;
     // A dialog that follows may read the same, and the wait would never end.
     if (!windows?.some(({ kind }) => kind === "dialog" || kind === "sheet") || !next)
       transcript.write(dialog.gone);
-    transcript.owed = { ...transcript.owed, dialog: undefined };
+    transcript.oweWait(undefined);
   }
 }
 
@@ -236,13 +252,10 @@ async function hitTest(
   { at, time, windowId }: Extract<UserInput, { type: "button" }>,
 ): Promise<Node[] | undefined> {
   const view = history.latestView(windowId);
-  const { driver, where } = view?.window ?? {};
-  const hit = view && where && driver?.hitTest?.({ ...where, at, target: itemAt(view.items, at)?.node.ref });
-  return (
-    hit &&
-    within(
-      time + HIT_TEST_MS - performance.now(),
-      hit.catch(() => undefined),
-    )
-  );
+  if (!view) return undefined;
+  const { driver, where } = view.window;
+  const hit = driver
+    .hitTest?.({ ...where, at, target: itemAt(view.items, at)?.node.ref })
+    .catch(() => undefined);
+  return hit && within(time + HIT_TEST_MS - performance.now(), hit);
 }

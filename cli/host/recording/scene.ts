@@ -1,4 +1,5 @@
-import type { Ref } from "../../protocol/model.ts";
+import type { UserInput } from "../../drivers/driver.ts";
+import type { Node, Ref } from "../../protocol/model.ts";
 import type { AppHistory } from "./history.ts";
 import type { MenuPaths } from "./menu-paths.ts";
 import type { Seen } from "./targets.ts";
@@ -7,6 +8,12 @@ import { type Mark, Transcript } from "./transcript.ts";
 export interface RecordedApp {
   history: AppHistory;
   menus: MenuPaths;
+}
+
+/** Input, and for a button that went down the app's own hit test from that moment. */
+export interface Heard<Input = UserInput> {
+  input: Input;
+  hit?: Promise<Node[] | undefined>;
 }
 
 /** Input that opened a menu or a list. What is chosen there takes the place of all steps from `mark` on. */
@@ -42,6 +49,16 @@ export class Scene {
   inputAt = Infinity;
   /** The same, leaving out typed text, which moves no control. */
   changedAt = -Infinity;
-  /** When the input after the one being read came, if it has. */
-  nextInputAt: () => number = () => Infinity;
+  /** The input after the one that is being read. */
+  readonly unread: Heard[] = [];
+
+  get nextInputAt(): number {
+    return this.unread[0]?.input.time ?? Infinity;
+  }
+
+  /** Takes back the steps that opened a menu or a list. */
+  undoOpener(): void {
+    if (this.opener) this.transcript.rewind(this.opener.mark);
+    this.opener = undefined;
+  }
 }

@@ -53,10 +53,7 @@ export async function windowOf(
     return info && new AppWindow(history.allowed, info, windows);
   };
   const found = pick(before?.windows, before && before.began >= changedAt);
-  if (found) return found;
-  await history.lists.after(time);
-  const later = history.lists.all.filter(({ ended }) => ended > time).slice(0, 2);
-  return later.flatMap(({ windows }) => pick(windows) ?? [])[0];
+  return found ?? (await history.listsAfter(time)).flatMap((windows) => pick(windows) ?? [])[0];
 }
 
 export interface Timing {
@@ -123,11 +120,4 @@ export async function nameSeen(
   const tookMs = (view.since.get(item.node.ref) ?? 0) - since;
   const timeout_ms = Math.min(Math.ceil(tookMs / 1000) * 1000 * TIMEOUT_FACTOR, LIMITS.waitMs);
   return { ...where, selector, ...(tookMs > SLOW_MS && { timeout_ms }) };
-}
-
-/** The point as a pixel of the window's screenshot, which holds wherever the window lies. */
-export async function pixelOf({ driver, where, info }: AppWindow, at: Point): Promise<Point> {
-  const capture = await driver.capture(where).catch(() => undefined);
-  const scale = capture ? capture.width / capture.bounds.width : 1;
-  return { x: Math.round((at.x - info.bounds.x) * scale), y: Math.round((at.y - info.bounds.y) * scale) };
 }

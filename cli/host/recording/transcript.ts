@@ -5,7 +5,7 @@ import type { Seen, Where } from "./targets.ts";
 
 type StepRequest = NonNullable<RecordedStep["request"]>;
 
-const MOST_NOTCHES = 20;
+export const MOST_NOTCHES = 20;
 
 /** What the script still owes for the steps so far. */
 interface Owed {
@@ -64,6 +64,10 @@ export class Transcript {
     const owed = { ref: item.node.ref, windowId: view.window.info.id, step };
     // Only the last few can still have the focus.
     this.owed = { ...this.owed, focus: [...this.owed.focus.slice(-8), owed] };
+  }
+
+  oweWait(dialog: Owed["dialog"]): void {
+    this.owed = { ...this.owed, dialog };
   }
 
   /** Before keys to that window: gives the focus to the first of these controls that is there and is owed it. */

@@ -9,8 +9,8 @@ import { takesText } from "../actions/text-fields.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
 import type { AppHistory, Focus, View } from "./history.ts";
-import type { Approach, Scene } from "./scene.ts";
-import { nameSeen, type Seen, whereOf } from "./targets.ts";
+import type { Scene } from "./scene.ts";
+import { nameSeen, type Seen, type Where, whereOf } from "./targets.ts";
 import type { Mark } from "./transcript.ts";
 
 export type KeyInput = Extract<UserInput, { type: "key" }>;
@@ -44,12 +44,9 @@ export class Typing {
   /** The transcript says what all of `keys` did. */
   isWritten = false;
   private readonly mark: Mark;
-  private readonly approach?: Approach;
-  /** When the input before the first key was. */
-  private readonly since: number;
+  /** The scene as the first key found it. */
+  private readonly earlier: Pick<Scene, "approach" | "touched" | "typed" | "inputAt">;
   private readonly focusBefore?: Focus;
-  private readonly touched?: Ref;
-  private readonly typedBefore: Scene["typed"];
   /** The field as it was before the first key. It is kept, since the history forgets. */
   private field?: Seen;
   private isSecret = false;
@@ -64,11 +61,8 @@ export class Typing {
     private readonly startedAt: number,
   ) {
     this.mark = scene.transcript.mark();
-    this.approach = scene.approach;
-    this.since = scene.inputAt;
-    this.touched = scene.touched;
-    this.typedBefore = scene.typed;
-    this.earlierFocus = history.focus.before(this.since)?.node?.ref;
+    this.earlier = { ...scene };
+    this.earlierFocus = history.focus.before(scene.inputAt)?.node?.ref;
     this.focusBefore = history.focus.before(startedAt);
   }
 
@@ -78,7 +72,7 @@ export class Typing {
 
   /** Input may come while the text is being written, and what is read after it no longer tells of the keys. */
   private get endedAt(): number {
-    return this.end?.time ?? this.scene.nextInputAt();
+    return this.end?.time ?? this.scene.nextInputAt;
   }
 
   add(key: KeyInput): void {
@@ -94,7 +88,7 @@ export class Typing {
     const node = (await this.lastFocus(time))?.node;
     if (!node?.editable || node.secure || node.role !== "textField") return false;
     if (typed.includes("\n")) return true;
-    await history.focus.after(time + (node.lagMs ?? 0), () => !history.windows.length);
+    await history.focusAfter(time + (node.lagMs ?? 0));
     return history.focus
       .since(time)
       .some((each) => each.node?.ref === node.ref && each.node.value?.includes(line));
@@ -125,8 +119,8 @@ export class Typing {
     this.isWritten = true;
     const where = window ? whereOf(history, window) : { app: history.name };
 
-    const isFocusSure = echo !== undefined || (focus !== undefined && focus.began >= this.since);
-    const focused = isFocusSure ? [ref] : [ref, this.touched];
+    const isFocusSure = echo !== undefined || (focus !== undefined && focus.began >= this.earlier.inputAt);
+    const focused = isFocusSure ? [ref] : [ref, this.earlier.touched];
 
     if (node?.secure && field && (await this.type(field, { text: "", secure: true }))) return false;
     if (this.isSecret) {
@@ -146,29 +140,28 @@ export class Typing {
       if (text !== undefined && (await this.type(field, { text }))) return false;
     }
     scene.transcript.payFocus(window?.info.id, focused);
-    const isText = (field?.item.node ?? node) && takesTypedText((field?.item.node ?? node) as Node);
-    for (const step of isText ? this.asInserts(where) : this.asKeys(where)) scene.transcript.write(step);
+    const receiver = field?.item.node ?? node;
+    for (const run of receiver && takesTypedText(receiver) ? runsOf(this.keys) : this.keys) {
+      const steps = Array.isArray(run) ? insertSteps(where, run) : [keyStep(where, run)];
+      for (const step of steps) scene.transcript.write(step);
+    }
     return false;
   }
 
   /** What the keys spell. Undefined if they did more than type and take back. */
   private typed(): string | undefined {
-    const characters: string[] = [];
-    for (const key of this.keys) {
-      if (key.text) characters.push(key.text);
-      else if (chordOf(key) !== "backspace" || characters.pop() === undefined) return undefined;
-    }
-    return characters.join("");
+    const [run = [], ...more] = runsOf(this.keys);
+    return Array.isArray(run) && more.length === 0 ? run.join("") : undefined;
   }
 
   /** The best word on where the keys went: the last from while they came, else the nearest. */
   private async lastFocus(time?: number): Promise<Focus | undefined> {
     const { focus } = this.history;
-    await focus.after(this.lastKeyAt, () => this.history.windows.length === 0);
+    await this.history.focusAfter(this.lastKeyAt);
     const endedAt = time ?? this.endedAt;
     const during = focus.since(this.startedAt).filter(({ ended }) => ended <= endedAt);
-    const { focusBefore: before, since } = this;
-    const isCurrent = before && before.began >= since + (before.node?.lagMs ?? 0);
+    const { focusBefore: before, earlier } = this;
+    const isCurrent = before && before.began >= earlier.inputAt + (before.node?.lagMs ?? 0);
     const begun = focus.since(this.startedAt).filter(({ began }) => began < endedAt);
     return during.at(-1) ?? (isCurrent ? before : (begun[0] ?? before));
   }
@@ -176,7 +169,7 @@ export class Typing {
   /** The field that shows the typed text, once it does. That proves that the text is no password. */
   private async echoOf(typed: string | undefined, focus: Focus | undefined): Promise<Focus | undefined> {
     if (!typed || !focus) return undefined;
-    const { history, lastKeyAt, typedBefore } = this;
+    const { history, lastKeyAt, earlier } = this;
     const { id } = focus.window.info;
     const lagMs = history.viewsOf(id).all.at(-1)?.lagMs ?? 0;
     // A page may go on naming the field that the user has left.
@@ -185,7 +178,7 @@ export class Typing {
     const shows = (node: Node | null): boolean =>
       Boolean(node?.editable && !node.secure && node.value?.includes(typed)) &&
       // The late echo of earlier keys may hold the same text.
-      !(node?.ref === typedBefore?.ref && node?.value === typedBefore?.text);
+      !(node?.ref === earlier.typed?.ref && node?.value === earlier.typed?.text);
     const inFocus = (): Focus | undefined => {
       const all = history.focus.since(lastKeyAt).filter(({ node }) => shows(node));
       // An app may go on to complete the text.
@@ -209,11 +202,7 @@ export class Typing {
         (exact.length === 1 ? exact[0] : undefined);
       return item && { ...view, node: item.node };
     };
-    const inViews = async (): Promise<Focus | undefined> =>
-      history
-        .viewsOf(id)
-        .since(lastKeyAt)
-        .flatMap((view) => inView(view) ?? [])[0];
+    const inViews = async () => history.viewsOf(id).since(lastKeyAt).map(inView).find(Boolean);
     await history.viewAfter(id, lastKeyAt + lagMs);
     // A busy page takes its keys long after they were pressed.
     return poll(lagMs > 0 ? lastKeyAt + LATE_ECHO_MS - performance.now() : 0, inViews);
@@ -261,11 +250,11 @@ export class Typing {
 
   /** A spreadsheet moves the focus to an editor as soon as a cell gets a key. */
   private async cellBefore(): Promise<Node | undefined> {
-    const { focusBefore: before, since, approach, history, startedAt } = this;
+    const { focusBefore: before, earlier, history, startedAt } = this;
     if (this.field?.item.node.role === "cell") return this.field.item.node;
     const view = before && history.viewsOf(before.window.info.id).before(startedAt);
-    const clicked = view?.items.find(({ node }) => node.ref === approach?.ref)?.node;
-    const node = clicked ?? (before && before.began >= since ? before.node : undefined);
+    const clicked = view?.items.find(({ node }) => node.ref === earlier.approach?.ref)?.node;
+    const node = clicked ?? (before && before.began >= earlier.inputAt ? before.node : undefined);
     return node?.role === "cell" && node.editable ? node : undefined;
   }
 
@@ -288,18 +277,16 @@ export class Typing {
     typed: string | undefined,
     echo: Focus | undefined,
   ): string | undefined {
-    const { history, focusBefore, approach, lastKeyAt } = this;
+    const { history, focusBefore, earlier, lastKeyAt } = this;
     const { node } = item;
-    const isPart = [...ancestorsOf(item)].some(
-      (outer) => outer.node.editable && outer.node.role !== "comboBox",
-    );
+    const isPart = ancestorsOf(item).some(({ node }) => node.editable && node.role !== "comboBox");
     if (!node.editable || isPart || node.rewritesTyping) return undefined;
     const was = (focusBefore?.node?.ref === node.ref ? focusBefore.node : unsure ? undefined : node)?.value;
     const settled = history.focus
       .since(lastKeyAt + (node.lagMs ?? 0))
       .findLast((each) => each.node?.ref === node.ref && each.ended <= this.endedAt)?.node?.value;
     const isKnown = typed !== undefined && !typed.includes(UNKNOWN);
-    const spelt = isKnown && (was === "" || approach?.selectsAll) ? typed : undefined;
+    const spelt = isKnown && (was === "" || earlier.approach?.selectsAll) ? typed : undefined;
     // An input method or a mask makes other text of the keys. A field that only lags shows a part of them.
     const isOwn = settled !== undefined && settled !== was && !(isKnown && typed.startsWith(settled));
     // A late reading may also show what the next input did.
@@ -311,11 +298,12 @@ export class Typing {
   }
 
   private async type(field: Seen, entry: { text: string; secure?: true }): Promise<boolean> {
-    const { approach, scene } = this;
+    const { scene } = this;
+    const { approach, inputAt } = this.earlier;
     const { transcript } = scene;
     const { parent } = field.item;
     const named = !field.item.label && parent?.node.role === "comboBox" && parent.label ? parent : field.item;
-    const target = await nameSeen({ ...field, item: named }, this.since, takesText);
+    const target = await nameSeen({ ...field, item: named }, inputAt, takesText);
     if (!target) return false;
     const refs = [field.item, ...ancestorsOf(field.item)].slice(0, 2).map(({ node }) => node.ref);
     const isOnlyApproach = approach && (approach.ref === undefined || refs.includes(approach.ref));
@@ -326,39 +314,38 @@ export class Typing {
     if (field.item.node.role === "cell") return true;
     // A field that the app focused by itself needs no step for that.
     const owed = isOnlyApproach || transcript.owed.focus.some(({ ref }) => refs.includes(ref));
-    const { timeout_ms: _, ...place } = (owed && (await nameSeen(field, this.since))) || {};
+    const { timeout_ms: _, ...place } = (owed && (await nameSeen(field, inputAt))) || {};
     if ("selector" in place) transcript.oweFocus(field, place);
     return true;
   }
+}
 
-  private asKeys(where: { app: string }, keys = this.keys): RecordedStep[] {
-    return keys.map((key) =>
-      key.text === UNKNOWN
-        ? { problem: "No command can repeat this: you pressed a key that could not be read." }
-        : { request: { op: "key", ...where, chords: [chordOf(key)] } },
-    );
-  }
-
-  private asInserts(where: { app: string }): RecordedStep[] {
-    const steps: RecordedStep[] = [];
-    let characters: string[] = [];
-    const flush = (): void => {
-      const text = characters.join("");
-      const problem = text.includes(UNKNOWN)
-        ? "A key could not be read, and stands here as U+FFFD."
-        : undefined;
-      if (text) steps.push({ request: { op: "insert", ...where, text }, problem });
-      characters = [];
-    };
-    for (const key of this.keys) {
-      if (characters.length >= LIMITS.keyedLength / 4) flush();
-      if (key.text) characters.push(key.text);
-      else if (chordOf(key) !== "backspace" || characters.pop() === undefined) {
-        flush();
-        steps.push(...this.asKeys(where, [key]));
-      }
+/** Each run of keys that only type and take back, as the characters that it leaves. Other keys stand between the runs. */
+function runsOf(keys: KeyInput[]): (string[] | KeyInput)[] {
+  let run: string[] = [];
+  const runs: (string[] | KeyInput)[] = [run];
+  for (const key of keys) {
+    if (key.text) run.push(key.text);
+    else if (chordOf(key) !== "backspace" || run.pop() === undefined) {
+      run = [];
+      runs.push(key, run);
     }
-    flush();
-    return steps;
+  }
+  return runs;
+}
+
+function keyStep(where: Where, key: KeyInput): RecordedStep {
+  return key.text === UNKNOWN
+    ? { problem: "No command can repeat this: you pressed a key that could not be read." }
+    : { request: { op: "key", ...where, chords: [chordOf(key)] } };
+}
+
+function* insertSteps(where: Where, characters: string[]): Generator<RecordedStep> {
+  for (const some of characters.values().chunks(LIMITS.keyedLength / 4)) {
+    const text = some.join("");
+    const problem = text.includes(UNKNOWN)
+      ? "A key could not be read, and stands here as U+FFFD."
+      : undefined;
+    yield { request: { op: "insert", ...where, text }, problem };
   }
 }

@@ -11,6 +11,7 @@ import type { Access, Allowed } from "../core/access.ts";
 import { AppEvents } from "../core/app-events.ts";
 import { AppWindow, type WindowName, windowsNamed } from "../core/app-window.ts";
 import { hasCode } from "../core/job.ts";
+import type { LeaseTerms } from "../core/leases.ts";
 import { digestOf, show } from "../snapshots/draft.ts";
 import type { ElementIds } from "../snapshots/element-ids.ts";
 import { LiveTree } from "./live-tree.ts";
@@ -31,6 +32,14 @@ interface View {
 const PARTS_AT_ONCE = 32;
 /** One part is read at most this often. */
 const PART_REST_MS = 15;
+
+export const WATCH_TERMS: LeaseTerms<Watch> = {
+  noun: "watches",
+  most: LIMITS.watches,
+  idleMs: LIMITS.unreadWatchMs,
+  gone: () => new DesktopError("CANCELLED", "That watch has ended.", "Start another by naming the app."),
+  end: (watch) => watch.end(WATCH_TERMS.gone()),
+};
 
 /** Follows what an app's windows show, and keeps the changes until they are taken. */
 export class Watch {
