@@ -4,7 +4,7 @@ import fish from "../../completions/desktop.fish" with { type: "text" };
 import { defineCommand, positional } from "../framework/command.ts";
 import { nonblank, oneOf } from "../framework/values.ts";
 import { VERSION } from "../system/platform.ts";
-import { print, printJson } from "../terminal/streams.ts";
+import { printJsonOr } from "../terminal/streams.ts";
 
 const SUBJECT = nonblank("COMMAND|TOPIC", async ({ subCommands, manual }) =>
   Object.keys({ ...subCommands, ...(await manual()).topics }),
@@ -25,7 +25,7 @@ export const version = defineCommand({
   examples: {
     "See which version is installed": "desktop --version",
   },
-  run: async ({ args: { json } }) => (json ? printJson({ version: VERSION }) : print(VERSION)),
+  run: async ({ args: { json } }) => printJsonOr(json, { version: VERSION }, VERSION),
 });
 
 export const completions = defineCommand({
@@ -41,7 +41,6 @@ export const completions = defineCommand({
   },
   async run({ args: { shell, json } }) {
     const script = { bash, zsh, fish }[shell];
-    if (json) printJson({ shell, script });
-    else print(script.trimEnd());
+    printJsonOr(json, { shell, script }, script.trimEnd());
   },
 });

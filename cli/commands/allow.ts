@@ -101,14 +101,8 @@ export const policy = defineCommand({
     });
     if (json) {
       const allowed = [...ids].filter((id) => id !== CLIPBOARD_RULE && holds(id));
-      printJson({
-        allowed,
-        clipboard: holds(CLIPBOARD_RULE),
-        rules,
-        faults,
-        warnings,
-        own_file: ownGroupFile(),
-      });
+      const clipboard = holds(CLIPBOARD_RULE);
+      printJson({ allowed, clipboard, rules, faults, warnings, own_file: ownGroupFile() });
     } else {
       const ruleCell = (id: string, effect: string): string =>
         effect === "allow" && !holds(id) ? "overruled" : effect;

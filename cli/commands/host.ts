@@ -8,7 +8,7 @@ import type { HostStatus } from "../protocol/results.ts";
 import { statusFromRecord } from "../system/host-record.ts";
 import { platform } from "../system/platform.ts";
 import { EXIT, usageError } from "../terminal/exit.ts";
-import { note, print, printJson } from "../terminal/streams.ts";
+import { note, printJsonOr } from "../terminal/streams.ts";
 import { ask } from "./shared/ask.ts";
 
 type Status = Omit<HostStatus, "epoch">;
@@ -33,7 +33,7 @@ export const host = defineCommand({
   },
   async run({ args: { verb, pipes, json } }) {
     if (pipes && verb !== "run") throw usageError("--pipes goes only with: desktop host run");
-    const report = (result: object, text: string): void => (json ? printJson(result) : print(text));
+    const report = (result: object, text: string): void => printJsonOr(json, result, text);
     const reportStatus = (status: Status): void => report({ running: true, ...status }, describe(status));
     switch (verb) {
       case "start":
@@ -46,10 +46,8 @@ export const host = defineCommand({
       }
       case "stop": {
         const pid = await (await import("../client/host-process.ts")).stopHost();
-        return report(
-          { stopped: !!pid, pid },
-          pid ? `Stopped the host (pid ${pid}).` : "No host is running.",
-        );
+        if (!pid) return report({ stopped: false }, "No host is running.");
+        return report({ stopped: true, pid }, `Stopped the host (pid ${pid}).`);
       }
       case "reload": {
         const result = await ask({ op: "reload" });
@@ -93,11 +91,12 @@ async function statusOfRunningHost(): Promise<Status | undefined> {
 }
 
 function describe({ pid, version, socket, executable, uptime_ms }: Status): string {
-  return [
-    `pid         ${pid}`,
-    `version     ${version}`,
-    `socket      ${socket}`,
-    `executable  ${executable}`,
-    `running     ${Math.round(uptime_ms / 1000)} s`,
-  ].join("\n");
+  const rows = Object.entries({
+    pid,
+    version,
+    socket,
+    executable,
+    running: `${Math.round(uptime_ms / 1000)} s`,
+  });
+  return rows.map(([name, value]) => name.padEnd(12) + value).join("\n");
 }

@@ -7,8 +7,7 @@ import {
   isFancy,
   isTerminal,
   note,
-  print,
-  printJson,
+  printJsonOr,
   STDERR,
   STDIN,
   write,
@@ -40,8 +39,7 @@ export const inspect = defineCommand({
       const message = `The pointer is on no control of ${quote(app)} that a selector can name.`;
       throw new DesktopError("ELEMENT_NOT_FOUND", message, "Move it over the app's window.");
     }
-    if (json) printJson(chosen);
-    else print(escapeControls(chosen.selector));
+    printJsonOr(json, chosen, escapeControls(chosen.selector));
   },
 });
 

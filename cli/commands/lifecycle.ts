@@ -77,7 +77,6 @@ export const quit = defineAction({
   done: (it) => `Quit ${it}`,
 });
 
-const WINDOW_VERBS = ["focus", "minimize", "maximize", "restore", "hide", "close", "move", "resize"] as const;
 const WINDOW_DONE = {
   focus: "Focused",
   minimize: "Minimized",
@@ -88,6 +87,7 @@ const WINDOW_DONE = {
   move: "Moved",
   resize: "Resized",
 };
+const WINDOW_VERBS = Object.keys(WINDOW_DONE) as (keyof typeof WINDOW_DONE)[];
 
 export const window = defineAction({
   meta: { description: "Focus, minimize, maximize, hide, close, move or resize a window" },

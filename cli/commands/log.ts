@@ -65,22 +65,7 @@ async function forgetKey(once: string, json: boolean): Promise<number> {
   return result.forgotten ? EXIT.done : EXIT.no;
 }
 
-function cellsOf({
-  time,
-  outcome,
-  op,
-  app = "",
-  target = "",
-  error_code = "",
-  once = "",
-}: JournalEntry): string[] {
-  return [
-    isTerminal(STDOUT) ? localTime(time).slice("2026-".length) : time,
-    outcome,
-    op,
-    app,
-    target,
-    error_code,
-    once,
-  ];
+function cellsOf({ time, outcome, op, app, target, error_code, once }: JournalEntry): string[] {
+  const when = isTerminal(STDOUT) ? localTime(time).slice("2026-".length) : time;
+  return [when, outcome, op, app ?? "", target ?? "", error_code ?? "", once ?? ""];
 }

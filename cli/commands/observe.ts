@@ -46,24 +46,10 @@ export const observe = defineCommand({
     const earlier = args.diff
       ? await (await import("./shared/saved-snapshot.ts")).readSnapshot(args.diff, false)
       : undefined;
-    const scope = {
-      app,
-      window,
-      find,
-      within,
-      interactive,
-      depth,
-      max: max ?? (find ? LIMITS.treeNodes : undefined),
-    };
+    const most = max ?? (find ? LIMITS.treeNodes : undefined);
+    const scope = { app, window, find, within, interactive, depth, max: most, ...ocrOf(args) };
     const picture = { screenshot: file?.format, annotate, pixels };
-    const request = {
-      op: "observe",
-      ...scope,
-      ...picture,
-      ...ocrOf(args),
-      diff: earlier?.id,
-      timeout_ms: timeout,
-    } as const;
+    const request = { op: "observe", ...scope, ...picture, diff: earlier?.id, timeout_ms: timeout } as const;
     const { image, ...snapshot } = await askForPart(request, `Reading ${app}`);
     await printResult({ ...snapshot, image: image && file?.save(image) }, json, () => printOutline(snapshot));
     if (snapshot.capture_warning) await notify("warn", snapshot.capture_warning);

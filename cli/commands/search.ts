@@ -30,17 +30,9 @@ const SEARCH_ARGS = {
   ...OCR_FLAGS,
 };
 
-function searchOf({
-  app,
-  window,
-  selector,
-  label,
-  role,
-  within,
-  timeout,
-  ...others
-}: Input<typeof SEARCH_ARGS & typeof TIMEOUT_FLAG>) {
-  return { app, window, selector, label, role, within, timeout_ms: timeout, ...ocrOf(others) };
+function searchOf(args: Input<typeof SEARCH_ARGS & typeof TIMEOUT_FLAG>) {
+  const { app, window, selector, label, role, within, timeout } = args;
+  return { app, window, selector, label, role, within, timeout_ms: timeout, ...ocrOf(args) };
 }
 
 export const find = defineCommand({

@@ -57,7 +57,7 @@ export const relay = defineCommand({
     "Send one request by hand": `(echo '{"id":1,"request":{"op":"apps"}}'; sleep 1) | desktop relay`,
   },
   async run() {
-    if (process.env.DESKTOP_TRACE) return (await import("./trace/relay.ts")).relayTraced();
+    if (process.env.DESKTOP_TRACE) return (await import("./trace/reporter.ts")).relayTraced();
     try {
       return await (await import("../client/relay.ts")).relay();
     } catch (error) {

@@ -6,7 +6,7 @@ import { whenReaderLeaves } from "../system/libc.ts";
 import { Failed } from "../terminal/exit.ts";
 import { printWatched } from "../terminal/results.ts";
 import { note, print, STDOUT } from "../terminal/streams.ts";
-import { escapeControlsInJson } from "../terminal/text.ts";
+import { counted, escapeControlsInJson } from "../terminal/text.ts";
 import { quote } from "../tree/spelling.ts";
 import { ask } from "./shared/ask.ts";
 import { APP, LABEL_FLAGS, TIMEOUT } from "./shared/flags.ts";
@@ -40,9 +40,7 @@ export const watch = defineCommand({
       { op: "watch", app, window, selector, label, role, within, offscreen, timeout_ms },
       { activity: `Waiting for ${app}` },
     );
-    note(
-      `Watching ${element_count} ${element_count === 1 ? "element" : "elements"} of ${quote(application_name)}.`,
-    );
+    note(`Watching ${counted(element_count ?? 0, "element")} of ${quote(application_name)}.`);
     const endsAt = performance.now() + (args.for ?? Infinity);
     const reader = new AbortController();
     whenReaderLeaves(STDOUT, () => reader.abort());

@@ -12,6 +12,8 @@ export type Output = typeof STDOUT | typeof STDERR;
 
 export const isTerminal: (stream: typeof STDIN | Output) => boolean = isatty;
 
+export const isAtTerminal = (): boolean => ([STDIN, STDOUT, STDERR] as const).some(isTerminal);
+
 /** Infinite for a file or a pipe. */
 export function columnsOf(stream: Output): number {
   if (!isTerminal(stream)) return Infinity;
@@ -42,6 +44,11 @@ export function print(lines: string | readonly string[]): void {
 
 export function printJson(value: object): void {
   print(escapeControlsInJson(JSON.stringify(value, null, isTerminal(STDOUT) ? 2 : 0)));
+}
+
+export function printJsonOr(json: boolean, result: object, text: string | readonly string[]): void {
+  if (json) printJson(result);
+  else print(text);
 }
 
 /** A line on stderr, exactly as given. */

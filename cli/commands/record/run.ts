@@ -43,10 +43,9 @@ export async function runRecording({ apps, output, format: given, json }: Option
   // It holds all that was typed.
   const save = file ? writerFor(file, format === "sh" ? 0o700 : 0o600) : undefined;
   const { recording_id } = await ask({ op: "record", apps }, { activity: "Reading the apps" });
-  const shown = new StepList();
-  const ended = await follow(recording_id, shown, `Recording ${apps.join(", ")}. Ctrl-C ends it.`);
+  const steps: RecordedStep[] = [];
+  const ended = await follow(recording_id, steps, `Recording ${apps.join(", ")}. Ctrl-C ends it.`);
 
-  const { steps } = shown;
   const script = scriptOf(steps, format);
   const path = steps.length > 0 ? save?.(Buffer.from(script)) : undefined;
   if (json && !ended) printJson({ steps, script, path });
@@ -63,7 +62,7 @@ export async function runRecording({ apps, output, format: given, json }: Option
 /** Takes in the steps until a signal. Gives the reason if the recording ended before that. */
 async function follow(
   recording_id: string,
-  shown: StepList,
+  steps: RecordedStep[],
   greeting: string,
 ): Promise<ErrorBody | undefined> {
   const interrupt = Promise.withResolvers<undefined>();
@@ -71,7 +70,7 @@ async function follow(
   const session = await connect({ start: false });
   const take = (reply: Reply<"record">): ErrorBody | undefined => {
     if ("error" in reply) return reply.error;
-    if (reply.from !== undefined) shown.replaceFrom(reply.from, reply.steps);
+    if (reply.from !== undefined) replaceFrom(steps, reply.from, reply.steps);
     return reply.ended;
   };
   await notify("info", greeting);
@@ -93,26 +92,16 @@ async function follow(
   }
 }
 
-/** The steps so far, each shown on stderr as a command. */
-class StepList {
-  readonly steps: RecordedStep[] = [];
-  /** For each step, the lines that it took and the variables up to it. */
-  private readonly shown: { lines: number; secrets: number }[] = [];
-
-  replaceFrom(from: number, steps: RecordedStep[]): void {
-    const { yellow } = coloursFor(STDERR);
-    this.steps.splice(from, Infinity, ...steps);
-    const stale = this.shown.splice(from).reduce((sum, { lines }) => sum + lines, 0);
-    if (stale > 0 && stale <= ERASED_LINES && isFancy(STDERR)) write(STDERR, `\r\x1b[${stale}A\x1b[J`);
-    else if (stale > 0) note(`# In place of the last ${counted(stale, "line")}:`);
-    for (const step of steps) {
-      const secrets = this.shown.at(-1)?.secrets ?? 0;
-      const lines = linesOf(step, "sh", secrets).map(escapeControls);
-      for (const line of lines) {
-        const fitted = isFancy(STDERR) ? clip(line, columnsOf(STDERR) - 1) : line;
-        note(step.problem ? yellow(fitted) : fitted);
-      }
-      this.shown.push({ lines: lines.length, secrets: secrets + (step.secret ? 1 : 0) });
+/** Puts `fresh` in place of the steps from that index on, also on stderr, where each is shown as a command. */
+function replaceFrom(steps: RecordedStep[], from: number, fresh: RecordedStep[]): void {
+  const stale = steps.splice(from).flatMap((step) => linesOf(step, "sh", [])).length;
+  if (stale > 0 && stale <= ERASED_LINES && isFancy(STDERR)) write(STDERR, `\r\x1b[${stale}A\x1b[J`);
+  else if (stale > 0) note(`# In place of the last ${counted(stale, "line")}:`);
+  for (const step of fresh) {
+    for (const line of linesOf(step, "sh", steps).map(escapeControls)) {
+      const fitted = isFancy(STDERR) ? clip(line, columnsOf(STDERR) - 1) : line;
+      note(step.problem ? coloursFor(STDERR).yellow(fitted) : fitted);
     }
+    steps.push(step);
   }
 }

@@ -1,5 +1,6 @@
-import type { Place } from "../../protocol/requests.ts";
-import type { Point, RecordedStep } from "../../protocol/results.ts";
+import type { Op } from "../../protocol/requests.ts";
+import type { RecordedStep } from "../../protocol/results.ts";
+import { isRecord } from "../../protocol/schema.ts";
 import { escapeControls, escapeControlsInJson, shellWord } from "../../terminal/text.ts";
 
 export type Format = "sh" | "js";
@@ -17,80 +18,50 @@ interface Language {
 const HEADER = "Recorded by desktop record. It expects the apps as they were when the recording began.";
 const MISSING = "A step is missing here: see the FIXME in this script.";
 
-const spellPoint = ({ x, y }: Point): string => `${x},${y}`;
-const spellEnd = (end: Place | Point): string =>
-  "x" in end ? spellPoint(end) : (end.selector ?? spellPoint(end.at as Point));
+/** For each step, the fields that its command takes as arguments. The other fields become flags. */
+// biome-ignore format: a table
+const ARGUMENTS: Partial<Record<Op, string[]>> = {
+  click: ["selector"], scroll: ["direction", "selector"], drag: ["from", "to"], type: ["selector", "text"],
+  insert: ["text"], select: ["selector", "text"], set: ["selector", "value"], perform: ["selector", "action"],
+  key: ["chords"], wait: ["selector"], menu: ["app", "path"], close: ["app"],
+};
 
-/** The command's name, its arguments, and its flags other than those that say where. */
-function wordsOf(request: StepRequest): [name: string, args: (string | undefined)[], flags?: object] {
-  switch (request.op) {
-    case "click":
-      return ["click", [request.selector], { kind: request.kind, modifiers: request.modifiers?.join("+") }];
-    case "scroll":
-      return ["scroll", [request.direction, request.selector], { amount: request.amount }];
-    case "drag": {
-      const { from, to, to_app, to_window, button } = request;
-      return ["drag", [spellEnd(from), spellEnd(to)], { "to-app": to_app, "to-window": to_window, button }];
-    }
-    case "type":
-      return [
-        "type",
-        [request.selector, request.secure ? undefined : request.text],
-        { secure: request.secure },
-      ];
-    case "insert":
-      return [
-        "insert",
-        [request.secure ? undefined : request.text],
-        { secure: request.secure, method: request.method },
-      ];
-    case "select": {
-      const { selector, text, prefix, suffix, selection } = request;
-      return ["select", [selector, text], { prefix, suffix, cursor: selection?.replace("cursor_", "") }];
-    }
-    case "set":
-      return ["set", [request.selector, request.value]];
-    case "perform":
-      return ["perform", [request.selector, request.action]];
-    case "key":
-      return ["key", request.chords ?? []];
-    case "wait":
-      return ["wait", [request.selector], { gone: request.gone }];
-    case "menu":
-      return ["menu", [request.app, ...request.path], { app: undefined }];
-    case "close":
-      return ["window close", [request.app], { app: undefined }];
-    default:
-      throw new Error(`A recording has no step ${request.op}.`);
-  }
+/** A point, or the end of a drag, is an object. */
+function spell(value: unknown): string {
+  return isRecord(value)
+    ? String(value.selector ?? (value.at ? spell(value.at) : `${value.x},${value.y}`))
+    : String(value);
+}
+
+function flagOf([field, value]: [string, unknown]): string[] {
+  if (value === undefined) return [];
+  if (field === "timeout_ms") return flagOf(["timeout", `${Number(value) / 1000}s`]);
+  if (field === "selection") return flagOf(["cursor", String(value).replace("cursor_", "")]);
+  const [flag, word] = [`--${field.replace("_", "-")}`, [value].flat().map(spell).join("+")];
+  return [value === true ? flag : `${flag}${/^-./s.test(word) ? "=" : " "}${shellWord(word)}`];
 }
 
 function shellCommand(request: StepRequest, variable?: string): string {
-  const [name, given, own] = wordsOf(request);
-  const { app, window, pixel, timeout_ms } = request as Place & {
-    app?: string;
-    window?: string;
-    timeout_ms?: number;
-  };
-  const all = {
-    pixel: pixel && spellPoint(pixel),
-    ...own,
-    "text-file": variable && "-",
-    app: own && "app" in own ? undefined : app,
-    window,
-    timeout: timeout_ms && `${timeout_ms / 1000}s`,
-  };
-  const flags = Object.entries(all).flatMap(([flag, value]: [string, unknown]) => {
-    if (value === undefined) return [];
-    if (value === true) return [`--${flag}`];
-    return [`--${flag}${/^-./s.test(String(value)) ? "=" : " "}${shellWord(String(value))}`];
-  });
-  const args = given.filter((word) => word !== undefined);
+  const { op, pixel, app, window, timeout_ms, ...own }: Record<string, unknown> = request;
+  const secret = variable && { text: undefined, text_file: "-" };
+  const fields: Record<string, unknown> = { pixel, ...own, ...secret, app, window, timeout_ms };
+  const names = ARGUMENTS[request.op] ?? [];
+  const args = names.flatMap((name) => fields[name] ?? []).map(spell);
+  const flags = Object.entries(fields).flatMap((entry) => (names.includes(entry[0]) ? [] : flagOf(entry)));
   const words = args.some((word) => word.startsWith("-"))
     ? [...flags, "--", ...args.map(shellWord)]
     : [...args.map(shellWord), ...flags];
-  return `${variable ? `printf %s "$${variable}" | ` : ""}desktop ${name} ${words.join(" ")}`;
+  const command = `desktop ${op === "close" ? "window close" : op} ${words.join(" ")}`;
+  return variable ? `printf %s "$${variable}" | ${command}` : command;
 }
+
+const ASK_IN_SHELL = `
+ask() (
+  printf '%s: ' "$1" >&2
+  if [ -t 0 ]; then trap 'stty echo; echo >&2' EXIT; trap 'exit 130' INT; stty -echo; fi
+  IFS= read -r answer || [ -n "$answer" ]
+  printf %s "$answer"
+)`;
 
 const SHELL: Language = {
   comment: "#",
@@ -98,17 +69,7 @@ const SHELL: Language = {
     "#!/bin/sh",
     `# ${HEADER}`,
     "set -eu",
-    ...(variables.length > 0
-      ? [
-          "",
-          "ask() (",
-          `  printf '%s: ' "$1" >&2`,
-          "  if [ -t 0 ]; then trap 'stty echo; echo >&2' EXIT; trap 'exit 130' INT; stty -echo; fi",
-          `  IFS= read -r answer || [ -n "$answer" ]`,
-          `  printf %s "$answer"`,
-          ")",
-        ]
-      : []),
+    ...(variables.length > 0 ? [ASK_IN_SHELL] : []),
     ...variables.map((name) => `${name}=\${${name}:-$(ask ${name})}`),
   ],
   command: shellCommand,
@@ -123,35 +84,35 @@ function literal(value: unknown): string {
   return `{ ${fields.map(([name, each]) => `${name}: ${literal(each)}`).join(", ")} }`;
 }
 
+const ACT_IN_JAVASCRIPT = `import { createDesktop } from "desktop-cli";
+
+const desktop = createDesktop();
+
+async function act(request) {
+  const { outcome, text } = await desktop({ observe: false, ...request });
+  if (outcome !== "completed") throw new Error(text);
+}`;
+
+const ASK_IN_JAVASCRIPT = `
+async function ask(name) {
+  process.stderr.write(name + ": ");
+  // With no output, nothing that is typed is shown.
+  const lines = createInterface({ input: process.stdin, terminal: process.stdin.isTTY });
+  for await (const line of lines) {
+    lines.close();
+    return line;
+  }
+  throw new Error(name + " was not given.");
+}
+`;
+
 const JAVASCRIPT: Language = {
   comment: "//",
   start: (variables) => [
     `// ${HEADER}`,
     ...(variables.length > 0 ? ['import { createInterface } from "node:readline/promises";'] : []),
-    'import { createDesktop } from "desktop-cli";',
-    "",
-    "const desktop = createDesktop();",
-    "",
-    "async function act(request) {",
-    "  const { outcome, text } = await desktop({ observe: false, ...request });",
-    '  if (outcome !== "completed") throw new Error(text);',
-    "}",
-    ...(variables.length > 0
-      ? [
-          "",
-          "async function ask(name) {",
-          '  process.stderr.write(name + ": ");',
-          "  // With no output, nothing that is typed is shown.",
-          "  const lines = createInterface({ input: process.stdin, terminal: process.stdin.isTTY });",
-          "  for await (const line of lines) {",
-          "    lines.close();",
-          "    return line;",
-          "  }",
-          '  throw new Error(name + " was not given.");',
-          "}",
-          "",
-        ]
-      : []),
+    ACT_IN_JAVASCRIPT,
+    ...(variables.length > 0 ? [ASK_IN_JAVASCRIPT] : []),
     ...variables.map((name) => `const ${name} = process.env.${name} || (await ask("${name}"));`),
   ],
   command(request, variable) {
@@ -164,32 +125,28 @@ const JAVASCRIPT: Language = {
 
 const LANGUAGES = { sh: SHELL, js: JAVASCRIPT };
 
-/** The name never comes from the app, whose label might be PATH. */
-const variableName = (index: number): string => (index === 0 ? "PASSWORD" : `PASSWORD_${index + 1}`);
+/** One for each step that has a password. A name never comes from the app, whose label might be PATH. */
+const variablesOf = (steps: RecordedStep[]): string[] =>
+  steps
+    .filter(({ secret }) => secret)
+    .map((_, index) => (index === 0 ? "PASSWORD" : `PASSWORD_${index + 1}`));
 
-/** A step's lines. `secretsBefore` counts the earlier steps that have a variable. */
-export function linesOf(
-  { request, secret, problem }: RecordedStep,
-  format: Format,
-  secretsBefore: number,
-): string[] {
+export function linesOf(step: RecordedStep, format: Format, earlier: RecordedStep[]): string[] {
+  const { request, secret, problem } = step;
   const { comment, command, fail } = LANGUAGES[format];
   return [
     ...(problem ? [`${comment} FIXME: ${escapeControls(problem)}`] : []),
-    request ? command(request, secret && variableName(secretsBefore)) : fail(MISSING),
+    request ? command(request, secret && variablesOf([...earlier, step]).at(-1)) : fail(MISSING),
   ];
 }
 
 export function scriptOf(steps: RecordedStep[], format: Format): string {
-  const variables: string[] = [];
+  const lines = LANGUAGES[format].start(variablesOf(steps));
   let app: unknown;
-  const body = steps.flatMap((step) => {
-    const lines = linesOf(step, format, variables.length);
-    if (step.secret) variables.push(variableName(variables.length));
+  for (const [index, step] of steps.entries()) {
     const next = step.request && "app" in step.request ? step.request.app : app;
-    const isNewApp = next !== app;
+    lines.push(...(next === app ? [] : [""]), ...linesOf(step, format, steps.slice(0, index)));
     app = next;
-    return isNewApp ? ["", ...lines] : lines;
-  });
-  return `${[...LANGUAGES[format].start(variables), ...body].join("\n")}\n`;
+  }
+  return `${lines.join("\n")}\n`;
 }

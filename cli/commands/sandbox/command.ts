@@ -2,7 +2,7 @@ import { defineCommand, option, positional, type Value } from "../../framework/c
 import { SIZE, text } from "../../framework/values.ts";
 import { platform, selfCommand } from "../../system/platform.ts";
 import { usageError } from "../../terminal/exit.ts";
-import { print, printJson } from "../../terminal/streams.ts";
+import { printJsonOr } from "../../terminal/streams.ts";
 import { APP } from "../shared/flags.ts";
 import { SCREEN } from "./environment.ts";
 
@@ -44,15 +44,12 @@ export const sandbox = defineCommand({
     if (size && [size.width, size.height].some((side) => side < SCREEN.leastSide || side > SCREEN.mostSide)) {
       throw usageError(`Each side of --size must be from ${SCREEN.leastSide} to ${SCREEN.mostSide}.`);
     }
-    const report = (result: object, text: string): void => (json ? printJson(result) : print(text));
     const named = () => import("./named.ts");
     if (inside) return (await named()).runInNamed(inside, command);
     if (stop) {
       const stopped = await (await named()).stopNamed(stop);
-      return report(
-        { stopped },
-        stopped ? `Stopped the sandbox ${stop}.` : `No sandbox called ${stop} is running.`,
-      );
+      const text = stopped ? `Stopped the sandbox ${stop}.` : `No sandbox called ${stop} is running.`;
+      return printJsonOr(json, { stopped }, text);
     }
     if (start) {
       const flags = [
@@ -60,10 +57,8 @@ export const sandbox = defineCommand({
         ...(size ? [`--size=${size.width}x${size.height}`] : []),
       ];
       const started = await (await named()).startNamed(start, flags);
-      return report(
-        { name: start, ...started },
-        `Started. Run commands with: desktop sandbox --in ${start} COMMAND`,
-      );
+      const text = `Started. Run commands with: desktop sandbox --in ${start} COMMAND`;
+      return printJsonOr(json, { name: start, ...started }, text);
     }
     const { runSandbox } = await import("./sandbox.ts");
     const preparation = [selfCommand("host", "start")];

@@ -1,6 +1,8 @@
 import { chmodSync, closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Size } from "../../protocol/results.ts";
 import type { Environment } from "../../system/environment.ts";
@@ -41,16 +43,12 @@ type Start = (program: string, ...args: string[]) => Promise<string>;
 /** Starts the servers of a desktop and gives the environment that leads to them. Adds to `spawned`. */
 export async function startServices(folder: string, size: Size, spawned: Set<number>): Promise<Environment> {
   makeFolders(folder);
-  let environment = sandboxEnvironment(folder);
-  const start: Start = (program, ...args) => firstLine(program, args, { folder, environment, spawned });
-
-  environment = sandboxEnvironment(folder, await startDisplay(start, join(folder, "Xauthority"), size));
-  await start(
-    "dbus-daemon",
-    "--session",
-    "--print-address",
-    `--address=${environment.DBUS_SESSION_BUS_ADDRESS}`,
-  );
+  const authority = join(folder, "Xauthority");
+  const display = await startDisplay(starter(folder, sandboxEnvironment(folder), spawned), authority, size);
+  const environment = sandboxEnvironment(folder, display);
+  const start = starter(folder, environment, spawned);
+  const address = `--address=${environment.DBUS_SESSION_BUS_ADDRESS}`;
+  await start("dbus-daemon", "--session", "--print-address", address);
   await Promise.all([start("openbox", "--sm-disable", "--startup", "echo ready"), startAccessibility(start)]);
   return environment;
 }
@@ -93,38 +91,29 @@ async function startAccessibility(start: Start): Promise<void> {
   }
 }
 
-async function firstLine(
-  program: string,
-  args: string[],
-  { folder, environment, spawned }: { folder: string; environment: Environment; spawned: Set<number> },
-): Promise<string> {
-  const logFile = join(folder, `${program}.log`);
-  const log = openSync(logFile, "w");
-  // In a session of its own, Ctrl-C at the terminal does not reach it.
-  const child = Bun.spawn([program, ...args], {
-    env: environment,
-    cwd: "/",
-    stdio: ["ignore", "pipe", log],
-    detached: true,
-  });
-  closeSync(log);
-  spawned.add(child.pid);
-  void child.exited.then(() => spawned.delete(child.pid));
-
-  const { promise, resolve } = Promise.withResolvers<string>();
-  const timer = setTimeout(resolve, START_MS, "");
-  void (async () => {
-    let text = "";
-    // Read to the end: a server whose output is closed or full would die or block.
-    for await (const chunk of child.stdout) {
-      if (!text.includes("\n")) text += Buffer.from(chunk).toString();
-      if (text.includes("\n")) resolve(text.slice(0, text.indexOf("\n")));
-    }
-    resolve(text);
-  })();
-  const line = (await promise).trim();
-  clearTimeout(timer);
-  if (line) return line;
-  const said = readFileSync(logFile, "utf8").trim().split("\n").slice(-5).join(" ");
-  throw new DesktopError("DESKTOP_ERROR", `${program} did not start: ${said || "it gave no reason."}`);
+function starter(folder: string, env: Environment, spawned: Set<number>): Start {
+  return async (program, ...args) => {
+    const logFile = join(folder, `${program}.log`);
+    const log = openSync(logFile, "w");
+    // In a session of its own, Ctrl-C at the terminal does not reach it.
+    const child = Bun.spawn([program, ...args], {
+      env,
+      cwd: "/",
+      stdio: ["ignore", "pipe", log],
+      detached: true,
+    });
+    closeSync(log);
+    spawned.add(child.pid);
+    void child.exited.then(() => spawned.delete(child.pid));
+    const line = await new Promise<string>((resolve) => {
+      // This reads on to the end: a server whose output is closed or full would die or block.
+      createInterface(Readable.from(child.stdout))
+        .once("line", resolve)
+        .once("close", () => resolve(""));
+      setTimeout(resolve, START_MS, "").unref();
+    });
+    if (line.trim()) return line.trim();
+    const said = readFileSync(logFile, "utf8").trim().split("\n").slice(-5).join(" ");
+    throw new DesktopError("DESKTOP_ERROR", `${program} did not start: ${said || "it gave no reason."}`);
+  };
 }

@@ -33,10 +33,8 @@ function moveToTrash(file: string, info: string): void {
   for (const part of ["files", "info"]) mkdirSync(join(trash, part), { recursive: true, mode: 0o700 });
   const pathsOf = (name: string) =>
     [join(trash, "files", name), join(trash, "info", `${name}.trashinfo`)] as const;
-  const isTaken = pathsOf(basename(file)).some(existsSync);
-  const [target, infoFile] = pathsOf(
-    isTaken ? `${crypto.randomUUID().slice(0, 8)}-${basename(file)}` : basename(file),
-  );
+  const prefix = pathsOf(basename(file)).some(existsSync) ? `${crypto.randomUUID().slice(0, 8)}-` : "";
+  const [target, infoFile] = pathsOf(prefix + basename(file));
   writeFileSync(infoFile, info, { flag: "wx" });
   // Unlike a rename, mv also reaches another file system.
   const { success, stderr } = Bun.spawnSync(["mv", "--", file, target]);

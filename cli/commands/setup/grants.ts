@@ -48,11 +48,6 @@ export function whereToGrant(permission: Permission): string {
   return `System Settings > Privacy & Security > ${GRANTS[permission].pane}`;
 }
 
-export async function openSettings(permission: Permission): Promise<void> {
-  const link = `x-apple.systempreferences:com.apple.preference.security?${GRANTS[permission].anchor}`;
-  await runTool(["/usr/bin/open", link]);
-}
-
 function bundleId(): string {
   const file = join(appBundle(), "Contents", "Info.plist");
   const id = /<key>CFBundleIdentifier<\/key>\s*<string>([\w.-]+)</.exec(readFileSync(file, "utf8"))?.[1];
@@ -81,15 +76,6 @@ export async function forgetGrants(permissions: Permission[]): Promise<void> {
 
 /** Runs a program to its end. One that is missing fails like any other. */
 export async function runTool(command: string[]): Promise<{ ok: boolean; output: string }> {
-  try {
-    const child = Bun.spawn(command, { stdio: ["ignore", "pipe", "pipe"] });
-    const [stdout, stderr, code] = await Promise.all([
-      child.stdout.text(),
-      child.stderr.text(),
-      child.exited,
-    ]);
-    return { ok: code === 0, output: `${stdout}${stderr}`.trim() };
-  } catch (error) {
-    return { ok: false, output: (error as Error).message };
-  }
+  const { exitCode, stdout, stderr } = await Bun.$`${command} < /dev/null`.quiet().nothrow();
+  return { ok: exitCode === 0, output: `${stdout}${stderr}`.trim() };
 }

@@ -8,8 +8,8 @@ import { escapeControls } from "../../terminal/text.ts";
 import { allowApps, denialFinder } from "../shared/allow-list.ts";
 import { ask } from "../shared/ask.ts";
 import { hostChecks, isProblem, localChecks, observeOne } from "./checks.ts";
+import { obtainPermissions } from "./first-use.ts";
 import { GRANTS, whereToGrant } from "./grants.ts";
-import { obtainPermissions } from "./setup-macos.ts";
 
 /** Whether it ran to its end. Each step checks the current state first, so it can be run again at any time. */
 export async function guideSetup(): Promise<boolean> {

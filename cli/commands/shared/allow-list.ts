@@ -10,10 +10,6 @@ import { closest } from "../../tree/labels.ts";
 import { quote } from "../../tree/spelling.ts";
 import { knownApps, type NamedApp } from "./known-apps.ts";
 
-interface Options {
-  clipboard?: boolean;
-}
-
 interface Report {
   file: string;
   warnings: string[];
@@ -22,9 +18,13 @@ interface Report {
 
 const CLIPBOARD: NamedApp = { name: "the clipboard", bundle_id: CLIPBOARD_RULE };
 
+const warning = (text: string): Notice => ({ kind: "warn", text });
 const same = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 const titleOf = (app: NamedApp): string =>
   app === CLIPBOARD || app.name === app.bundle_id ? app.name : `${app.name} (${app.bundle_id})`;
+
+const onePerId = (apps: NamedApp[]): NamedApp[] =>
+  apps.filter((app, index) => index === apps.findIndex((other) => same(other.bundle_id, app.bundle_id)));
 
 function rulesAllowing({ bundle_id }: NamedApp, rules: Rule[]): Rule[] {
   return rules.filter((rule) => rule.effect === "allow" && same(rule.id, bundle_id));
@@ -39,17 +39,14 @@ export async function denialFinder(rules: Rule[]): Promise<(app: NamedApp) => Ru
 }
 
 function reportOf(notices: Notice[]): Report {
-  return {
-    file: ownGroupFile(),
-    warnings: notices.flatMap(({ kind, text }) => (kind === "warn" ? [text] : [])),
-    notices,
-  };
+  const warnings = notices.flatMap(({ kind, text }) => (kind === "warn" ? [text] : []));
+  return { file: ownGroupFile(), warnings, notices };
 }
 
 /** Adds all of them to our own group file, or throws and adds none. */
 export async function allowApps(
   names: string[],
-  { clipboard }: Options = {},
+  { clipboard = false } = {},
 ): Promise<Report & { allowed: NamedApp[] }> {
   const notices: Notice[] = [];
   const apps = clipboard ? [CLIPBOARD] : [];
@@ -78,15 +75,14 @@ export async function allowApps(
   });
   const reply = await call({ op: "reload" }, { start: false });
   if ("error" in reply && reply.error.code !== "HOST_UNAVAILABLE" && reply.error.code !== "NO_DISPLAY") {
-    notices.push({
-      kind: "warn",
-      text: `The running host has not loaded this: ${reply.error.message} Run: desktop host reload`,
-    });
+    notices.push(
+      warning(`The running host has not loaded this: ${reply.error.message} Run: desktop host reload`),
+    );
   }
   const hostsHome = foreignHome();
   if (hostsHome) {
     const text = `The host on DESKTOP_SOCKET follows another allow list. To change that one, set DESKTOP_HOME=${hostsHome}`;
-    notices.push({ kind: "warn", text });
+    notices.push(warning(text));
   }
   return {
     allowed: apps.map(({ name, bundle_id }) => ({ name, bundle_id })),
@@ -97,7 +93,7 @@ export async function allowApps(
 async function appNamed(name: string): Promise<NamedApp | undefined> {
   const fits = await knownApps(name, { start: true });
   const byId = fits.find((app) => same(app.bundle_id, name));
-  const distinct = [...new Map(fits.map((app) => [app.bundle_id.toLowerCase(), app])).values()];
+  const distinct = onePerId(fits);
   if (byId || distinct.length < 2) return byId ?? distinct[0];
   throw new DesktopError(
     "AMBIGUOUS_TARGET",
@@ -111,10 +107,8 @@ async function unknownApp(name: string, notices: Notice[]): Promise<NamedApp> {
   const app = { name, bundle_id: name };
   if (isExcluded({ bundleId: name })) return app;
   const known = await knownApps(undefined, { start: false });
-  const meant = closest(
-    name,
-    known.flatMap(({ name, bundle_id }) => [name, bundle_id]),
-  );
+  const names = known.flatMap(({ name, bundle_id }) => [name, bundle_id]);
+  const meant = closest(name, names);
   const suggestion = meant && `Did you mean ${quote(meant)}?`;
   if (/[\s/]|^\d+$/.test(name)) {
     throw new DesktopError(
@@ -123,10 +117,8 @@ async function unknownApp(name: string, notices: Notice[]): Promise<NamedApp> {
       suggestion ?? "Start it, then see: desktop apps",
     );
   }
-  notices.push({
-    kind: "warn",
-    text: `No running or installed app has the id ${quote(name)}. ${suggestion ?? "The rule holds once one does."}`,
-  });
+  const next = suggestion ?? "The rule holds once one does.";
+  notices.push(warning(`No running or installed app has the id ${quote(name)}. ${next}`));
   return app;
 }
 
@@ -150,7 +142,7 @@ function checkAllowable(app: NamedApp, denial?: Rule): void {
 /** Takes every app that a name fits out of our own group file. */
 export async function revokeApps(
   names: string[],
-  { clipboard }: Options = {},
+  { clipboard = false } = {},
 ): Promise<Report & { revoked: string[]; still_allowed: Rule[] }> {
   const hostsHome = foreignHome();
   const hostsRules = hostsHome ? readRules(hostsHome).rules : [];
@@ -168,19 +160,15 @@ export async function revokeApps(
   const remaining = [readRules().rules, hostsRules];
   const revoked: string[] = [];
   const still_allowed: Rule[] = [];
-  for (const app of apps.filter(
-    (app, index) => apps.findIndex((other) => same(other.bundle_id, app.bundle_id)) === index,
-  )) {
+  for (const app of onePerId(apps)) {
     const allowing = rulesAllowing(app, rules);
     const identity = { name: app.name, bundleId: app.bundle_id };
     const elsewhere = remaining.flatMap((list) => (denialOf(list, identity) ? [] : rulesAllowing(app, list)));
     still_allowed.push(...elsewhere);
-    for (const { file } of elsewhere) {
-      notices.push({
-        kind: "warn",
-        text: `A rule in ${file} still allows ${titleOf(app)}. Remove it there: desktop edits only its own file.`,
-      });
-    }
+    const next = "Remove it there: desktop edits only its own file.";
+    notices.push(
+      ...elsewhere.map(({ file }) => warning(`A rule in ${file} still allows ${titleOf(app)}. ${next}`)),
+    );
     if (elsewhere.length > 0) continue;
     if (allowing.length > 0) revoked.push(app.bundle_id);
     notices.push(
@@ -193,12 +181,8 @@ export async function revokeApps(
 }
 
 function notListed(name: string, rules: Rule[]): Notice {
-  const meant = closest(
-    name,
-    rules.map(({ id }) => id),
-  );
-  return {
-    kind: "warn",
-    text: `No rule and no app has the name ${quote(name)}. ${meant ? `Did you mean ${meant}?` : "See: desktop policy"}`,
-  };
+  const ids = rules.map(({ id }) => id);
+  const meant = closest(name, ids);
+  const next = meant ? `Did you mean ${meant}?` : "See: desktop policy";
+  return warning(`No rule and no app has the name ${quote(name)}. ${next}`);
 }

@@ -4,7 +4,7 @@ import type { Result, Snapshot } from "../../protocol/results.ts";
 import { isAlive } from "../../system/processes.ts";
 import { Failed, type FailureReport } from "../../terminal/exit.ts";
 import { withProgress } from "../../terminal/notice.ts";
-import { isFancy, isTerminal, printJson, STDERR, STDIN, STDOUT } from "../../terminal/streams.ts";
+import { isAtTerminal, isFancy, isTerminal, printJson, STDERR, STDIN } from "../../terminal/streams.ts";
 
 const INTERRUPTS = ["SIGINT", "SIGTERM"] as const;
 
@@ -27,11 +27,8 @@ export async function ask<O extends Op>(
       if (signal === "SIGINT" && isInScriptAtTerminal()) process.once("exit", endBySigint);
     };
     for (const signal of INTERRUPTS) process.on(signal, cancel);
-    const reply = await withProgress(
-      activity,
-      call<O>(request, { signal: interrupt.signal, start }),
-      showAtOnce,
-    );
+    const replying = call<O>(request, { signal: interrupt.signal, start });
+    const reply = await withProgress(activity, replying, showAtOnce);
     for (const signal of INTERRUPTS) process.off(signal, cancel);
     if (!("error" in reply && reply.error)) return reply as Result<O>;
     const { error, outcome = "refused" } = reply as FailureReport;
@@ -44,7 +41,7 @@ export async function ask<O extends Op>(
 
 /** A command that was typed at a prompt leads a process group. One in a script does not. */
 function isInScriptAtTerminal(): boolean {
-  return ([STDIN, STDOUT, STDERR] as const).some(isTerminal) && !isAlive(-process.pid);
+  return isAtTerminal() && !isAlive(-process.pid);
 }
 
 /** Unless we die of SIGINT, a shell takes Ctrl-C as handled and runs the script's next action. */
@@ -60,9 +57,9 @@ function canPrompt(): boolean {
 export function askForPart<O extends Op>(
   request: Request<O> & { op: O },
   activity: string,
-  options: { showAtOnce?: boolean } = {},
+  { showAtOnce = false } = {},
 ): Promise<Result<O>> {
-  return ask<O>(request, { activity, ...options }).catch((thrown) => {
+  return ask<O>(request, { activity, showAtOnce }).catch((thrown) => {
     const report =
       thrown instanceof Failed && thrown.report.error.code === "RESULT_INCOMPLETE" && thrown.report;
     if (report && ("text" in report || "ui_elements" in report)) return report as unknown as Result<O>;

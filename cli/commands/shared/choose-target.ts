@@ -1,3 +1,4 @@
+import type { ocrOptions, where } from "../../protocol/fields.ts";
 import type { Place, Request } from "../../protocol/requests.ts";
 import type { Element, Snapshot } from "../../protocol/results.ts";
 import { CONTROL_ROLES, ITEM_ROLES, type Role } from "../../protocol/vocabulary.ts";
@@ -7,10 +8,7 @@ import { outlineLine } from "../../tree/outline.ts";
 import { ask } from "./ask.ts";
 
 /** The fields of a request that name the window. */
-export type Where = Pick<
-  Request<"click">,
-  "snapshot" | "app" | "window" | "timeout_ms" | "ocr" | "ocr_languages"
->;
+export type Where = Pick<Request<"click">, keyof typeof where | keyof typeof ocrOptions>;
 
 /** What the picker asks and offers. */
 export interface Purpose {

@@ -119,20 +119,15 @@ interface ImageFile {
   save(image: Image): Omit<Image, "data"> & { path: string };
 }
 
+function savedBy(format: ImageFile["format"], store: (bytes: Uint8Array) => string): ImageFile {
+  return { format, save: ({ data, ...image }) => ({ ...image, path: store(Buffer.from(data, "base64")) }) };
+}
+
 /** Call it before asking for the image: a path that cannot be written is a usage error. */
 export function imageFile(name: string): ImageFile {
   const format = /\.png$/i.test(name) ? "png" : /\.jpe?g$/i.test(name) ? "jpeg" : undefined;
-  if (!format) {
-    throw usageError(
-      `${sourceName(name)} is not the name of an image file.`,
-      "End it in .png, .jpg or .jpeg.",
-    );
-  }
-  const writeFile = writerFor(name);
-  return {
-    format,
-    save: ({ data, ...image }) => ({ ...image, path: writeFile(Buffer.from(data, "base64")) }),
-  };
+  if (format) return savedBy(format, writerFor(name));
+  throw usageError(`${sourceName(name)} is not the name of an image file.`, "End it in .png, .jpg or .jpeg.");
 }
 
 /** The same, where `-` is a PNG on stdout. */
@@ -141,11 +136,8 @@ export function imageOutput(name: string, json: boolean): ImageFile {
   if (json) throw usageError("The image and --json cannot both go to stdout.", "Give -o a file name.");
   if (isTerminal(STDOUT))
     throw usageError("An image cannot be printed to a terminal.", "Redirect stdout, or give -o a file name.");
-  return {
-    format: "png",
-    save({ data, ...image }) {
-      write(STDOUT, Buffer.from(data, "base64"));
-      return { ...image, path: name };
-    },
-  };
+  return savedBy("png", (bytes) => {
+    write(STDOUT, bytes);
+    return name;
+  });
 }

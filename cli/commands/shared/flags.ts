@@ -61,11 +61,10 @@ export const OCR_FLAGS = {
   "ocr-lang": option(nonblank("TAGS"), "The languages of drawn text, such as de or ja,en"),
 };
 
-export function ocrOf({
-  ocr,
-  "ocr-lang": tags,
-}: Partial<Input<typeof OCR_FLAGS>>): Pick<Request<"read">, "ocr" | "ocr_languages"> {
-  return { ocr, ocr_languages: tags?.split(/[\s,+]+/).filter(Boolean) };
+export function ocrOf(
+  args: Partial<Input<typeof OCR_FLAGS>>,
+): Pick<Request<"read">, "ocr" | "ocr_languages"> {
+  return { ocr: args.ocr, ocr_languages: args["ocr-lang"]?.split(/[\s,+]+/).filter(Boolean) };
 }
 
 export const POINT_FLAGS = {

@@ -137,6 +137,5 @@ ${[...this.pictures].map(([data, id]) => `<script type="text/plain" id="${id}">$
 }
 
 function idIn<Key>(ids: Map<Key, string>, key: Key, prefix: string): string {
-  if (!ids.has(key)) ids.set(key, `${prefix}-${ids.size}`);
-  return ids.get(key) as string;
+  return ids.getOrInsert(key, `${prefix}-${ids.size}`);
 }

@@ -2,11 +2,15 @@ import { createConnection } from "node:net";
 import { watchCalls } from "../../client/call.ts";
 import { type Command, positionalsOf } from "../../framework/command.ts";
 import type { SortedWords } from "../../framework/words.ts";
+import { LIMITS } from "../../protocol/limits.ts";
 import { OPERATIONS } from "../../protocol/operations.ts";
-import type { Request } from "../../protocol/requests.ts";
+import { parseRequest, type Request } from "../../protocol/requests.ts";
+import { LineSplitter } from "../../protocol/wire.ts";
+import { selfCommand } from "../../system/platform.ts";
 import { checkFolder } from "../../system/socket-address.ts";
 import { exitCodeOf, type FailureReport, failureOf } from "../../terminal/exit.ts";
-import type { AnyReply, Exchange, Report, Word } from "./report.ts";
+import { print } from "../../terminal/streams.ts";
+import type { AnyReply, Exchange, Report, View, Word } from "./report.ts";
 import { viewAfter, viewBefore } from "./views.ts";
 
 /** The part of a trace that runs in each traced process. Nothing in it throws or changes a result. */
@@ -29,38 +33,31 @@ function send(report: Report): Promise<boolean> {
   }).catch(() => false);
 }
 
+type OnReply = (reply: AnyReply) => Promise<void>;
+
 const concernsApps = ({ op }: Request): boolean => OPERATIONS[op].kind !== "host";
 
-/** Takes the view before a request. Gives the function that adds the reply and the view after it. */
-async function beginExchange(
-  request: Request,
-  start = true,
-): Promise<(reply: AnyReply) => Promise<Exchange>> {
-  const before = await viewBefore(request, start);
-  return async (reply) => {
-    const { image, changes, ui_elements, text, ...rest } = reply;
-    const kept = {
-      ...rest,
-      ui_elements: reply.search ? ui_elements : undefined,
-      // The clipboard may hold a password.
-      text: request.op === "read" ? text?.slice(0, TEXT_LENGTH) : undefined,
-    };
-    return { request, reply: kept, before, after: await viewAfter(request, reply, before) };
+/** A request with what a trace keeps of its reply, and the views before and after it. */
+async function exchangeOf(request: Request, reply: AnyReply, before?: View): Promise<Exchange> {
+  const { image, changes, ui_elements, text, ...rest } = reply;
+  const kept = {
+    ...rest,
+    ui_elements: reply.search ? ui_elements : undefined,
+    // The clipboard may hold a password.
+    text: request.op === "read" ? text?.slice(0, TEXT_LENGTH) : undefined,
   };
+  return { request, reply: kept, before, after: await viewAfter(request, reply, before) };
 }
 
 /** Reports a program's request as a step. Call the result with its reply. */
-export async function reportRequest(
-  request: Request,
-  start = true,
-): Promise<(reply: AnyReply) => Promise<void>> {
+async function reportRequest(request: Request, start = true): Promise<OnReply> {
   const begun = { id: crypto.randomUUID(), startedAt: Date.now(), request };
   if (!concernsApps(request) || !(await send(begun))) return async () => {};
-  const finish = await beginExchange(request, start);
+  const before = await viewBefore(request, start);
   const sentAt = performance.now();
   return async (reply) => {
     const ending = { ms: performance.now() - sentAt, outcome: reply.outcome, error: reply.error };
-    await send({ ...begun, ending, ...(await finish(reply)) });
+    await send({ ...begun, ending, ...(await exchangeOf(request, reply, before)) });
   };
 }
 
@@ -89,11 +86,11 @@ export async function reportCommand(
   const holdsSteps = command?.wraps || SERVERS.includes(name);
   if (SERVERS.includes(name)) watchCalls(reportRequest);
   if (!holdsSteps && (await untimed(send(begun)))) {
-    watchCalls(async (request, start) => {
+    watchCalls(async (request, start = true) => {
       if (!concernsApps(request)) return async () => {};
-      const finish = await untimed(beginExchange(request, start));
+      const before = await untimed(viewBefore(request, start));
       return async (reply) => {
-        exchange = await untimed(finish(reply));
+        exchange = await untimed(exchangeOf(request, reply, before));
       };
     });
   }
@@ -127,4 +124,51 @@ function wordsOf(name: string, command: Command | undefined, { positionals, flag
       ...(value === undefined ? [] : [{ text: value, mayBeTyped: !known || known.flag.value?.literal }]),
     ]),
   ];
+}
+
+/**
+ * `desktop relay` under a trace. A plain relay carries the frames unchanged, and each is held back here
+ * until its window has been looked at. Gives the exit code.
+ */
+export async function relayTraced(): Promise<number> {
+  const relay = Bun.spawn(selfCommand("relay"), {
+    env: { ...process.env, DESKTOP_TRACE: "" },
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const underWay = new Map<unknown, OnReply>();
+
+  const passRequests = async (): Promise<void> => {
+    for await (const line of linesOf(Bun.stdin.stream(), LIMITS.requestBytes)) {
+      try {
+        const { id, request } = JSON.parse(line);
+        underWay.set(id, await reportRequest(parseRequest(request)));
+      } catch {
+        // A cancel, or a line that the host will turn down.
+      }
+      await relay.stdin.write(`${line}\n`);
+      await relay.stdin.flush();
+    }
+    await relay.stdin.end();
+  };
+  // It fails only once the relay has ended, which ends the loop below.
+  passRequests().catch(() => {});
+
+  for await (const line of linesOf(relay.stdout)) {
+    const { id, reply } = JSON.parse(line);
+    await underWay.get(id)?.(reply);
+    underWay.delete(id);
+    print(line);
+  }
+  return relay.exited;
+}
+
+/** Ends at a line that is over the limit. */
+async function* linesOf(stream: ReadableStream<Uint8Array>, maxBytes?: number): AsyncGenerator<string> {
+  const lines: string[] = [];
+  const splitter = new LineSplitter((line) => lines.push(line), maxBytes);
+  for await (const chunk of stream) {
+    const fits = splitter.push(chunk);
+    yield* lines.splice(0);
+    if (!fits) return;
+  }
 }

@@ -1,5 +1,6 @@
+import { once } from "node:events";
 import { accessSync, constants, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { createServer, type Server } from "node:net";
+import { createServer } from "node:net";
 import { basename, dirname, join } from "node:path";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LineSplitter } from "../../protocol/wire.ts";
@@ -8,7 +9,7 @@ import { fileFault } from "../../system/failures.ts";
 import { selfCommand } from "../../system/platform.ts";
 import { EXIT, usageError } from "../../terminal/exit.ts";
 import { notify } from "../../terminal/notice.ts";
-import { isTerminal, STDERR, STDIN, STDOUT } from "../../terminal/streams.ts";
+import { isAtTerminal } from "../../terminal/streams.ts";
 import { counted } from "../../terminal/text.ts";
 import { programPath } from "../sandbox/services.ts";
 import { sourceName } from "../shared/files.ts";
@@ -27,7 +28,11 @@ export async function runTraced(command: string[], file: string): Promise<number
   const socket = join(folder, "reports.sock");
   let exitCode: number;
   try {
-    const server = await collectReports(socket, trace);
+    const server = createServer((connection) => {
+      const lines = new LineSplitter((line) => trace.add(line).then(() => connection.end()));
+      connection.on("data", (chunk: Buffer) => lines.push(chunk)).on("error", () => {});
+    });
+    await once(server.listen(socket), "listening");
     exitCode = await run(program === "desktop" ? selfCommand(...args) : command, socket);
     server.close();
   } finally {
@@ -69,15 +74,6 @@ function titleOf([program = "", ...args]: string[]): string {
   return [...(wrapsThem ? [] : [program]), ...files.slice(0, 2)].map((path) => basename(path)).join(" ");
 }
 
-async function collectReports(path: string, trace: Trace): Promise<Server> {
-  const server = createServer((connection) => {
-    const lines = new LineSplitter((line) => trace.add(line).then(() => connection.end()));
-    connection.on("data", (chunk: Buffer) => lines.push(chunk)).on("error", () => {});
-  });
-  await new Promise<void>((resolve, reject) => server.once("error", reject).listen(path, resolve));
-  return server;
-}
-
 function start(command: string[], env: Environment): Bun.Subprocess {
   try {
     return Bun.spawn(command, { env, stdio: ["inherit", "inherit", "inherit"] });
@@ -93,8 +89,7 @@ function start(command: string[], env: Environment): Bun.Subprocess {
 function run(command: string[], socket: string): Promise<number> {
   const child = start(command, { ...process.env, DESKTOP_TRACE: socket });
   // A terminal sends Ctrl-C to the command itself.
-  const atTerminal = ([STDIN, STDOUT, STDERR] as const).some((stream) => isTerminal(stream));
-  process.on("SIGINT", () => atTerminal || child.kill("SIGINT"));
+  process.on("SIGINT", () => isAtTerminal() || child.kill("SIGINT"));
   for (const signal of ["SIGHUP", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
   return child.exited;
 }

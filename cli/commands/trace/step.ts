@@ -67,12 +67,11 @@ function lineOf(report: Report): { line: string; hidden: string[] } {
   const { words, request } = report;
   const fields = safeFields(report);
   if (!words) {
-    const spelled = Object.entries(fields).map(([name, value]) => {
-      const texts = [value]
-        .flat()
-        .map((part) => (typeof part === "string" ? asTyped(part) : JSON.stringify(part)));
-      return `${name}=${texts.join(" ")}`;
-    });
+    const spell = (part: unknown): string =>
+      typeof part === "string" ? asTyped(part) : JSON.stringify(part);
+    const spelled = Object.entries(fields).map(
+      ([name, value]) => `${name}=${[value].flat().map(spell).join(" ")}`,
+    );
     const hidden = request?.op === "key" ? (request.chords ?? []) : [];
     return { line: [request?.op, ...spelled].join(" "), hidden };
   }
@@ -109,14 +108,11 @@ function factsOf({ ending, reply = {} }: Report): string[] {
 const isSameWindow = (a?: View, b?: View): boolean => a?.pid === b?.pid && a?.windowId === b?.windowId;
 
 function figuresOf({ reply = {}, before, after }: Report): Figure[] {
-  const views = !before
-    ? { Window: after }
-    : Bun.deepEquals(before, after)
-      ? { Window: before }
-      : { Before: before, After: after };
-  const figures = Object.entries(views).flatMap(([caption, view]): Figure[] =>
-    view ? [{ caption, view, outlined: [] }] : [],
-  );
+  const figure = (caption: string, view?: View): Figure[] => (view ? [{ caption, view, outlined: [] }] : []);
+  const figures =
+    before && !Bun.deepEquals(before, after)
+      ? [...figure("Before", before), ...figure("After", after)]
+      : figure("Window", before ?? after);
 
   const { element, ui_elements: matches = [], at, target_receipt: receipt } = reply;
   const inWindow = figures.filter(
@@ -142,11 +138,8 @@ function listsOf({ reply = {}, before, after }: Report): Step["lists"] {
     lists.push({ title, lines: [...lines.slice(0, LIST_LINES), ...rest] });
   };
   if (reply.text !== undefined) add("Text", [reply.text]);
-  if (reply.ui_elements)
-    add(
-      "Matches",
-      reply.ui_elements.map((element) => outlineLine(element)),
-    );
+  const matches = reply.ui_elements?.map((element) => outlineLine(element));
+  if (matches) add("Matches", matches);
   if (!before || !after) return lists;
   const lines = isSameWindow(before, after)
     ? changesBetween(before.elements, after.elements).map((change) => changeLine(change))

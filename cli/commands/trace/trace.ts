@@ -4,20 +4,7 @@ import type { Report, View } from "./report.ts";
 import { hasFailed, type Step, stepOf } from "./step.ts";
 
 export type NumberedStep = Step & { number: number };
-
-export interface FinishedTrace {
-  title: string;
-  startedAt: number;
-  ms: number;
-  exitCode: number;
-  steps: NumberedStep[];
-  /** How many earlier steps were over the limit. */
-  skipped: number;
-  /** The step to open at. */
-  failed?: NumberedStep;
-  /** To be applied to all text. */
-  hidePasswords(text: string): string;
-}
+export type FinishedTrace = Awaited<ReturnType<Trace["finish"]>>;
 
 /** The steps of one run. Past a limit the oldest go, since a failure is usually at the end. */
 export class Trace {
@@ -50,7 +37,8 @@ export class Trace {
     if (oldest && this.steps.size > LIMITS.traceSteps) this.steps.delete(oldest);
   }
 
-  async finish(exitCode: number): Promise<FinishedTrace> {
+  /** `skipped` counts the steps that were over the limit, and `failed` is the one to open at. */
+  async finish(exitCode: number) {
     this.isFinished = true;
     await this.adding;
     const { title, startedAt, passwords } = this;

@@ -1,4 +1,4 @@
-import { coloursFor, columnsOf, print, printJson, STDOUT, takesColour } from "../../terminal/streams.ts";
+import { coloursFor, columnsOf, printJsonOr, STDOUT, takesColour } from "../../terminal/streams.ts";
 import { pad, wrap } from "../../terminal/text.ts";
 import { loadCommand, type Program, type Term } from "../command.ts";
 import { unknownCommand } from "../parse.ts";
@@ -22,8 +22,7 @@ export async function printHelp(
     ? overview(program, manual)
     : helpOn(program, manual, subject));
   const help = paragraphs.map((lines) => lines.join("\n")).join("\n\n");
-  if (json) printJson({ help: Bun.stripANSI(help) });
-  else print(help);
+  printJsonOr(json, { help: Bun.stripANSI(help) }, help);
   return 0;
 }
 
