@@ -56,6 +56,9 @@ export class Connection {
     this.client = display.client;
     // The library shares this cache among all displays.
     this.client.atoms = Object.create(null);
+    // At each reply the library goes through this object, whose keys are the requests' numbers. Bun would store it
+    // as an array as long as the highest number so far, and a fixed entry makes it store a table.
+    Object.defineProperty(this.client.replies, 0, {});
     this.root = root;
     this.displayNumber = number;
     this.#resourceMask = display.resource_mask;
