@@ -256,7 +256,7 @@ export interface Driver {
   requestPermission(permission: Permission): Promise<void>;
   close(): Promise<void>;
   /**
-   * This driver for one observation of an app's front window, whose reads may share their answers and
+   * This driver for one look at an app's front window, whose reads may share their answers and
    * start now. `likely` is given the apps as last listed, and picks one that may be read, if any.
    */
   readingAhead?(likely: (apps: App[]) => App | undefined): Driver;

@@ -39,7 +39,7 @@ export async function timeAgainstXa11y({ desktop, report, rounds }) {
     return run;
   };
   const presses = await alternate(rounds, {
-    ours: pressing(() => ask({ op: "click", app: counter.name, selector: 'button "Pay"' })),
+    ours: pressing(() => ask({ op: "click", app: counter.name, selector: 'button "Pay"', observe: false })),
     theirs: pressing(() => xa11y.call("press", { pid: counter.pid, selector: 'button[name="Pay"]' })),
   }).finally(counter.stop);
   add(report, "press a button in a small window", "xa11y", presses, 1.5);

@@ -25,10 +25,18 @@ export async function openLinuxDriver(): Promise<Driver> {
     apps: () => listApps(cacheNow()),
   });
 
+  let latest: ReadCache | undefined;
+  /** Reads that begin together, as those of the check before input do, share their answers. */
+  function cacheOfThisInstant(): ReadCache {
+    if (!latest) queueMicrotask(() => (latest = undefined));
+    latest ??= new ReadCache(bus, x11);
+    return latest;
+  }
+
   const driver: Driver = {
     ...windowSystem,
     ...launching,
-    ...readsOf(() => new ReadCache(bus, x11)),
+    ...readsOf(cacheOfThisInstant),
     platform: "linux",
     capabilities: {
       shortcutModifier: "control",

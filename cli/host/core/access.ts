@@ -140,14 +140,12 @@ export class Access {
     return found;
   }
 
-  /** As `running`, for a request that goes on to read what the app's front window shows. */
-  runningToObserve(naming: AppNaming): Promise<Allowed> {
+  /** For one look at what the app's front window shows. Its reads may share their answers, so keep none of it for later. */
+  readingAhead(naming: AppNaming): Access {
     const driver = this.driver.readingAhead?.((apps) =>
       named(apps, nameIn(naming)).find((app) => !this.policy().refusal(app)),
     );
-    return (driver ? new Access(driver, this.allowList, this.seen, this.drawn, this.request) : this).running(
-      naming,
-    );
+    return driver ? new Access(driver, this.allowList, this.seen, this.drawn, this.request) : this;
   }
 
   async installed(name: string): Promise<Allowed<InstalledApp>> {

@@ -54,7 +54,7 @@ export async function observe(context: Context, request: Request<"observe">): Pr
 
   const [draft, picture] = await job.retry(request.timeout_ms ?? 0, async () => {
     const isOfFrontWindow = !(thisWindowOnly || find || within || pixels || offscreen);
-    const allowed = await (isOfFrontWindow ? access.runningToObserve(request) : access.running(request));
+    const allowed = await (isOfFrontWindow ? access.readingAhead(request) : access).running(request);
     const window = await AppWindow.of(allowed, request.window);
     const drafting = pixels
       ? withoutElements(window)

@@ -66,8 +66,11 @@ export async function locateInApp(
 ): Promise<Located> {
   const selector = selectorIn(place);
   if (selector) {
-    const found = await searchApp(access, where, selector, { needs: "one", ...options });
-    return { window: found.window, item: onlyMatch(found, options.intent) };
+    const looking = where.window === undefined ? access.readingAhead(where) : access;
+    const found = await searchApp(looking, where, selector, { needs: "one", ...options });
+    const { allowed, info, all } = found.window;
+    const window = new AppWindow({ ...allowed, driver: access.driverFor([allowed.app]) }, info, all);
+    return { window, item: onlyMatch(found, options.intent) };
   }
   const window = await AppWindow.of(await access.running(where), where.window);
   const { at } = place;

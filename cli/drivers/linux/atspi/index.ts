@@ -22,11 +22,15 @@ type Primitives =
   | "windows" | "tree" | "describe" | "focusedNode" | "countControls" | "hitTest" | "blockingDialog" | "fileDialog" | "menuBar" | "text"
   | "perform" | "setText" | "insertText" | "commitEdit" | "setNumber" | "setSelection" | "choose" | "setSelected" | "focusNode" | "scrollIntoView";
 
+/** An action that follows the check this closely goes by the check's reads. More would only make those older. */
+const JUST_DESCRIBED_MS = 5;
+
 export const isRunning = ({ pid, started }: Process): boolean => startTimeOf(pid) === started;
 
 /** What outlasts a read. It says where to look first, and never what is there. */
 export class Hints {
   readonly focus = new FocusFinder();
+  readonly ofApps = new Prefetcher();
   readonly ofWindows = new Prefetcher();
   readonly ofElements = new Prefetcher();
 }
@@ -37,16 +41,15 @@ export function accessibility(
   hints: Hints,
   onChanged: (windowId: number) => void,
 ): Pick<Driver, Primitives> {
-  const treeOf = (request: InWindow) => WindowTree.of(cacheNow(), request);
+  const justDescribed = new Map<Ref, ReadCache>();
 
   /** `usual` names a kind of read that is often repeated. */
   function inWindow<T>(
     request: InWindow,
     ifGone: T,
     work: (tree: WindowTree) => Promise<T>,
-    usual?: { among: Prefetcher; kind: string },
+    { usual, cache = cacheNow() }: { usual?: { among: Prefetcher; kind: string }; cache?: ReadCache } = {},
   ): Promise<T> {
-    const cache = cacheNow();
     const read = async (): Promise<T> => {
       const tree = await WindowTree.of(cache, request);
       return tree ? work(tree) : ifGone;
@@ -54,11 +57,12 @@ export function accessibility(
     return reading(request.app, () => usual?.among.during(usual.kind, cache.objects.calls, read) ?? read());
   }
 
-  const aboutElement = (ref: Ref) => ({ among: hints.ofElements, kind: ref });
+  const aboutElement = (ref: Ref) => ({ usual: { among: hints.ofElements, kind: ref } });
 
   async function change(
     request: OnNode & MayBlock,
     prepare: (target: Placed, tree: WindowTree) => Promise<changes.Send>,
+    cache?: ReadCache,
   ) {
     const ready = async (tree: WindowTree) => {
       const target = await objectAt(tree, request.ref);
@@ -66,11 +70,11 @@ export function accessibility(
       target.object.peer.windowIds = tree.windowIds;
       return prepare(target, tree);
     };
-    const send = await inWindow(request, undefined, ready, aboutElement(request.ref)).catch(
-      (error: unknown) => {
-        throw error instanceof DesktopError ? new NotSent(error.code, error.message, error.hint) : error;
-      },
-    );
+    const how = cache ? { cache } : { ...aboutElement(request.ref), cache: cacheNow().anew() };
+    const send = await inWindow(request, undefined, ready, how).catch((error: unknown) => {
+      throw error instanceof DesktopError ? new NotSent(error.code, error.message, error.hint) : error;
+    });
+    justDescribed.clear();
     if (!send) throw gone();
     request.onSent?.();
     await send().catch((error: unknown) => {
@@ -82,15 +86,18 @@ export function accessibility(
   }
 
   return {
-    windows: (app) =>
-      reading(app, () => {
-        const cache = cacheNow();
+    windows(app) {
+      const cache = cacheNow();
+      const objects = cache.objects.anew();
+      const list = () => {
         const applications = cache.members().then((members) => {
           const own = members.filter(({ pid }) => pid === app.pid);
-          return Promise.all(own.map(({ name }) => cache.objects.byRef(name + ROOT_PATH)));
+          return Promise.all(own.map(({ name }) => objects.byRef(name + ROOT_PATH)));
         });
         return listWindows(app.pid, applications, cache.display.windowsOf(app.pid), cache.wayland);
-      }),
+      };
+      return reading(app, () => hints.ofApps.during(`${app.pid} ${app.started}`, objects.calls, list));
+    },
 
     tree(query) {
       const read = async (tree: WindowTree): Promise<Tree> => {
@@ -103,20 +110,23 @@ export function accessibility(
       const kind = `${query.root} ${query.reach} ${query.detail}`;
       const isOfWindow = query.root === query.window.ref && !query.priority;
       const among = isOfWindow ? hints.ofWindows : query.priority === "urgent" && hints.ofElements;
-      return inWindow(query, { nodes: [] }, read, among ? { among, kind } : undefined);
+      // A read with a priority of its own must not pass it on to others.
+      const cache = query.priority && cacheNow().anew();
+      return inWindow(query, { nodes: [] }, read, { usual: among ? { among, kind } : undefined, cache });
     },
 
-    describe(request) {
+    async describe(request) {
       const { refs } = request;
       const read = (tree: WindowTree): Promise<(Node | null)[]> =>
         Promise.all(refs.map(async (ref) => (await elementAt(tree, ref))?.node("full") ?? null));
       const [only] = refs.length === 1 ? refs : [];
-      return inWindow(
-        request,
-        refs.map(() => null),
-        read,
-        only ? aboutElement(only) : undefined,
-      );
+      const none = refs.map(() => null);
+      if (!only) return inWindow(request, none, read);
+      const cache = cacheNow();
+      const nodes = await inWindow(request, none, read, { ...aboutElement(only), cache });
+      justDescribed.set(only, cache);
+      setTimeout(() => justDescribed.delete(only), JUST_DESCRIBED_MS).unref();
+      return nodes;
     },
 
     focusedNode: (request) => inWindow(request, null, (tree) => hints.focus.find(tree, request.inView)),
@@ -163,7 +173,8 @@ export function accessibility(
         return target ? readText(target.object, request.maxLength) : null;
       }),
 
-    perform: (request) => change(request, (target) => changes.perform(target, request.action)),
+    perform: (request) =>
+      change(request, (target) => changes.perform(target, request.action), justDescribed.get(request.ref)),
     setText: (request) => change(request, (target) => changes.setText(target, request.text)),
     insertText: (request) => change(request, (target) => changes.insertText(target, request.text)),
     commitEdit: (request) => change(request, changes.commitEdit),
@@ -186,7 +197,7 @@ export function accessibility(
       change(request, (target) =>
         scrollIntoView(
           target,
-          () => treeOf(request).then((tree) => tree && objectAt(tree, request.ref)),
+          () => WindowTree.of(cacheNow(), request).then((tree) => tree && objectAt(tree, request.ref)),
           request.align,
         ),
       ),

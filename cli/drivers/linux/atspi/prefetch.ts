@@ -35,6 +35,10 @@ export class ReadCalls {
     this.turns = { out: 0, waiting: [] };
   }
 
+  get isAskingAhead(): boolean {
+    return this.asked !== undefined;
+  }
+
   askAhead(calls: SentCall[]): void {
     this.asked = [];
     for (const { key, peer, call } of calls) {
@@ -86,6 +90,7 @@ export class Prefetcher {
   private readonly lastAsked = new Map<string, SentCall[]>();
 
   async during<T>(kind: string, calls: ReadCalls, read: () => Promise<T>): Promise<T> {
+    if (calls.isAskingAhead) return read();
     calls.askAhead(this.lastAsked.get(kind) ?? []);
     this.lastAsked.delete(kind);
     try {

@@ -73,6 +73,13 @@ export async function walk(root: Element, query: WalkQuery): Promise<Tree> {
   let cut: Tree["cut"];
   let childCount: number | undefined;
 
+  /** What is sought is likely to be pressed next, so it is read in full now. */
+  async function nodeOf(element: Element): Promise<Node> {
+    const node = await element.node(query.detail);
+    const isSought = query.detail === "names" && query.reach === "showing" && node.name === query.seeking;
+    return isSought ? element.node("full") : node;
+  }
+
   async function visit(element: Element, path: number[]): Promise<Visited> {
     const isWanted = path.length === 0 || isWithin(query.reach, element.visibility);
     const visited: Visited = { element, children: [], clipped: false, unordered: false };
@@ -94,7 +101,7 @@ export async function walk(root: Element, query: WalkQuery): Promise<Tree> {
       else enqueue(tasks, { parent: visited, children, next: 0, path });
       fill();
     };
-    [visited.node] = await Promise.all([isWanted ? element.node(query.detail) : undefined, queueChildren()]);
+    [visited.node] = await Promise.all([isWanted ? nodeOf(element) : undefined, queueChildren()]);
     return visited;
   }
 

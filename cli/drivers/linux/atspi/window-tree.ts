@@ -8,7 +8,7 @@ import { onScreen, type Placed, place, placeRoot } from "./place.ts";
 import { ROOT_PATH } from "./vocabulary.ts";
 import { popupTransform, transformIn } from "./windows.ts";
 
-/** The desktop as one read finds it, or the few reads of one observation. Nothing is asked twice. */
+/** The desktop as one read finds it, or a few reads that belong together. Nothing is asked twice. */
 export class ReadCache {
   readonly objects: Objects;
   readonly display: WindowStackCache;
@@ -17,11 +17,15 @@ export class ReadCache {
 
   constructor(
     private readonly bus: Bus,
-    x11: X11,
+    private readonly x11: X11,
   ) {
     this.objects = new Objects(bus);
     this.display = x11.windowStack();
     this.wayland = x11.wayland;
+  }
+
+  anew(): ReadCache {
+    return new ReadCache(this.bus, this.x11);
   }
 
   members(): ReturnType<Bus["members"]> {
