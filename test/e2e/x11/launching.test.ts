@@ -1,10 +1,10 @@
 import { afterEach, expect, test } from "bun:test";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isAlive, until, useDesktop } from "../../support/desktop.ts";
+import { isAlive, ROOT, until, useDesktop } from "../../support/desktop.ts";
 import { activePid, cover, output } from "./display.ts";
 
-const desktop = useDesktop({ allow: ["org.xfce.mousepad", "galculator"] });
+const desktop = useDesktop({ allow: ["org.xfce.mousepad", "galculator", "fixture-gtk3"] });
 const started = [];
 afterEach(async () => {
   for (const pid of new Set(started.splice(0).filter(isAlive))) {
@@ -113,4 +113,24 @@ test("an app behind a bus proxy, as in a Flatpak, has its tree, and the proxy is
   started.push((await desktop.launch(["galculator"], { env })).pid);
   await desktop.json(["wait", 'button "7"', "--app", "galculator"]);
   expect(await runningApps()).toEqual(["galculator"]);
+});
+
+test("a dialog can be answered in a GTK 3 app whose files are its own, as a Flatpak's are", async () => {
+  const confined = [
+    "bwrap",
+    "--dev-bind",
+    "/",
+    "/",
+    "--tmpfs",
+    "/run",
+    "--setenv",
+    "XDG_RUNTIME_DIR",
+    "/run",
+  ];
+  const log = desktop.path("confined.jsonl");
+  const app = desktop.spawn([...confined, join(ROOT, "test/fixtures/fixture-gtk3"), "--log", log]);
+  for (const button of ["Open dialog", "OK"])
+    await desktop.json(["click", `button "${button}"`, "--app", "fixture-gtk3", "--timeout", "20s"]);
+  await until(() => readFileSync(log, "utf8").includes('"answer": "OK"'), "the dialog's answer");
+  await app.stop();
 });

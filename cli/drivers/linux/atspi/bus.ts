@@ -120,7 +120,7 @@ export class Bus {
   peer(name: string): Promise<Peer> {
     const known = this.peers.get(name);
     if (known) return known;
-    const opening = Peer.open(this.socket, name);
+    const opening = this.pidOf(name).then((pid) => Peer.open(this.socket, name, pid));
     this.peers.set(name, opening);
     const drop = () => this.peers.get(name) === opening && this.peers.delete(name);
     opening.then((peer) => peer.reads.closed).then(drop, drop);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type Call, Connection, Declined, socketOf, Unanswered } from "./dbus/connection.ts";
 import { toolkitOf } from "./toolkits/index.ts";
 import type { Toolkit } from "./toolkits/toolkit.ts";
@@ -33,7 +34,7 @@ export class Peer {
   }
 
   /** Uses the app's own socket where it has one, which spares the bus two hops a call. */
-  static async open(busSocket: string, name: string): Promise<Peer> {
+  static async open(busSocket: string, name: string, pid: number): Promise<Peer> {
     const viaBus = Connection.toBus(busSocket);
     const application = { destination: name, path: ROOT_PATH, interface: "org.a11y.atspi.Application" };
     const answer = (call: Call) => viaBus.call<[string]>(call).then(([text]) => text, unlessDeclined);
@@ -52,7 +53,7 @@ export class Peer {
         answer(property("Name", "org.a11y.atspi.Accessible")),
       ]);
       const toolkit = toolkitOf(appName, toolkitName, version);
-      const socket = socketOf(address ?? "");
+      const socket = reachable(socketOf(address ?? ""), pid);
       const direct = socket && (await answering(new Connection(socket), property("ToolkitName")));
       if (!direct) return new Peer(name, toolkit, viaBus, () => Connection.toBus(busSocket));
       viaBus.close();
@@ -117,7 +118,15 @@ export class Peer {
   }
 }
 
-/** An app in a container names a socket that we cannot reach. */
+/**
+ * A Flatpak names its socket by a path of its own. The bus is no substitute: a handler that runs a dialog would
+ * block the app's one connection to it.
+ */
+function reachable(socket: string | undefined, pid: number): string | undefined {
+  return socket?.startsWith("/") && !existsSync(socket) ? `/proc/${pid}/root${socket}` : socket;
+}
+
+/** An app in a container may name a socket that we cannot reach. */
 async function answering(connection: Connection, call: Call): Promise<Connection | undefined> {
   try {
     await connection.call(call);
