@@ -24,9 +24,14 @@ export function switchText({ checked, mixed }: Node): string {
   return mixed ? "mixed" : checked ? "on" : "off";
 }
 
+/** Thousands that cannot be taken for decimals: `1.234,5`, `1,234,567`, `1 234`. It captures their separator. */
+const GROUPED = /^(?![+-]?\d+[.,]\d+$)[+-]?\d{1,3}([.,'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?$/;
+
 /** NaN unless the text is one number. A comma is a decimal point, but not in `1,000`, which may be a thousand. */
 export function numberIn(text: string): number {
-  const plain = visibleText(text).trim().replace("−", "-");
+  const shown = visibleText(text).trim().replace("−", "-");
+  const [, separator] = GROUPED.exec(shown) ?? [];
+  const plain = separator ? shown.replaceAll(separator, "") : shown;
   const isNumber =
     /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(plain) && !/^[+-]?[1-9]\d{0,2},\d{3}$/.test(plain);
   return isNumber ? Number(plain.replace(",", ".")) : Number.NaN;

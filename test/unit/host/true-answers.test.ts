@@ -163,7 +163,13 @@ test("numbers and labels are compared exactly", async () => {
   expect(amount.range.current).toBe(5_000_004);
   await ask("set", { selector: "Amount", value: "2,5" });
   expect(amount.range.current).toBe(2.5);
-  expect(await codeOf(ask("set", { selector: "Amount", value: "1,000" }))).toBe("INVALID_REQUEST");
+  for (const value of ["1.234,5", "1,234.5", "1\u202f234,5", "1’234.5"]) {
+    amount.range.current = 0;
+    await ask("set", { selector: "Amount", value });
+    expect(amount.range.current).toBe(1234.5);
+  }
+  for (const value of ["1,000", "1.234.5", "12,34.5"])
+    expect(await codeOf(ask("set", { selector: "Amount", value }))).toBe("INVALID_REQUEST");
   expect(await codeOf(ask("click", { selector: "x2", timeout_ms: 0 }))).toBe("ELEMENT_NOT_FOUND");
 });
 
