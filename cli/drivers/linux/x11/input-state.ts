@@ -1,12 +1,15 @@
 import type { Point } from "../../../protocol/results.ts";
 import type { InputState, Owner } from "../../driver.ts";
 import type { Connection } from "./server/connection.ts";
-import { focusedWindow, readStack, type Stack, windowAt } from "./server/stack.ts";
+import { focusedWindow, isManagers, readStack, type Stack, windowAt } from "./server/stack.ts";
 import { BUTTONS_DOWN } from "./server/wire.ts";
 import { boundsOf, describeWindow, unmanagedWindows } from "./windows.ts";
 
 const ALREADY_GRABBED = 1;
-/** A menu grabs a moment before it shows, and lets go a moment after it hides. */
+/**
+ * A menu grabs a moment before it shows, and lets go a moment after it hides. A window manager may hold a
+ * click, with its button down, before it passes it on.
+ */
 const GRAB_SETTLING_MS = 200;
 
 /**
@@ -36,7 +39,9 @@ export async function inputState(
     ]);
     const popup = unmanaged.find(({ type }) => type === "popup");
     const buttonHeld = !dragging && (keyMask & BUTTONS_DOWN) !== 0;
-    const isUnexplained = !popup && (grabs.keyboard || (at && grabs.pointer && !buttonHeld));
+    // A manager's frames pass for popups.
+    const hasHolder = popup && !(await isManagers(x, popup.id));
+    const isUnexplained = !hasHolder && (grabs.keyboard || (at && grabs.pointer));
     if (isUnexplained && performance.now() < deadline) {
       await Bun.sleep(10);
       continue;

@@ -50,8 +50,12 @@ export async function windowAt(x: Connection, stack: Stack, at: Point): Promise<
   for (let window = outermost; window; window = await childOf(window)) {
     if (stack.managed.includes(window)) return window;
   }
+  return outermost && (await isManagers(x, outermost)) ? undefined : outermost;
+}
+
+export async function isManagers(x: Connection, window: number): Promise<boolean> {
   const [manager] = await x.numbers(x.root, "_NET_SUPPORTING_WM_CHECK");
-  return outermost && manager && x.clientOf(outermost) === x.clientOf(manager) ? undefined : outermost;
+  return manager !== undefined && x.clientOf(window) === x.clientOf(manager);
 }
 
 type PidOf = (window: number) => Promise<number | undefined>;
