@@ -1,0 +1,20 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { until, useDesktop } from "../../support/desktop.ts";
+
+const desktop = useDesktop({ allow: ["order"] });
+
+test("a Swing app that launch started has its field, combo box and button worked", async () => {
+  const log = desktop.path("order.log");
+  const command = `java "${join(import.meta.dir, "Order.java")}" "${log}"`;
+  const entry = join(desktop.env.XDG_DATA_HOME, "applications/order.desktop");
+  await Bun.write(entry, `[Desktop Entry]\nType=Application\nName=Order\nExec=${command}\n`);
+  await desktop.json(["launch", "Order", "--timeout", "40s"]);
+  const act = (...words) => desktop.json([...words, "--app", "Order", "--timeout", "20s"]);
+  await act("type", "Name", "Zoë");
+  await act("set", "Colour", "Blue");
+  await act("click", "Send");
+  expect(await until(() => readFileSync(log, "utf8"), "the order")).toBe("Zoë Blue\n");
+  await desktop.json(["quit", "Order"]);
+});
