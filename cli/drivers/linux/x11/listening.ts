@@ -32,17 +32,16 @@ interface Delivery {
  */
 export async function listen(display: string, hear: (input: UserInput) => void): Promise<Listener> {
   const control = await Connection.open(display);
-  try {
-    const listener = new RecordListener(control, await Connection.open(display), hear);
-    await listener.start().catch(async (error: unknown) => {
-      await listener.stop();
-      throw error;
-    });
-    return listener;
-  } catch (error) {
+  const stream = await Connection.open(display).catch(async (error: unknown) => {
     await control.close();
     throw error;
-  }
+  });
+  const listener = new RecordListener(control, stream, hear);
+  await listener.start().catch(async (error: unknown) => {
+    await listener.stop();
+    throw error;
+  });
+  return listener;
 }
 
 class RecordListener implements Listener {
@@ -76,7 +75,7 @@ class RecordListener implements Listener {
     ]);
     const { keymapChanges, coreKeyboard, wholeMap } = XKB;
     xkb.SelectEvents(coreKeyboard, keymapChanges, 0, keymapChanges, wholeMap, wholeMap);
-    x.listen((event) => event.kind === "other" && event.code === xkb.firstEvent && this.#readKeymap());
+    x.listen((event) => event.type === xkb.firstEvent && this.#readKeymap());
     const devices = { deviceEvents: { first: EVENT.keyDown, last: EVENT.motion } };
     record.CreateContext(this.#context, 0, [x.window], [devices]);
     await this.#readKeymap();
@@ -98,10 +97,8 @@ class RecordListener implements Listener {
 
   async follow(apps: Process[]): Promise<void> {
     const { x } = this;
-    const [record, { managed, rootChildren, pidOf }] = await Promise.all([
-      x.extension("record"),
-      readStack(x),
-    ]);
+    const record = await x.extension("record");
+    const { managed, rootChildren, pidOf } = await readStack(x);
     const windows = [...managed, ...rootChildren];
     const owners = await Promise.all(windows.map(pidOf));
     const pids = new Map<number, number>();

@@ -29,19 +29,13 @@ const NEEDED: (keyof Extensions)[] = ["xtest", "xkb", "xinput", "fixes", "compos
 export async function displayChecks(x: Connection): Promise<Check[]> {
   try {
     const [features] = await Promise.all([managerFeatures(x), ...NEEDED.map((name) => x.extension(name))]);
-    const manager: Check =
-      features.length > 0
-        ? { name: "window manager", ok: true, detail: "One is running." }
-        : {
-            name: "window manager",
-            ok: false,
-            optional: true,
-            detail: "None is running, so windows cannot be minimized and dialogs may not get the focus.",
-            fix: "Start one, such as openbox.",
-          };
+    const name = "window manager";
+    const detail = "None is running, so windows cannot be minimized and dialogs may not get the focus.";
     return [
       { name: "display", ok: true, detail: `:${x.displayNumber} takes input and can be captured.` },
-      manager,
+      features.length > 0
+        ? { name, ok: true, detail: "One is running." }
+        : { name, ok: false, optional: true, detail, fix: "Start one, such as openbox." },
     ];
   } catch (error) {
     return [failedCheck("display", error)];

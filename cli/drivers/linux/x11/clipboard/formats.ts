@@ -48,8 +48,9 @@ export async function contentIn(
   reader: Reader,
   format: ClipboardFormat | "saved",
 ): Promise<ClipboardContent | null> {
+  const offered = await reader.types();
   const first = async (types: string[]) => {
-    for (const type of types.filter((name) => reader.types.includes(name))) {
+    for (const type of types.filter((name) => offered.includes(name))) {
       const property = await reader.read(type);
       if (property) return { type, data: property.data };
     }
@@ -58,12 +59,11 @@ export async function contentIn(
   switch (format) {
     case "text": {
       const found = await first([...UTF8_TYPES, "STRING"]);
-      return found
-        ? { format, text: found.data.toString(found.type === "STRING" ? "latin1" : "utf8") }
-        : null;
+      if (!found) return null;
+      return { format, text: found.data.toString(found.type === "STRING" ? "latin1" : "utf8") };
     }
     case "image": {
-      const found = await first(reader.types.filter((type) => IMAGE_TYPES.includes(type)));
+      const found = await first(offered.filter((type) => IMAGE_TYPES.includes(type)));
       return found ? { format, mimeType: found.type, data: found.data.toString("base64") } : null;
     }
     case "files": {
@@ -72,7 +72,7 @@ export async function contentIn(
     }
     case "saved": {
       const item: { type: string; data: string }[] = [];
-      for (const type of reader.types.filter((name) => !NOT_CONTENT.test(name))) {
+      for (const type of offered.filter((name) => !NOT_CONTENT.test(name))) {
         const property = await reader.read(type);
         // Data of 16 or 32 bits names resources in the X server, which end with their owner.
         if (property?.format === 8) item.push({ type, data: property.data.toString("base64") });

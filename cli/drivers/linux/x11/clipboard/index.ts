@@ -8,7 +8,7 @@ import { readOwners } from "../server/stack.ts";
 import { contentIn, offersFor } from "./formats.ts";
 import { startKeeper } from "./keeper.ts";
 import { ClipboardOwner, type Terms } from "./owner.ts";
-import { readingClipboard } from "./reader.ts";
+import { ownerOfClipboard, Reader } from "./reader.ts";
 
 const EVERY_OWNER_CHANGE = 7;
 /** How long an owner such as xclip may take to exit, which it does on losing the clipboard. */
@@ -33,8 +33,9 @@ export class Clipboard {
     return this.#changes;
   }
 
-  read(format: ClipboardFormat | "saved"): Promise<ClipboardContent | null> {
-    return readingClipboard(this.x, (reader) => contentIn(reader, format));
+  async read(format: ClipboardFormat | "saved"): Promise<ClipboardContent | null> {
+    using reader = new Reader(this.x, await ownerOfClipboard(this.x));
+    return await contentIn(reader, format);
   }
 
   wasReadBy({ pid }: Process): boolean {
@@ -76,7 +77,7 @@ export class Clipboard {
   async #termsOfPaste(): Promise<Terms> {
     const { x } = this;
     const [owner, { focus }, pidOf] = await Promise.all([
-      x.query("GetSelectionOwner", x.atoms.CLIPBOARD),
+      ownerOfClipboard(x),
       x.query("GetInputFocus"),
       readOwners(x),
     ]);
@@ -111,7 +112,7 @@ export class Clipboard {
     const { x } = this;
     const fixes = await x.extension("fixes");
     x.listen((event) => {
-      if (event.kind === "other" && event.code === fixes.firstEvent) this.#changes++;
+      if (event.type === fixes.firstEvent) this.#changes++;
     });
     fixes.SelectSelectionInput(x.window, x.atoms.CLIPBOARD, EVERY_OWNER_CHANGE);
   }

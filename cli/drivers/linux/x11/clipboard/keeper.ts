@@ -42,12 +42,8 @@ export async function keepClipboard(input: string, onOwned: () => void): Promise
 
 function decode(input: string): Offer {
   try {
-    const { content, terms, since }: Handover = JSON.parse(input);
-    return {
-      content: new Map(content.map(([type, data]) => [type, Buffer.from(data, "base64")])),
-      terms,
-      since,
-    };
+    const { content, ...rest }: Handover = JSON.parse(input);
+    return { ...rest, content: new Map(content.map(([type, data]) => [type, Buffer.from(data, "base64")])) };
   } catch {
     throw new DesktopError(
       "INVALID_REQUEST",

@@ -1,9 +1,10 @@
+import type { SelectionEvent } from "x11";
 import type { Process } from "../../../../protocol/model.ts";
 import { isRunning } from "../../../../system/processes.ts";
 import { serverTime } from "../server/barriers.ts";
 import type { Connection } from "../server/connection.ts";
 import { readOwners } from "../server/stack.ts";
-import { EVENT_MASK, type SelectionRequest } from "../server/wire.ts";
+import { EVENT_MASK } from "../server/wire.ts";
 
 const REPLACE = 0;
 /** Fits one request. More goes piece by piece, by the INCR protocol. */
@@ -41,8 +42,8 @@ export class ClipboardOwner {
     onLost?: () => void,
   ) {
     x.listen((event) => {
-      if (event.kind === "selectionRequest") this.#answer(event).catch(() => {});
-      if (event.kind !== "selectionClear" || event.selection !== x.atoms.CLIPBOARD) return;
+      if (event.name === "SelectionRequest") this.#answer(event).catch(() => {});
+      if (event.name !== "SelectionClear" || event.selection !== x.atoms.CLIPBOARD) return;
       this.#offer = undefined;
       onLost?.();
     });
@@ -75,9 +76,9 @@ export class ClipboardOwner {
     return this.#offer;
   }
 
-  async #answer(request: SelectionRequest): Promise<void> {
+  async #answer(request: SelectionEvent): Promise<void> {
     const { x, readers } = this;
-    const { requestor, selection, target } = request;
+    const { time, requestor, selection, target } = request;
     // The oldest clients name no property.
     const property = request.property || target;
     const offer = selection === x.atoms.CLIPBOARD ? this.current() : undefined;
@@ -94,11 +95,8 @@ export class ClipboardOwner {
         ? await this.#giveSeveral(requestor, property, give)
         : give(target, property);
     // The property 0 is a refusal.
-    x.client.SendEvent(requestor, 0, EVENT_MASK.none, {
-      ...request,
-      name: "SelectionNotify",
-      property: given ? property : 0,
-    });
+    const answer = { time, requestor, selection, target, property: given ? property : 0 };
+    x.client.SendEvent(requestor, 0, EVENT_MASK.none, { name: "SelectionNotify", ...answer });
   }
 
   #give({ content, since }: Offer, requestor: number, target: number, property: number): boolean {
@@ -154,8 +152,7 @@ export class ClipboardOwner {
     const count = (this.#transfers.get(requestor) ?? 0) + change;
     if (count > 0) this.#transfers.set(requestor, count);
     else this.#transfers.delete(requestor);
-    x.client.ChangeWindowAttributes(requestor, {
-      eventMask: count > 0 ? EVENT_MASK.property : EVENT_MASK.none,
-    });
+    const eventMask = count > 0 ? EVENT_MASK.property : EVENT_MASK.none;
+    x.client.ChangeWindowAttributes(requestor, { eventMask });
   }
 }

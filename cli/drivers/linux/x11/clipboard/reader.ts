@@ -1,8 +1,7 @@
-import type { Property } from "x11";
+import type { Property, XEvent } from "x11";
 import { DesktopError } from "../../../../protocol/errors.ts";
 import { LIMITS } from "../../../../protocol/limits.ts";
 import { type Connection, numbersIn } from "../server/connection.ts";
-import type { Event } from "../server/wire.ts";
 
 /** The limit for one reading of the clipboard, over all its types. */
 const CLIPBOARD_BYTES = 64 * 1024 * 1024;
@@ -10,34 +9,14 @@ const CLIPBOARD_TYPES = 256;
 const READING_MS = 20_000;
 const OWNER_CHECK_MS = 100;
 
-export interface Reader {
-  /** In the owner's order of preference. */
-  types: string[];
-  /** Undefined if the owner declines. */
-  read(type: string): Promise<Property | undefined>;
-}
+export const ownerOfClipboard = (x: Connection): Promise<number> =>
+  x.query("GetSelectionOwner", x.atoms.CLIPBOARD);
 
-/** Each reading has a window of its own, so an owner's late answer cannot land in a later one. */
-export async function readingClipboard<T>(x: Connection, use: (reader: Reader) => Promise<T>): Promise<T> {
-  const transfer = new Transfer(x, await currentOwner(x));
-  try {
-    const atoms = numbersIn(await transfer.convert(x.atoms.TARGETS)).slice(0, CLIPBOARD_TYPES);
-    const names = await Promise.all(atoms.map((atom) => x.queryUnlessGone("GetAtomName", atom)));
-    return await use({
-      types: [...new Set(names.flatMap((name) => name ?? []))],
-      read: async (type) => transfer.convert(await x.atom(type)),
-    });
-  } finally {
-    transfer.end();
-  }
-}
-
-function currentOwner(x: Connection): Promise<number> {
-  return x.query("GetSelectionOwner", x.atoms.CLIPBOARD);
-}
-
-class Transfer {
+/** One reading of the clipboard. It has a window of its own, so an owner's late answer cannot land in a later one. */
+export class Reader implements Disposable {
   readonly #window: number;
+  /** The property of that window in which the owner answers. */
+  readonly #atom: number;
   readonly #deadline = performance.now() + READING_MS;
   #bytesLeft = CLIPBOARD_BYTES;
   #awaitsOwner = false;
@@ -47,27 +26,36 @@ class Transfer {
     private readonly owner: number,
   ) {
     this.#window = x.createWindow();
+    this.#atom = x.atoms._DESKTOP_CLI_TRANSFER;
   }
 
-  async convert(target: number): Promise<Property | undefined> {
+  /** In the owner's order of preference. */
+  async types(): Promise<string[]> {
+    const atoms = numbersIn(await this.read("TARGETS")).slice(0, CLIPBOARD_TYPES);
+    const names = await Promise.all(atoms.map((atom) => this.x.queryUnlessGone("GetAtomName", atom)));
+    return [...new Set(names.flatMap((name) => name ?? []))];
+  }
+
+  /** Undefined if the owner declines. */
+  async read(type: string): Promise<Property | undefined> {
     const { x } = this;
-    const atom = x.atoms._DESKTOP_CLI_TRANSFER;
+    const target = await x.atom(type);
     this.#awaitsOwner = true;
-    x.client.ConvertSelection(this.#window, x.atoms.CLIPBOARD, target, atom, 0);
-    const isAnswer = (event: Event) =>
-      event.kind === "selectionAnswer" &&
+    x.client.ConvertSelection(this.#window, x.atoms.CLIPBOARD, target, this.#atom, 0);
+    const isAnswer = (event: XEvent) =>
+      event.name === "SelectionNotify" &&
       event.requestor === this.#window &&
       event.target === target &&
       event;
     const answer = await this.#fromOwner(x.nextEvent(isAnswer, LIMITS.silenceMs));
     const first = answer.property ? await this.#peek() : undefined;
     const whole = first?.type === x.atoms.INCR ? await this.#readPieces() : first;
-    x.client.DeleteProperty(this.#window, atom);
+    x.client.DeleteProperty(this.#window, this.#atom);
     this.#awaitsOwner = false;
     return whole?.type ? whole : undefined;
   }
 
-  end(): void {
+  [Symbol.dispose](): void {
     this.x.client.DestroyWindow(this.#window);
     if (!this.#awaitsOwner) this.x.client.ReleaseID(this.#window);
   }
@@ -75,11 +63,10 @@ class Transfer {
   /** Deleting the property asks for the next piece. An empty piece is the last. */
   async #readPieces(): Promise<Property> {
     const { x } = this;
-    const atom = x.atoms._DESKTOP_CLI_TRANSFER;
     const pieces: Buffer[] = [];
     for (;;) {
-      x.client.DeleteProperty(this.#window, atom);
-      await this.#fromOwner(x.nextPropertyChange(this.#window, atom, false));
+      x.client.DeleteProperty(this.#window, this.#atom);
+      await this.#fromOwner(x.nextPropertyChange(this.#window, this.#atom, false));
       const piece = await this.#peek();
       if (piece.data.length === 0) return { ...piece, data: Buffer.concat(pieces) };
       pieces.push(piece.data);
@@ -87,17 +74,8 @@ class Transfer {
   }
 
   async #peek(): Promise<Property> {
-    const { x } = this;
     const words = Math.floor(this.#bytesLeft / 4);
-    const property = await x.query(
-      "GetProperty",
-      0,
-      this.#window,
-      x.atoms._DESKTOP_CLI_TRANSFER,
-      0,
-      0,
-      words,
-    );
+    const property = await this.x.query("GetProperty", 0, this.#window, this.#atom, 0, 0, words);
     if (property.bytesAfter > 0) {
       throw new DesktopError(
         "LIMIT_EXCEEDED",
@@ -114,7 +92,7 @@ class Transfer {
     while (performance.now() < this.#deadline) {
       const answer = await Promise.race([coming, Bun.sleep(OWNER_CHECK_MS).then(() => null)]);
       if (answer) return answer;
-      if (answer === undefined || (await currentOwner(this.x)) !== this.owner) break;
+      if (answer === undefined || (await ownerOfClipboard(this.x)) !== this.owner) break;
     }
     throw new DesktopError(
       "APP_UNRESPONSIVE",

@@ -7,21 +7,18 @@ import type { Connection } from "../server/connection.ts";
 import { Devices } from "./devices.ts";
 import { pressKeys } from "./keyboard.ts";
 import { usePointer } from "./pointer.ts";
-import { applyUndo, KeyReleaseWatchdog, UndoRecord, undoAbandoned } from "./recovery.ts";
+import { applyUndo, KeyReleaseWatchdog, undoAbandoned } from "./recovery.ts";
 
 /** Synthetic input through XTEST, which apps cannot tell from a real keyboard and mouse. */
 export class Input {
-  readonly #undo: UndoRecord;
   readonly #watchdog = new KeyReleaseWatchdog();
   readonly #oneAtATime = createQueue();
   #devices: Devices | undefined;
 
-  constructor(private readonly x: Connection) {
-    this.#undo = new UndoRecord(x);
-  }
+  constructor(private readonly x: Connection) {}
 
   get dragging(): boolean {
-    return this.#undo.current.button !== undefined;
+    return this.#devices?.undo.button !== undefined;
   }
 
   /** Releases what an earlier host left held, in case its watchdog was killed with it. */
@@ -33,29 +30,23 @@ export class Input {
 
   post(events: InputEvent[], keysFor?: Process): Promise<void> {
     return this.#oneAtATime(async () => {
-      let sent = false;
-      const onSend = () => {
-        sent = true;
-      };
+      let devices: Devices | undefined;
       try {
         const steps = events.map((event) => ("at" in event ? event : chordsOf(event)));
-        const devices = await this.prepare();
+        devices = await this.prepare();
+        devices.hasSent = false;
         this.#watchdog.start();
-        for (const step of steps) {
-          if (Array.isArray(step)) await pressKeys(devices, this.#undo, step, keysFor, onSend);
-          else await usePointer(devices, this.#undo, step, onSend);
-        }
+        for (const step of steps)
+          await (Array.isArray(step) ? pressKeys(devices, step, keysFor) : usePointer(devices, step));
       } catch (error) {
         const { code, message, hint } = errorBody(error);
-        throw sent ? error : new NotSent(code, message, hint);
+        throw devices?.hasSent ? error : new NotSent(code, message, hint);
       }
     });
   }
 
   async close(): Promise<void> {
-    const { keys, remapped, button } = this.#undo.current;
-    if (this.#devices && (keys || remapped?.length || button))
-      await applyUndo(this.#devices, this.#undo.current);
+    if (this.#devices?.needsUndo) await applyUndo(this.#devices, this.#devices.undo);
     await this.#watchdog.stop();
   }
 }

@@ -9,36 +9,29 @@ import type { Devices } from "./devices.ts";
 import type { Key } from "./keymap.ts";
 import { LEVEL_THREE, MODIFIER_KEYS } from "./keysyms.ts";
 import { Layout, type Press, planBurst, SHIFT } from "./layout.ts";
-import type { UndoRecord } from "./recovery.ts";
 
 /** The keyboard's state is read again after this many keys, in case someone else has changed it. */
 const KEYS_PER_BURST = 256;
 const LOCK_KEYS = ["capslock", "numlock", "scrolllock"];
 
-/** Presses each chord in turn; text is chords without modifiers. Calls `onSend` before any key leaves. */
-export async function pressKeys(
-  devices: Devices,
-  undo: UndoRecord,
-  chords: Chord[],
-  app: Process | undefined,
-  onSend: () => void,
-): Promise<void> {
+/** Presses each chord in turn; text is chords without modifiers.  */
+export async function pressKeys(devices: Devices, chords: Chord[], app?: Process): Promise<void> {
   const { x } = devices;
   const receiver = await receiverOfKeys(x, app);
   try {
     for (let done = 0; done < chords.length; ) {
       const [keymap, { lockedGroup }] = await Promise.all([devices.keymap(), devices.keyboardState()]);
-      const keys = new Map([...keymap.keys, ...(undo.current.remapped ?? [])]);
+      const keys = new Map([...keymap.keys, ...(devices.undo.remapped ?? [])]);
       const layout = new Layout({ ...keymap, keys }, lockedGroup);
       const { presses, remapped } = planBurst(layout, chords.slice(done, done + KEYS_PER_BURST));
       const reader = remapped.size > 0 ? await focusedWindow(x, await readStack(x)) : undefined;
-      if (remapped.size > 0) remapKeys(devices, undo, layout, remapped);
+      if (remapped.size > 0) remapKeys(devices, layout, remapped);
       // Without this wait, Chromium reads the first key by the old keymap.
       await waitForApp(x, reader);
       // The grab keeps the focus from changing after we have read it, and other clients' keys from mixing with ours.
       x.client.GrabServer();
       try {
-        await sendBurst(devices, undo, layout, presses, receiver, onSend);
+        await sendBurst(devices, layout, presses, receiver);
       } finally {
         x.client.UngrabServer();
       }
@@ -47,9 +40,9 @@ export async function pressKeys(
       done += presses.length;
     }
   } finally {
-    if (undo.current.remapped?.length) {
-      await devices.restoreKeys(undo.current.remapped);
-      undo.set({ remapped: [] });
+    if (devices.undo.remapped?.length) {
+      await devices.restoreKeys(devices.undo.remapped);
+      devices.setUndo({ remapped: [] });
       await managerCaughtUp(x);
     }
   }
@@ -73,9 +66,9 @@ function lostFocus(): DesktopError {
   );
 }
 
-function remapKeys(devices: Devices, undo: UndoRecord, layout: Layout, remapped: Map<number, Key>): void {
-  const earlier = new Map(undo.current.remapped);
-  undo.set({
+function remapKeys(devices: Devices, layout: Layout, remapped: Map<number, Key>): void {
+  const earlier = new Map(devices.undo.remapped);
+  devices.setUndo({
     remapped: [...layout.keymap.keys].filter(([keycode]) => remapped.has(keycode) || earlier.has(keycode)),
   });
   // Apps see the keymap of the keyboard that was used last. This event makes that our keyboard, and no app receives it.
@@ -94,11 +87,9 @@ async function waitForApp(x: Connection, window: number | undefined): Promise<vo
 
 async function sendBurst(
   devices: Devices,
-  undo: UndoRecord,
   layout: Layout,
   presses: Press[],
   receiver: number,
-  onSend: () => void,
 ): Promise<void> {
   const { x } = devices;
   const [{ lockedMods, lockedGroup, latchedMods }, held, { focus }] = await Promise.all([
@@ -110,8 +101,7 @@ async function sendBurst(
   const togglesLock = presses.some(({ key }) => LOCK_KEYS.includes(key));
   const unlocked = togglesLock ? 0 : lockedMods & ~layout.numLockMask;
 
-  onSend();
-  undo.set({ keys: { lockedMods, lockedGroup } });
+  devices.setUndo({ keys: { lockedMods, lockedGroup } });
   // Held keys are never pressed again: their owner may let go meanwhile, and they would stay down.
   for (const keycode of held) devices.key(keycode, false);
   if (latchedMods) devices.unlatchModifiers(latchedMods);
@@ -124,7 +114,7 @@ async function sendBurst(
   }
   if (group !== lockedGroup) devices.lockGroup(lockedGroup);
   if (unlocked) devices.lockModifiers(unlocked, unlocked);
-  undo.set({ keys: undefined });
+  devices.setUndo({ keys: undefined });
 }
 
 function pressKey(devices: Devices, layout: Layout, { modifiers, stroke }: Press): void {

@@ -14,6 +14,8 @@ export interface Stroke {
   modifiers: number;
 }
 
+type ModifierKey = { keycode: number; mask: number };
+
 /** How to type each keysym on one keymap. */
 export class Layout {
   /** Keycodes with no meaning, which can be remapped to any keysym. */
@@ -26,12 +28,9 @@ export class Layout {
     readonly group: number,
   ) {
     const keys = [...keymap.keys];
-    this.spare = keys
-      .filter(
-        ([keycode, key]) =>
-          keycode >= FIRST_REAL_KEYCODE && key.keysyms.length === 0 && !keymap.modifiers.has(keycode),
-      )
-      .map(([keycode]) => keycode);
+    const isSpare = ([keycode, { keysyms }]: [number, Key]): boolean =>
+      keycode >= FIRST_REAL_KEYCODE && keysyms.length === 0 && !keymap.modifiers.has(keycode);
+    this.spare = keys.filter(isSpare).map(([keycode]) => keycode);
     this.numLockMask = this.modifierKey([NUM_LOCK], 0)?.mask ?? 0;
 
     const third = this.modifierKey([LEVEL_THREE], 0)?.mask ?? 0;
@@ -49,11 +48,7 @@ export class Layout {
   }
 
   /** A key that is this modifier even while `held` are down: Alt then Shift often switches the layout. */
-  modifierKey(
-    keysyms: number[],
-    held: number,
-    group = this.group,
-  ): { keycode: number; mask: number } | undefined {
+  modifierKey(keysyms: number[], held: number, group = this.group): ModifierKey | undefined {
     for (const [keycode, mask] of this.keymap.modifiers) {
       if (keysyms.includes(keysymAt(this.keymap, keycode, group, held))) return { keycode, mask };
     }
@@ -65,13 +60,8 @@ export class Layout {
     const keysym = keysymAt(this.keymap, keycode, group, modifiers);
     // Num Lock stays as the user has it, so a key that depends on it is of no use.
     if (!keysym || keysym !== keysymAt(this.keymap, keycode, group, modifiers | this.numLockMask)) return;
-    const modern = modernKeysym(keysym);
-    if (!this.#strokes.has(modern) && !this.#isExotic(stroke)) this.#strokes.set(modern, stroke);
-  }
-
-  /** Keycodes from 128 up are media and keypad extras, some with characters that apps ignore there. */
-  #isExotic({ keycode, group, modifiers }: Stroke): boolean {
-    return keycode >= 128 && keysymAt(this.keymap, keycode, group, modifiers) < 0xfd00;
+    // Keycodes from 128 up are media and keypad extras, some with characters that apps ignore there.
+    if (keycode < 128 || keysym >= 0xfd00) this.#strokes.getOrInsert(modernKeysym(keysym), stroke);
   }
 }
 
@@ -110,10 +100,8 @@ export function planBurst(layout: Layout, chords: Chord[]): Burst {
       if (!stroke) break;
       borrowed.set(keysym, stroke);
       const plain = burst.remapped.get(stroke.keycode)?.keysyms[0];
-      burst.remapped.set(
-        stroke.keycode,
-        plain ? keyWith(plain, keysym) : keyWith(keysym, shiftedKeysym(chord.key)),
-      );
+      const key = plain ? keyWith(plain, keysym) : keyWith(keysym, shiftedKeysym(chord.key));
+      burst.remapped.set(stroke.keycode, key);
     }
     burst.presses.push({ ...chord, stroke });
   }

@@ -5,22 +5,15 @@ import { BUTTONS_DOWN } from "../server/wire.ts";
 import type { Devices } from "./devices.ts";
 import { MODIFIER_KEYS } from "./keysyms.ts";
 import { Layout } from "./layout.ts";
-import type { UndoRecord } from "./recovery.ts";
 
 const BUTTONS = { left: 1, middle: 2, right: 3, wheelUp: 4, wheelDown: 5, wheelLeft: 6, wheelRight: 7 };
 
 /** Chromium takes presses that share a timestamp for single clicks. */
 const BETWEEN_CLICKS_MS = 20;
 
-export type PointerEvent = Extract<InputEvent, { at: unknown }>;
+type PointerEvent = Extract<InputEvent, { at: unknown }>;
 
-/** Calls `onSend` before anything leaves. */
-export async function usePointer(
-  devices: Devices,
-  undo: UndoRecord,
-  event: PointerEvent,
-  onSend: () => void,
-): Promise<void> {
+export async function usePointer(devices: Devices, event: PointerEvent): Promise<void> {
   const { x } = devices;
   const { at } = event;
   const [pointer, mapping, modifierKeys, held] = await Promise.all([
@@ -29,7 +22,7 @@ export async function usePointer(
     x.query("GetModifierMapping"),
     devices.keysDown(),
   ]);
-  if (pointer.keyMask & BUTTONS_DOWN && !undo.current.button) {
+  if (pointer.keyMask & BUTTONS_DOWN && !devices.undo.button) {
     throw new NotSent(
       "TARGET_OBSCURED",
       "A mouse button is held down, so the pointer belongs to the app where it was pressed.",
@@ -41,24 +34,23 @@ export async function usePointer(
   const tap = (name: keyof typeof BUTTONS, times: number, pauseMs = 0) => {
     if (times === 0) return;
     const number = physical(name);
-    undo.set({ button: { number, from: at } });
+    devices.setUndo({ button: { number, from: at } });
     for (let count = 0; count < times; count++) {
       devices.button(number, true, count > 0 ? pauseMs : 0);
       devices.button(number, false);
     }
-    undo.set({ button: undefined });
+    devices.setUndo({ button: undefined });
   };
 
   const modifiers = event.type === "click" && event.modifiers && (await keysFor(devices, event.modifiers));
 
-  onSend();
   if (pointer.rootX !== Math.floor(at.x) || pointer.rootY !== Math.floor(at.y)) devices.move(at);
   if (event.type === "move") return x.sync();
 
   // A held Control would turn a click into another gesture, and the wheel into zoom.
   for (const keycode of held) if (modifierKeys.flat().includes(keycode)) devices.key(keycode, false);
   if (modifiers) {
-    undo.set({ keys: modifiers.locks });
+    devices.setUndo({ keys: modifiers.locks });
     for (const keycode of modifiers.keycodes) devices.key(keycode, true);
   }
   if (event.type === "click") {
@@ -68,9 +60,9 @@ export async function usePointer(
     tap(event.dx < 0 ? "wheelLeft" : "wheelRight", Math.abs(event.dx));
   } else {
     const number = physical(event.button);
-    if (event.down) undo.set({ button: { number, from: at } });
+    if (event.down) devices.setUndo({ button: { number, from: at } });
     devices.button(number, event.down);
-    if (!event.down) undo.set({ button: undefined });
+    if (!event.down) devices.setUndo({ button: undefined });
   }
   try {
     // The window manager is handed each press of a double click only after the one before.
@@ -79,7 +71,7 @@ export async function usePointer(
     // Only now: a press that the window manager holds back gets the modifiers of the moment that it is passed on.
     if (modifiers) {
       for (const keycode of modifiers.keycodes.toReversed()) devices.key(keycode, false);
-      undo.set({ keys: undefined });
+      devices.setUndo({ keys: undefined });
       await x.sync();
     }
   }

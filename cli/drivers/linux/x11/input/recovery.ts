@@ -1,43 +1,7 @@
 import type { Subprocess } from "bun";
-import type { Point } from "../../../../protocol/results.ts";
 import { selfCommand } from "../../../../system/platform.ts";
 import { Connection } from "../server/connection.ts";
-import { Devices } from "./devices.ts";
-import type { Key } from "./keymap.ts";
-
-const REPLACE = 0;
-
-/** What must be put right if the host stops now. It never holds what is being typed. */
-interface Undo {
-  /** Keys may be down, and these were the locks. */
-  keys?: { lockedMods: number; lockedGroup: number };
-  /** Keycodes that are remapped for now, each with its original meaning. */
-  remapped?: [number, Key][];
-  /** `from` is where it went down. */
-  button?: { number: number; from: Point };
-}
-
-/**
- * Keeps an `Undo` on the root window. It is written on the same connection as the input, so it is accurate
- * whenever the host dies. We own a selection of the same name, so no owner means that the host is dead.
- */
-export class UndoRecord {
-  current: Undo = {};
-
-  constructor(private readonly x: Connection) {}
-
-  set(change: Undo): void {
-    const { client, root, window, atoms } = this.x;
-    const atom = atoms._DESKTOP_CLI_UNDO;
-    this.current = { ...this.current, ...change };
-    if (this.current.keys || this.current.button || this.current.remapped?.length) {
-      client.SetSelectionOwner(window, atom, 0);
-      client.ChangeProperty(REPLACE, root, atom, atoms.STRING, 8, Buffer.from(JSON.stringify(this.current)));
-    } else {
-      client.DeleteProperty(root, atom);
-    }
-  }
-}
+import { Devices, type Undo } from "./devices.ts";
 
 async function readUndo(x: Connection): Promise<{ undo: Undo; abandoned: boolean } | undefined> {
   const [property, owner] = await Promise.all([

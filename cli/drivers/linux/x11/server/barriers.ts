@@ -16,7 +16,7 @@ let pendingPings = 0;
 export async function serverTime(x: Connection): Promise<number> {
   const atom = x.atoms._DESKTOP_CLI_CLOCK;
   const time = x.nextEvent(
-    (event) => event.kind === "property" && event.atom === atom && event.time,
+    (event) => event.name === "PropertyNotify" && event.atom === atom && event.time,
     LIMITS.silenceMs,
   );
   x.client.ChangeProperty(APPEND, x.window, atom, x.atoms.INTEGER, 32, []);
@@ -45,7 +45,7 @@ export async function appCaughtUp(x: Connection, window: number): Promise<boolea
   x.client.SendClientMessage(window, window, WM_PROTOCOLS, 32, ping, EVENT_MASK.none);
   try {
     const answer = x.nextEvent(
-      (event) => event.kind === "message" && event.data[0] === _NET_WM_PING && event.data[1] === serial,
+      (event) => event.name === "ClientMessage" && event.data[0] === _NET_WM_PING && event.data[1] === serial,
       LIMITS.silenceMs,
     );
     for (;;) {
@@ -69,7 +69,7 @@ export async function managerCaughtUp(x: Connection): Promise<void> {
   const window = x.createWindow();
   x.client.SendClientMessage(x.root, window, _NET_REQUEST_FRAME_EXTENTS, 32, []);
   const answered = await x.nextEvent(
-    (event) => event.kind === "property" && event.window === window && event.atom === _NET_FRAME_EXTENTS,
+    (event) => event.name === "PropertyNotify" && event.wid === window && event.atom === _NET_FRAME_EXTENTS,
     MANAGER_MS,
   );
   x.client.DestroyWindow(window);

@@ -1,9 +1,9 @@
-import type { Client, Done, Extensions, Property, Queries } from "x11";
+import type { Client, Done, Extensions, Property, Queries, XEvent } from "x11";
 import { DesktopError } from "../../../../protocol/errors.ts";
 import { LIMITS } from "../../../../protocol/limits.ts";
 import { NotSent } from "../../../driver.ts";
 import { type OpenDisplay, openDisplay } from "./display.ts";
-import { ATOM_NAMES, type AtomName, decodeEvent, EVENT_MASK, type Event } from "./wire.ts";
+import { ATOM_NAMES, type AtomName, EVENT_MASK } from "./wire.ts";
 
 const ALL_DEVICES = 0;
 const INPUT_ONLY = 2;
@@ -38,7 +38,7 @@ export class Connection {
   readonly #resourceMask: number;
   readonly #socket: OpenDisplay["socket"];
   readonly #waiting = new Set<(error: Error) => void>();
-  readonly #listeners = new Set<(event: Event) => void>();
+  readonly #listeners = new Set<(event: XEvent) => void>();
   readonly #extensions = new Map<string, Promise<unknown>>();
   #silenceTimer: Timer | undefined;
 
@@ -67,8 +67,7 @@ export class Connection {
     this.ended = new Promise((resolve) => socket.on("close", () => resolve()));
     socket.on("close", () => this.#failAll("has ended"));
     socket.on("data", () => this.#silenceTimer?.refresh());
-    this.client.on("event", (raw) => {
-      const event = decodeEvent(raw);
+    this.client.on("event", (event) => {
       for (const listener of this.#listeners) listener(event);
     });
   }
@@ -175,13 +174,13 @@ export class Connection {
     return window & ~this.#resourceMask;
   }
 
-  listen(listener: (event: Event) => void): () => void {
+  listen(listener: (event: XEvent) => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
 
   /** Waits for an event for which `pick` does not give false, and gives that result. Undefined after `timeoutMs`. */
-  nextEvent<T>(pick: (event: Event) => T | false, timeoutMs: number): Promise<T | undefined> {
+  nextEvent<T>(pick: (event: XEvent) => T | false, timeoutMs: number): Promise<T | undefined> {
     return new Promise((resolve) => {
       const finish = (picked?: T) => {
         clearTimeout(timer);
@@ -200,10 +199,10 @@ export class Connection {
   nextPropertyChange(window: number, atom: number, deleted: boolean): Promise<boolean | undefined> {
     return this.nextEvent(
       (event) =>
-        event.kind === "property" &&
-        event.window === window &&
+        event.name === "PropertyNotify" &&
+        event.wid === window &&
         event.atom === atom &&
-        event.deleted === deleted,
+        Boolean(event.state) === deleted,
       LIMITS.silenceMs,
     );
   }

@@ -37,11 +37,15 @@ declare module "x11" {
     TranslateCoordinates(from: number, to: number, x: number, y: number): { child: number; destX: number; destY: number };
   }
 
-  export interface XEvent {
-    type: number;
-    /** As on the wire. */
-    rawData: Buffer;
-  }
+  export type SelectionEvent = Record<"time" | "requestor" | "selection" | "target" | "property", number>;
+
+  /** The core events that we use. An extension's events are told by their `type`. */
+  export type XEvent = { type: number } & (
+    | { name: "PropertyNotify"; wid: number; atom: number; time: number; state: 0 | 1 }
+    | ({ name: "SelectionRequest" | "SelectionNotify" } & SelectionEvent)
+    | { name: "SelectionClear"; selection: number }
+    | { name: "ClientMessage"; data: number[] }
+  );
 
   // biome-ignore format: one request a line
   export interface Client {
@@ -66,7 +70,7 @@ declare module "x11" {
     GrabServer(): void;
     RaiseWindow(window: number): void;
     SendClientMessage(destination: number, window: number, type: number, format: 32, data: number[], mask?: number): void;
-    SendEvent(destination: number, propagate: 0, mask: number, event: { name: "SelectionNotify"; property: number }): void;
+    SendEvent(destination: number, propagate: 0, mask: number, event: { name: "SelectionNotify" } & SelectionEvent): void;
     SetInputFocus(window: number, revertTo: number): void;
     SetSelectionOwner(owner: number, selection: number, time: number): void;
     UngrabServer(): void;

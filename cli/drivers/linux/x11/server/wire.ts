@@ -1,5 +1,3 @@
-import type { XEvent } from "x11";
-
 // biome-ignore format: a table
 export const ATOM_NAMES = [
   "ATOM", "CARDINAL", "INTEGER", "STRING", "UTF8_STRING",
@@ -27,40 +25,3 @@ export const BUTTONS_DOWN = 0x1f00;
 
 /** The `WM_STATE` of a minimized window. */
 export const ICONIC = 3;
-
-export interface SelectionRequest {
-  kind: "selectionRequest";
-  time: number;
-  requestor: number;
-  selection: number;
-  target: number;
-  property: number;
-}
-
-export type Event =
-  | { kind: "property"; window: number; atom: number; time: number; deleted: boolean }
-  | { kind: "selectionClear"; selection: number }
-  | SelectionRequest
-  | { kind: "selectionAnswer"; requestor: number; target: number; property: number }
-  | { kind: "message"; type: number; data: number[] }
-  | { kind: "other"; code: number };
-
-export function decodeEvent({ type: code, rawData }: XEvent): Event {
-  const word = (index: number) => rawData.readUInt32LE(4 * index);
-  switch (code) {
-    case 28:
-      return { kind: "property", window: word(1), atom: word(2), time: word(3), deleted: rawData[16] === 1 };
-    case 29:
-      return { kind: "selectionClear", selection: word(3) };
-    case 30: {
-      const [requestor, selection, target, property] = [word(3), word(4), word(5), word(6)];
-      return { kind: "selectionRequest", time: word(1), requestor, selection, target, property };
-    }
-    case 31:
-      return { kind: "selectionAnswer", requestor: word(2), target: word(4), property: word(5) };
-    case 33:
-      return { kind: "message", type: word(2), data: [3, 4, 5].map(word) };
-    default:
-      return { kind: "other", code };
-  }
-}
