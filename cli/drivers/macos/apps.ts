@@ -10,6 +10,17 @@ import { WebContent } from "./web-content.ts";
 
 export const keyOf = ({ pid, started }: Process): string => `${pid}/${started}`;
 
+/** An XPC service draws for another app, as the one behind Save panels does. */
+const isService = ({ bundleId, bundlePath }: NativeApp): boolean =>
+  bundlePath.endsWith(".xpc") || bundleId.startsWith("com.apple.appkit.xpc.");
+
+/** A bare executable has no bundle, and goes by its name as it does on Linux. */
+function translateApp({ pid, started, name, bundleId, executablePath, active, hidden }: NativeApp): App {
+  const executable = basename(executablePath);
+  const names = { name: visible(name) || executable, bundleId: bundleId || executable, executable };
+  return { pid, started, ...names, active, hidden };
+}
+
 /** The apps that run, and what is kept about each for as long as it does. */
 export class RunningApps {
   /** As of the last `list`, so good only for a guess. */
@@ -23,25 +34,7 @@ export class RunningApps {
     const running = await this.call("apps", {});
     this.known = new Map(running.map((app) => [keyOf(app), app]));
     for (const key of this.webContent.keys()) if (!this.known.has(key)) this.webContent.delete(key);
-    this.last = running
-      // An XPC service draws for another app, as the one behind Save panels does.
-      .filter(
-        ({ bundleId, bundlePath }) =>
-          !bundlePath.endsWith(".xpc") && !bundleId.startsWith("com.apple.appkit.xpc."),
-      )
-      .map(({ pid, started, name, bundleId, executablePath, active, hidden }): App => {
-        const executable = basename(executablePath);
-        // A bare executable has no bundle, and goes by its name as it does on Linux.
-        return {
-          pid,
-          started,
-          name: visible(name) || executable,
-          bundleId: bundleId || executable,
-          executable,
-          active,
-          hidden,
-        };
-      });
+    this.last = running.filter((app) => !isService(app)).map(translateApp);
     return { items: this.last, warnings: [] };
   }
 
@@ -52,16 +45,14 @@ export class RunningApps {
   }
 
   async webContentOf(app: Process): Promise<WebContent> {
-    const key = keyOf(app);
     const details = await this.detailsOf(app);
-    const content = this.webContent.get(key) ?? new WebContent(this.call, app, details);
-    this.webContent.set(key, content);
-    return content;
+    return this.webContent.getOrInsertComputed(keyOf(app), () => new WebContent(this.call, app, details));
   }
 }
 
 type Installed = Pick<Driver, "installedApps" | "installedAppAt" | "handlerFor" | "launch">;
 
+const FINDER = "/System/Library/CoreServices/Finder.app";
 /** Reaches Utilities, and the folders that suites install into. */
 const FOLDER_DEPTH = 2;
 
@@ -95,10 +86,7 @@ export function installed(call: Call): Installed {
         "/System/Applications",
         "/System/Library/CoreServices/Applications",
       ];
-      const paths = [
-        ...folders.flatMap((folder) => bundlesIn(folder)),
-        "/System/Library/CoreServices/Finder.app",
-      ];
+      const paths = [...folders.flatMap((folder) => bundlesIn(folder)), FINDER];
       const seen = new Set<string>();
       return (await appsAt(paths)).filter(({ bundleId }) => !seen.has(bundleId) && seen.add(bundleId));
     },

@@ -1,9 +1,7 @@
-import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Process, Ref } from "../../protocol/model.ts";
 import type { Rect } from "../../protocol/results.ts";
 import { union } from "../../tree/geometry.ts";
-import { ifOffered, NotSent, unsupported } from "../driver.ts";
 import type { Attributes, Call } from "./runtime.ts";
 
 type Value = Attributes["AXValue"];
@@ -30,28 +28,4 @@ export async function readAttributes(
   ...attributes: string[]
 ): Promise<Attributes> {
   return (await call("read", { app, ref, attributes, maxLength: LIMITS.valueLength })) ?? {};
-}
-
-/** For the reads that come before a change: if one fails, nothing was sent. */
-export async function beforeSending<T>(reading: Promise<T>): Promise<T> {
-  try {
-    return await reading;
-  } catch (error) {
-    throw error instanceof DesktopError ? new NotSent(error.code, error.message, error.hint) : error;
-  }
-}
-
-/** Makes those of the changes that are offered, in turn. Once one has gone out, no failure is `NotSent`. */
-export async function inTurn(changes: (() => Promise<unknown>)[]): Promise<void> {
-  let sent = false;
-  for (const change of changes) {
-    try {
-      sent = (await ifOffered(change())) || sent;
-    } catch (error) {
-      throw sent && error instanceof NotSent
-        ? new DesktopError(error.code, error.message, error.hint)
-        : error;
-    }
-  }
-  if (!sent) throw unsupported("The app does not offer that.");
 }

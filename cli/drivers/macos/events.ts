@@ -6,7 +6,7 @@ import type { KeyboardLayout, NativeEvent } from "./runtime.ts";
 
 /** Key codes are positions on the keyboard. These keys mean the same in every layout. */
 // biome-ignore format: a table
-export const KEY_CODES = new Map([
+const KEY_CODES = new Map([
   ["enter", 36], ["tab", 48], ["space", 49], ["backspace", 51], ["escape", 53], ["capslock", 57], ["numlock", 71],
   ["menu", 110], ["insert", 114], ["home", 115], ["pageup", 116], ["delete", 117], ["end", 119], ["pagedown", 121],
   ["left", 123], ["right", 124], ["down", 125], ["up", 126],
@@ -16,6 +16,8 @@ export const KEY_CODES = new Map([
   // Where macOS puts these keys of a PC keyboard.
   ["printscreen", 105], ["scrolllock", 107], ["pause", 113],
 ]);
+
+export const KEY_NAMES = new Map([...KEY_CODES].reverse().map(([name, code]) => [code, name]));
 
 /** `flag` is the modifier's bit of `CGEventFlags`. */
 export const MODIFIER_KEYS: Record<Modifier, { code: number; flag: number }> = {

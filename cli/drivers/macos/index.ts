@@ -10,7 +10,7 @@ import { input } from "./input.ts";
 import { listen } from "./listening.ts";
 import { notifications } from "./notifications.ts";
 import { OtherApps } from "./other-apps.ts";
-import { Reader } from "./reading.ts";
+import { reading } from "./reading.ts";
 import { recognition } from "./recognize.ts";
 import { report } from "./report.ts";
 import type { Call, Runtime } from "./runtime.ts";
@@ -26,7 +26,7 @@ export function openMacDriver(runtime: Runtime): Driver {
   const otherApps = new OtherApps(apps, installedApps);
   const synthetic = input(call, otherApps);
   const formerPlaces: FormerPlaces = new Map();
-  const reader = new Reader(call, apps, otherApps);
+  const reader = reading(call, apps, otherApps);
   const support = join(homedir(), "Library", "Application Support");
   const driver: Driver = {
     platform: "macos",
@@ -61,19 +61,11 @@ export function openMacDriver(runtime: Runtime): Driver {
       return { image: Buffer.from(png, "base64"), width, height, bounds: rectOf(frame) };
     },
 
-    tree: (query) => reader.tree(query),
-    describe: (request) => reader.describe(request),
-    focusedNode: (request) => reader.focusedNode(request),
-    countControls: (request) => reader.countControls(request),
-    hitTest: (request) => reader.hitTest(request),
-    blockingDialog: (request) => reader.blockingDialog(request),
-    fileDialog: (request) => reader.fileDialog(request),
+    ...reader,
     async report(request) {
       await otherApps.assertShowsNone(request.app, "No report of it is made");
       return report(call, request);
     },
-    menuBar: (request) => reader.menuBar(request),
-    text: (request) => reader.text(request),
 
     selectedText: ({ app, ref }) => call("selectedText", { app, ref }),
 

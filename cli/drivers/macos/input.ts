@@ -2,7 +2,7 @@ import type { Process, Window } from "../../protocol/model.ts";
 import type { Point } from "../../protocol/results.ts";
 import { contains } from "../../tree/geometry.ts";
 import type { Driver, Owner } from "../driver.ts";
-import { beforeSending } from "./attributes.ts";
+import { beforeSending } from "./element.ts";
 import { nativeEvents, needsLayout } from "./events.ts";
 import type { OtherApps } from "./other-apps.ts";
 import type { Call, KeyboardLayout, NativeOwner, ServerWindow } from "./runtime.ts";

@@ -1,6 +1,6 @@
 import { DESKTOP_MODIFIERS } from "../../protocol/vocabulary.ts";
 import type { KeyPress, Listener, MouseButton, UserInput } from "../driver.ts";
-import { KEY_CODES, LINES_PER_NOTCH, MODIFIER_KEYS } from "./events.ts";
+import { KEY_NAMES, LINES_PER_NOTCH, MODIFIER_KEYS } from "./events.ts";
 import type { Call, HeardEvent, KeyboardLayout } from "./runtime.ts";
 
 const PAUSE_MS = 15;
@@ -8,6 +8,7 @@ const PAUSE_MS = 15;
 const BUTTON_DOWN = [1, 3, 25];
 const BUTTONS: MouseButton[] = ["left", "right", "middle"];
 const KEYPAD_ENTER = 76;
+const HIDDEN_KEYS: KeyPress = { key: "•", text: "•", modifiers: [], hidden: true };
 
 export async function listen(call: Call, hear: (input: UserInput) => void): Promise<Listener> {
   let layout = await call("keyboardLayout", {});
@@ -26,10 +27,8 @@ export async function listen(call: Call, hear: (input: UserInput) => void): Prom
     return whole || 0;
   }
 
-  function translate(
-    { type, pid, flags, at, code, text, button, dx, dy }: HeardEvent,
-    time: number,
-  ): UserInput | undefined {
+  function translate(event: HeardEvent, time: number): UserInput | undefined {
+    const { type, pid, flags, at, code, text, button, dx, dy } = event;
     const modifiers = DESKTOP_MODIFIERS.filter((modifier) => flags & MODIFIER_KEYS[modifier].flag);
     if (code !== undefined) {
       const press = keyPress(code, text ?? "", modifiers, layout);
@@ -54,15 +53,7 @@ export async function listen(call: Call, hear: (input: UserInput) => void): Prom
     }
     // macOS gives a tap no keys while a password field has the focus.
     if (keysHiddenIn !== hiddenIn && keysHiddenIn !== undefined && pids.includes(keysHiddenIn))
-      hear({
-        type: "key",
-        pid: keysHiddenIn,
-        time: now + offset,
-        key: "•",
-        text: "•",
-        modifiers: [],
-        hidden: true,
-      });
+      hear({ type: "key", pid: keysHiddenIn, time: now + offset, ...HIDDEN_KEYS });
     hiddenIn = keysHiddenIn;
   }
 
@@ -93,7 +84,7 @@ function keyPress(
   modifiers: KeyPress["modifiers"],
   layout: KeyboardLayout,
 ): KeyPress | undefined {
-  const named = code === KEYPAD_ENTER ? "enter" : [...KEY_CODES].find(([, each]) => each === code)?.[0];
+  const named = code === KEYPAD_ENTER ? "enter" : KEY_NAMES.get(code);
   const isShortcut = modifiers.includes("command") || modifiers.includes("control");
   if (named && (named !== "space" || isShortcut)) return { key: named, modifiers };
   // Option picks a character, and a dead key types none yet.

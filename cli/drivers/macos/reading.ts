@@ -27,6 +27,9 @@ const SEARCH_KEYS: Partial<Record<Role, string>> = {
   heading: "AXHeadingSearchKey",
 };
 
+/** The root of a walk and its first children. */
+const firstNodes = (maxNodes: number) => ({ ...ALONE, maxDepth: 1, maxNodes });
+
 const partsOf = (ref: Ref): Ref[] =>
   cellsOf(ref) ?? (ref.startsWith(BOTH_BARS) ? ref.slice(BOTH_BARS.length).split(",") : [ref]);
 
@@ -46,29 +49,23 @@ function rowSearchFor({ roles, label }: Sought): WalkRequest["rowSearch"] {
 }
 
 /** The driver's reads of what is inside a window. */
-export class Reader {
+export function reading(call: Call, apps: RunningApps, otherApps: OtherApps) {
   /** Reads of single elements that began in this turn of the event loop, which others of the same turn share. */
-  private readonly justAsked = new Map<string, Promise<NativeTree[]>>();
+  const justAsked = new Map<string, Promise<NativeTree[]>>();
   /** The field whose text was read last. */
-  private lastField?: { ref: Ref; attributes: Attributes };
+  let lastField: { ref: Ref; attributes: Attributes } | undefined;
 
-  constructor(
-    private readonly call: Call,
-    private readonly apps: RunningApps,
-    private readonly otherApps: OtherApps,
-  ) {}
-
-  async tree(query: TreeQuery, ahead?: ReadAhead): Promise<Tree> {
+  async function readTree(query: TreeQuery, ahead?: ReadAhead): Promise<Tree> {
     const { app, root, window, holding, slice } = query;
     const more = { slice, rowSearch: holding && rowSearchFor(holding) };
-    const read = (): Promise<NativeTree[]> => this.walk(app, partsOf(root), query, more);
+    const read = (): Promise<NativeTree[]> => treesOf(app, partsOf(root), query, more);
     const readWindow = async (): Promise<NativeTree> => {
       const early = await ahead?.tree(query);
-      return (early ? await this.withTrueFocus(app, [early]) : await read())[0] ?? NOTHING;
+      return (early ? await withTrueFocus(app, [early]) : await read())[0] ?? NOTHING;
     };
-    const mayHoldPage = root === window.ref && !(await this.otherApps.areShownBy(app));
+    const mayHoldPage = root === window.ref && !(await otherApps.areShownBy(app));
     const trees = mayHoldPage
-      ? [await (await this.apps.webContentOf(app)).awaited(query, readWindow)]
+      ? [await (await apps.webContentOf(app)).awaited(query, readWindow)]
       : await read();
     const branch = assemble(root, trees);
     if (!branch) return { nodes: [] };
@@ -76,22 +73,22 @@ export class Reader {
     // A page's search misses a placeholder, and text that is spread over several elements.
     const isSought = ({ role, name }: Node): boolean =>
       Boolean(holding?.roles.includes(role)) && mentions(name, holding?.label ?? "");
-    if (trees[0]?.narrowed && !nodes.some(isSought)) return this.tree({ ...query, holding: undefined });
+    if (trees[0]?.narrowed && !nodes.some(isSought)) return readTree({ ...query, holding: undefined });
     // Where a table's children are its cells, a slice of them would end inside a row.
     if (slice && branch.children.some(({ node }) => cellsOf(node.ref)))
-      return this.tree({ ...query, slice: undefined });
+      return readTree({ ...query, slice: undefined });
     const childCount = slice && trees[0]?.nodes[0]?.childCount;
     return { nodes, cut: trees.find((each) => each.cut)?.cut ?? cut, childCount };
   }
 
-  async describe({ app, refs }: { app: Process; refs: Ref[] }): Promise<(Node | null)[]> {
-    const trees = [...(await this.alone(app, refs.flatMap(partsOf)))];
+  async function describe({ app, refs }: { app: Process; refs: Ref[] }): Promise<(Node | null)[]> {
+    const trees = [...(await alone(app, refs.flatMap(partsOf)))];
     return refs.map((ref) => assemble(ref, trees.splice(0, partsOf(ref).length))?.node ?? null);
   }
 
-  async focusedNode({ app, window }: InWindow): Promise<Node | null> {
-    if (await this.otherApps.areShownBy(app)) return null;
-    const [focused = NOTHING] = await this.walk(app, [FOCUS]);
+  async function focusedNode({ app, window }: InWindow): Promise<Node | null> {
+    if (await otherApps.areShownBy(app)) return null;
+    const [focused = NOTHING] = await treesOf(app, [FOCUS]);
     // With no control focused, an app names the window.
     if (focused.nodes[0]?.ref === window.ref) return null;
     // The field in which Finder edits a name hangs from the app, and lies over the key window.
@@ -101,23 +98,18 @@ export class Reader {
     if (isLoose || focused.ancestors.some(({ ref }) => ref === window.ref))
       return branchOf(focused)?.node ?? null;
     // The app names only its key window's control, and none at all inside a web view.
-    const [all = NOTHING] = await this.walk(app, [window.ref], SHOWING);
+    const [all = NOTHING] = await treesOf(app, [window.ref], SHOWING);
     const found = all.nodes.findLast(({ attributes, parent }) => attributes.AXFocused === 1 && parent >= 0);
-    return found ? ((await this.describe({ app, refs: [found.ref] }))[0] ?? null) : null;
+    return found ? ((await describe({ app, refs: [found.ref] }))[0] ?? null) : null;
   }
 
   /** Only a page can search itself. */
-  async countControls({ app, ref, label }: OnNode & { label: string }): Promise<number | undefined> {
-    const [area] = await this.walk(
-      app,
-      [ref],
-      { ...ALONE, maxDepth: 1, maxNodes: 4 },
-      { ancestorAttributes: undefined },
-    );
+  async function countControls({ app, ref, label }: OnNode & { label: string }): Promise<number | undefined> {
+    const [area] = await treesOf(app, [ref], firstNodes(4), { ancestorAttributes: undefined });
     const page = area?.nodes.find(({ attributes }) => attributes.AXRole === "AXWebArea");
-    const refs = page && (await this.call("search", { app, ref: page.ref, text: label, limit: MOST_FOUND }));
+    const refs = page && (await call("search", { app, ref: page.ref, text: label, limit: MOST_FOUND }));
     if (!refs || refs.length >= MOST_FOUND) return undefined;
-    const found = (await this.walk(app, refs)).flatMap((tree) => {
+    const found = (await treesOf(app, refs)).flatMap((tree) => {
       const node = branchOf(tree)?.node;
       return node?.name === label ? { node, tree } : [];
     });
@@ -129,9 +121,9 @@ export class Reader {
     return isExplained ? controls.length : undefined;
   }
 
-  async hitTest({ app, window, at }: InWindow & { at: Point }): Promise<Node[]> {
+  async function hitTest({ app, window, at }: InWindow & { at: Point }): Promise<Node[]> {
     const ask = async (): Promise<NativeTree> =>
-      (await this.walk(app, [HIT], ALONE, { at, ancestorAttributes: NODE_ATTRIBUTES }))[0] ?? NOTHING;
+      (await treesOf(app, [HIT], ALONE, { at, ancestorAttributes: NODE_ATTRIBUTES }))[0] ?? NOTHING;
     let hit = await ask();
     if (hit.nodes[0]?.attributes.AXRole === "AXWebArea") hit = await Bun.sleep(HIT_TEST_MS).then(ask);
     const innermost = branchOf(hit)?.node;
@@ -147,12 +139,11 @@ export class Reader {
   }
 
   /** While a modal dialog is up, browsers on macOS list nothing else in the page, though the rest still answers. */
-  async blockingDialog({ app, ref }: OnNode): Promise<Node | null> {
-    const [{ ancestors } = NOTHING] = await this.alone(app, partsOf(ref));
+  async function blockingDialog({ app, ref }: OnNode): Promise<Node | null> {
+    const [{ ancestors } = NOTHING] = await alone(app, partsOf(ref));
     const page = ancestors.findLast(({ attributes }) => attributes.AXRole === "AXWebArea");
     if (!page) return null;
-    const start = { ...ALONE, maxDepth: 1, maxNodes: 2 };
-    const [tree] = await this.walk(app, [page.ref], start, { ancestorAttributes: undefined });
+    const [tree] = await treesOf(app, [page.ref], firstNodes(2), { ancestorAttributes: undefined });
     const [holder, only] = tree?.nodes ?? [];
     if (holder?.childCount !== 1 || !only || [{ ref }, ...ancestors].some((each) => each.ref === only.ref))
       return null;
@@ -161,39 +152,34 @@ export class Reader {
   }
 
   /** The parts of AppKit's panels have the same identifiers in every language. */
-  async fileDialog({ app, window }: InWindow): Promise<FileDialog | null> {
+  async function fileDialog({ app, window }: InWindow): Promise<FileDialog | null> {
     const leafRoles = ["AXOutline", "AXTable", "AXBrowser", "AXList"];
-    const [{ nodes } = NOTHING] = await this.walk(app, [window.ref], SHOWING, { leafRoles });
+    const [{ nodes } = NOTHING] = await treesOf(app, [window.ref], SHOWING, { leafRoles });
     const part = (id: string): Ref | undefined =>
       nodes.find(({ attributes }) => attributes.AXIdentifier === id)?.ref;
     const [accept, nameField] = [part("OKButton"), part("saveAsNameTextField")];
     if (!accept || !(nameField || part("open-panel"))) return null;
-    return {
-      mode: nameField ? "save" : "open",
-      accept,
-      nameField,
-      pathChord: "cmd+shift+g",
-      lagMs: PANEL_LAG_MS,
-    };
+    const mode = nameField ? "save" : "open";
+    return { mode, accept, nameField, pathChord: "cmd+shift+g", lagMs: PANEL_LAG_MS };
   }
 
   /** The menus of the app's status items follow its own. */
-  async menuBar({ app }: InWindow): Promise<Ref | null> {
-    const bars = await readAttributes(this.call, { app, ref: APP }, "AXMenuBar", "AXExtrasMenuBar");
+  async function menuBar({ app }: InWindow): Promise<Ref | null> {
+    const bars = await readAttributes(call, { app, ref: APP }, "AXMenuBar", "AXExtrasMenuBar");
     const [own, extras] = [refOf(bars.AXMenuBar), refOf(bars.AXExtrasMenuBar)];
     return own && extras ? `${BOTH_BARS}${own},${extras}` : (own ?? extras ?? null);
   }
 
-  async text({ app, ref, maxLength }: OnNode & { maxLength: number }): Promise<TextContent | null> {
+  async function text({ app, ref, maxLength }: OnNode & { maxLength: number }): Promise<TextContent | null> {
     const attributes = ["AXRole", "AXSubrole", "AXValue", "AXSelectedTextRange", "AXPosition", "AXSize"];
     // The limit holds for the roles too, which must arrive whole.
     const read = (target: Ref): Promise<Attributes | null> =>
-      this.call("read", { app, ref: target, attributes, maxLength: Math.max(maxLength + 1, 64) });
-    const found = (await read(ref)) ?? (await this.successorOf(app, ref, read));
+      call("read", { app, ref: target, attributes, maxLength: Math.max(maxLength + 1, 64) });
+    const found = (await read(ref)) ?? (await successorOf(app, ref, read));
     if (!found || isSecure(found)) return null;
     const isField = FIELD_ROLES.includes(textOf(found.AXRole));
     if (!isField && found.AXRole !== "AXStaticText") return null;
-    if (isField) this.lastField = { ref, attributes: { AXRole: found.AXRole, frame: found.frame } };
+    if (isField) lastField = { ref, attributes: { AXRole: found.AXRole, frame: found.frame } };
     const { AXValue: value = "", AXSelectedTextRange: range } = found;
     const text = typeof value === "number" ? String(value) : textOf(value);
     const hasSelection = typeof range === "object" && "location" in range && range.location >= 0;
@@ -207,56 +193,55 @@ export class Reader {
   }
 
   /** Some apps replace a field as it is edited. The new one has the focus, the same role and the same corner. */
-  private async successorOf(
+  async function successorOf(
     app: Process,
     ref: Ref,
     read: (ref: Ref) => Promise<Attributes | null>,
   ): Promise<Attributes | null> {
-    const old = this.lastField?.ref === ref ? this.lastField.attributes : undefined;
-    const focus = old && (await this.focusOf(app));
+    const old = lastField?.ref === ref ? lastField.attributes : undefined;
+    const focus = old && (await focusOf(app));
     const now = focus ? await read(focus) : null;
     if (!old?.frame || !now?.frame || now.AXRole !== old.AXRole) return null;
     return Math.hypot(now.frame.x - old.frame.x, now.frame.y - old.frame.y) < 4 ? now : null;
   }
 
-  private async focusOf(app: Process): Promise<Ref | undefined> {
-    return refOf(
-      (await readAttributes(this.call, { app, ref: APP }, "AXFocusedUIElement")).AXFocusedUIElement,
-    );
+  async function focusOf(app: Process): Promise<Ref | undefined> {
+    return refOf((await readAttributes(call, { app, ref: APP }, "AXFocusedUIElement")).AXFocusedUIElement);
   }
 
-  private alone(app: Process, refs: Ref[]): Promise<NativeTree[]> {
+  function alone(app: Process, refs: Ref[]): Promise<NativeTree[]> {
     const key = `${keyOf(app)} ${refs}`;
-    const trees = this.justAsked.get(key) ?? this.walk(app, refs);
-    this.justAsked.set(key, trees);
-    queueMicrotask(() => this.justAsked.delete(key));
-    return trees;
+    queueMicrotask(() => justAsked.delete(key));
+    return justAsked.getOrInsertComputed(key, () => treesOf(app, refs));
   }
 
-  private async walk(
+  async function treesOf(
     app: Process,
     roots: Ref[],
     extent = ALONE,
     more: Partial<WalkRequest> = {},
   ): Promise<NativeTree[]> {
-    if (!(await this.otherApps.areShownBy(app)))
-      return this.withTrueFocus(app, await walk(this.call, app, roots, extent, more));
+    if (!(await otherApps.areShownBy(app)))
+      return withTrueFocus(app, await walk(call, app, roots, extent, more));
     const attributes = [...NODE_ATTRIBUTES, ...OWNER_ATTRIBUTES];
-    const trees = await walk(this.call, app, roots, extent, {
+    const trees = await walk(call, app, roots, extent, {
       ...more,
       attributes,
       ancestorAttributes: attributes,
     });
-    return Promise.all(trees.map((tree) => this.otherApps.mark(tree)));
+    return Promise.all(trees.map((tree) => otherApps.mark(tree)));
   }
 
   /** Every cell of Finder's list claims the focus, so for cells the app is asked which element has it. */
-  private async withTrueFocus(app: Process, trees: NativeTree[]): Promise<NativeTree[]> {
+  async function withTrueFocus(app: Process, trees: NativeTree[]): Promise<NativeTree[]> {
     const claims = trees.flatMap(({ nodes }) =>
       nodes.filter(({ attributes }) => attributes.AXRole === "AXCell" && attributes.AXFocused === 1),
     );
-    const focus = claims.length > 0 && (await this.focusOf(app));
+    const focus = claims.length > 0 && (await focusOf(app));
     for (const { ref, attributes } of claims) attributes.AXFocused = Number(ref === focus);
     return trees;
   }
+
+  const reads = { describe, focusedNode, countControls, hitTest, blockingDialog, fileDialog, menuBar, text };
+  return { ...reads, tree: readTree };
 }

@@ -1,6 +1,6 @@
 import type { Role } from "../../protocol/vocabulary.ts";
 import { textOf } from "./attributes.ts";
-import { KEY_CODES } from "./events.ts";
+import { KEY_NAMES } from "./events.ts";
 import type { Attributes, NativeNode } from "./runtime.ts";
 
 // biome-ignore format: a table
@@ -153,8 +153,6 @@ export function isSystemMenu({ AXRole, AXTitle }: Attributes): boolean {
     : AXRole === "AXMenuItem" && SERVICES.has(textOf(AXTitle));
 }
 
-const KEY_NAMES = new Map([...KEY_CODES].reverse().map(([name, code]) => [code, name]));
-
 /** Bits of `AXMenuItemCmdModifiers`. Command is held unless its bit is set. */
 const [SHIFT, OPTION, CONTROL, NO_COMMAND] = [1, 2, 4, 8];
 
@@ -164,13 +162,6 @@ export function shortcutOf(item: Attributes): string | undefined {
   const key = (typeof code === "number" && KEY_NAMES.get(code)) || (/^\P{C}$/u.test(character) && character);
   if (!key) return undefined;
   const bits = Number(item.AXMenuItemCmdModifiers ?? 0);
-  return [
-    !(bits & NO_COMMAND) && "cmd",
-    bits & CONTROL && "ctrl",
-    bits & OPTION && "alt",
-    bits & SHIFT && "shift",
-    key,
-  ]
-    .filter(Boolean)
-    .join("+");
+  const held = { cmd: ~bits & NO_COMMAND, ctrl: bits & CONTROL, alt: bits & OPTION, shift: bits & SHIFT };
+  return [...Object.entries(held).flatMap(([name, isHeld]) => (isHeld ? [name] : [])), key].join("+");
 }

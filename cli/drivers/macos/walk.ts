@@ -45,11 +45,7 @@ export function walk(
   extent = ALONE,
   more: Partial<WalkRequest> = {},
 ): Promise<NativeTree[]> {
-  return call("walk", { ...walkRequest(app, roots, extent), ...more });
-}
-
-function walkRequest(app: Process, roots: Ref[], extent: Extent): WalkRequest {
-  return {
+  return call("walk", {
     app,
     roots,
     attributes: NODE_ATTRIBUTES,
@@ -65,7 +61,8 @@ function walkRequest(app: Process, roots: Ref[], extent: Extent): WalkRequest {
     fieldRoles: FIELD_ROLES,
     rootActions: extent === ALONE,
     actionRoles: VAGUE_ROLES,
-  };
+    ...more,
+  });
 }
 
 interface Reads {
@@ -114,7 +111,7 @@ export class ReadAhead {
 
   private begin(target: ReadOfApp): Reads {
     const windows = this.call("windows", target);
-    const trees = this.call("walk", { ...walkRequest(target.app, [FRONT], SHOWING), ...target });
+    const trees = walk(this.call, target.app, [FRONT], SHOWING, target);
     // Either may go unused, and then has nobody to hear of its failure.
     for (const read of [windows, trees]) read.catch(() => {});
     return { app: target.app, windows, trees };

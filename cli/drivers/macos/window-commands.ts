@@ -1,8 +1,8 @@
+import type { Window } from "../../protocol/model.ts";
 import type { Rect } from "../../protocol/results.ts";
 import { intersection } from "../../tree/geometry.ts";
 import { type InWindow, ifOffered, unsupported, type WindowCommand } from "../driver.ts";
-import { beforeSending, inTurn, readAttributes, refOf } from "./attributes.ts";
-import { NO, performAction, setAttribute, YES } from "./changing.ts";
+import { AXElement, beforeSending, inTurn, NO, YES } from "./element.ts";
 import { APP, type Call, type NativeValue } from "./runtime.ts";
 
 /** Where each window was before it was maximized, by window id. Ids are not reused within a login. */
@@ -18,37 +18,37 @@ export async function commandWindow(
   request: InWindow & WindowCommand,
 ): Promise<void> {
   const { app, window } = request;
+  const own = new AXElement(call, app, window.ref);
   if (window.kind === "bar")
     throw unsupported("The status items and the Dock are no windows to arrange or focus.");
   switch (request.verb) {
     case "focus":
-      return focus(call, request);
+      return focus(own, window);
     case "minimize":
-      return setAttribute(call, { app, ref: window.ref }, "AXMinimized", YES);
+      return own.set("AXMinimized", YES);
     case "restore":
-      return restore(call, former, request);
+      return restore(own, window, former);
     case "maximize":
-      return maximize(call, former, request);
+      return maximize(own, window, former);
     case "hide":
-      return setAttribute(call, { app, ref: APP }, "AXHidden", YES);
+      return own.at(APP).set("AXHidden", YES);
     case "close":
-      return close(call, request);
+      return close(own, window);
     case "move":
-      return place(call, request, ["AXPosition", { point: request.position }]);
+      return place(own, ["AXPosition", { point: request.position }]);
     case "resize":
-      return place(call, request, ["AXSize", { size: request.size }]);
+      return place(own, ["AXSize", { size: request.size }]);
   }
 }
 
 /** The green button would go to full screen or fit the content, so the window is given its display's free area. */
-async function maximize(call: Call, former: FormerPlaces, { app, window }: InWindow): Promise<void> {
-  const { workAreas } = await beforeSending(call("windows", { app }));
+async function maximize(own: AXElement, window: Window, former: FormerPlaces): Promise<void> {
+  const { workAreas } = await beforeSending(own.call("windows", { app: own.app }));
   const [area] = workAreas.toSorted((a, b) => overlap(b, window.bounds) - overlap(a, window.bounds));
-  const canResize = await beforeSending(call("isSettable", { app, ref: window.ref, attribute: "AXSize" }));
-  if (!area || !canResize) throw unsupported("The window has a fixed size.");
+  if (!area || !(await own.isSettable("AXSize"))) throw unsupported("The window has a fixed size.");
   if (!window.maximized) former.set(window.id, window.bounds);
   for (const id of former.keys()) if (former.size > REMEMBERED_PLACES) former.delete(id);
-  await inTurn([...reappearing(call, { app, window }), () => giveFrame(call, { app, window }, area)]);
+  await inTurn([...reappearing(own, window), () => giveFrame(own, area)]);
 }
 
 function overlap(a: Rect, b: Rect): number {
@@ -56,68 +56,60 @@ function overlap(a: Rect, b: Rect): number {
   return shared ? shared.width * shared.height : 0;
 }
 
-async function restore(call: Call, former: FormerPlaces, { app, window }: InWindow): Promise<void> {
-  if (!window.onScreen) return inTurn(reappearing(call, { app, window }));
+async function restore(own: AXElement, window: Window, former: FormerPlaces): Promise<void> {
+  if (!window.onScreen) return inTurn(reappearing(own, window));
   if (!window.maximized) return;
   const frame = former.get(window.id);
-  if (frame) return giveFrame(call, { app, window }, frame);
+  if (frame) return giveFrame(own, frame);
   // The user zoomed it, so only the app knows where it was.
-  const buttons = await beforeSending(readAttributes(call, { app, ref: window.ref }, "AXZoomButton"));
-  const ref = refOf(buttons.AXZoomButton);
-  if (!ref) throw unsupported("The window has no zoom button.");
-  await performAction(call, { app, ref }, "AXZoomWindow");
+  const button = await own.linked("AXZoomButton");
+  if (!button) throw unsupported("The window has no zoom button.");
+  await button.perform("AXZoomWindow");
 }
 
 /** The changes that bring back a window that is hidden with its app, or minimized. */
-function reappearing(call: Call, { app, window }: InWindow, ref = window.ref): (() => Promise<void>)[] {
-  const unhide = () => setAttribute(call, { app, ref: APP }, "AXHidden", NO);
-  const unminimize = () => setAttribute(call, { app, ref }, "AXMinimized", NO);
+function reappearing(own: AXElement, window: Window): (() => Promise<void>)[] {
+  const unhide = () => own.at(APP).set("AXHidden", NO);
+  const unminimize = () => own.set("AXMinimized", NO);
   return [...(window.onScreen ? [] : [unhide]), ...(window.minimized ? [unminimize] : [])];
 }
 
 /** macOS limits a size to what fits at the window's present position, so it is set before and after the move. */
-function giveFrame(call: Call, where: InWindow, { x, y, width, height }: Rect): Promise<void> {
+function giveFrame(own: AXElement, { x, y, width, height }: Rect): Promise<void> {
   const size: Assignment = ["AXSize", { size: { width, height } }];
-  return place(call, where, size, ["AXPosition", { point: { x, y } }], size);
+  return place(own, size, ["AXPosition", { point: { x, y } }], size);
 }
 
 /** Through Accessibility, since macOS ignores a background app's request to activate another. */
-async function focus(call: Call, { app, window }: InWindow): Promise<void> {
-  const application = { app, ref: APP };
-  const own = await beforeSending(readAttributes(call, { app, ref: window.ref }, "AXWindow"));
-  const on = { app, ref: (window.kind === "sheet" && refOf(own.AXWindow)) || window.ref };
-  const raise = [() => setAttribute(call, on, "AXMain", YES), () => performAction(call, on, "AXRaise")];
+async function focus(own: AXElement, window: Window): Promise<void> {
+  const top = (window.kind === "sheet" && (await own.linked("AXWindow"))) || own;
+  const raise = [() => top.set("AXMain", YES), () => top.perform("AXRaise")];
   await inTurn([
-    ...reappearing(call, { app, window }, on.ref),
+    ...reappearing(top, window),
     // Some windows fail at these and come forward with their app all the same. The host looks whether it did.
     ...(window.kind === "popup" ? [] : raise.map((step) => () => step().catch(() => undefined))),
-    () => setAttribute(call, application, "AXFrontmost", YES),
+    () => own.at(APP).set("AXFrontmost", YES),
   ]);
 }
 
-async function close(call: Call, { app, window }: InWindow): Promise<void> {
-  const on = { app, ref: window.ref };
-  if (window.kind === "popup" && (await ifOffered(performAction(call, on, "cancel")))) return;
-  const buttons = await beforeSending(readAttributes(call, on, "AXCloseButton", "AXCancelButton"));
-  const ref = refOf(buttons.AXCloseButton) ?? refOf(buttons.AXCancelButton);
-  if (!ref) throw unsupported("The window has no close or cancel button.");
-  await performAction(call, { app, ref }, "AXPress");
+async function close(own: AXElement, window: Window): Promise<void> {
+  if (window.kind === "popup" && (await ifOffered(own.perform("cancel")))) return;
+  const button = await own.linked("AXCloseButton", "AXCancelButton");
+  if (!button) throw unsupported("The window has no close or cancel button.");
+  await button.perform("AXPress");
 }
 
 /** While `AXEnhancedUserInterface` is on, as it is for Chrome's pages, windows animate and land elsewhere. */
-async function place(call: Call, { app, window }: InWindow, ...assignments: Assignment[]): Promise<void> {
-  const name = "AXEnhancedUserInterface";
-  const isEnhanced = (await beforeSending(readAttributes(call, { app, ref: APP }, name)))[name] === 1;
-  const enhance = async (to: NativeValue): Promise<void> => {
-    // Apps obey this while returning an error.
-    if (isEnhanced)
-      await call("set", { app, ref: APP, attribute: name, value: to, unchecked: true }).catch(
-        () => undefined,
-      );
-  };
+async function place(own: AXElement, ...assignments: Assignment[]): Promise<void> {
+  const attribute = "AXEnhancedUserInterface";
+  const isEnhanced = (await own.at(APP).read(attribute))[attribute] === 1;
+  // Apps obey this while returning an error.
+  const enhance = (value: NativeValue) =>
+    isEnhanced &&
+    own.call("set", { app: own.app, ref: APP, attribute, value, unchecked: true }).catch(() => {});
   await enhance(NO);
   try {
-    await inTurn(assignments.map((each) => () => setAttribute(call, { app, ref: window.ref }, ...each)));
+    await inTurn(assignments.map((each) => () => own.set(...each)));
   } finally {
     await enhance(YES);
   }
