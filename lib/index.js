@@ -1262,6 +1262,16 @@ async function failedInspection(runtime, { pid, window, mode = "accessibility", 
 
 // cli/library/actions.ts
 var INSPECTED_AFTERWARDS = ["focus", "restore", "move", "resize"];
+var SNAPSHOT_FIELDS = [
+  "snapshot_id",
+  "application_name",
+  "window_title",
+  "element_count",
+  "truncated",
+  "truncation_hint",
+  "changes",
+  "ui_elements"
+];
 async function act(runtime, request, signal) {
   const result = await runtime(request, signal);
   const answer = splitResult(result);
@@ -1288,23 +1298,14 @@ async function act(runtime, request, signal) {
   return answer;
 }
 function splitResult(result) {
-  const {
-    snapshot_id,
-    application_name,
-    window_title,
-    element_count,
-    truncated,
-    truncation_hint,
-    ui_elements,
-    changes,
-    ...rest
-  } = result;
   const reason = result.outcome === "completed" ? undefined : result.error?.message;
-  if (!ui_elements)
-    return { data: { action: { ...result, reason } } };
-  const names = { snapshot_id, application_name, window_title };
-  const snapshot = { ...names, element_count, truncated, truncation_hint, changes, ui_elements };
-  return { data: { action: { ...rest, reason }, ...snapshot } };
+  const action = { ...result, reason };
+  if (!result.ui_elements)
+    return { data: { action } };
+  const snapshot = Object.fromEntries(SNAPSHOT_FIELDS.map((name) => [name, result[name]]));
+  for (const name of SNAPSHOT_FIELDS)
+    delete action[name];
+  return { data: { action, ...snapshot } };
 }
 function observationFailure(error) {
   const { code, message } = bodyOf(error);
@@ -1340,9 +1341,8 @@ async function inventory(runtime, receipt, signal) {
   if (!application)
     return found;
   const windows = await runtime({ op: "windows", pid: receipt.pid }, signal);
-  if ("error" in windows) {
-    return { ...found, ...observationFailure(new DesktopError(windows.error.code, windows.error.message)) };
-  }
+  if ("error" in windows)
+    return { ...found, ...observationFailure(errorFrom(windows.error)) };
   return {
     ...found,
     windows: windows.windows,
@@ -1562,17 +1562,16 @@ function confirms(receipt, expected) {
 }
 
 // cli/library/transports.ts
-function transportFor(config) {
-  const { client, socket = "", name = "The desktop host" } = config;
-  return client === undefined ? installedTransport(config) : embeddedTransport({ client: resolve(client), socket, name });
-}
-function installedTransport({ socket, env }) {
-  return withBoundedInspections(relayTransport(() => ({
+function transportFor({ client, socket, env, name = "The desktop host" }) {
+  if (client !== undefined)
+    return embeddedTransport({ client: resolve(client), socket: socket ?? "", name });
+  const command = () => ({
     file: installedDesktop(env),
     args: ["relay"],
     env: { ...env ?? process.env, ...socket !== undefined && { DESKTOP_SOCKET: socket } },
     hint: "Check the installation with: desktop doctor"
-  }), env));
+  });
+  return withBoundedInspections(relayTransport(command, env));
 }
 function installedDesktop({ PATH = "" } = process.env) {
   const own = ownLauncher();
@@ -1609,11 +1608,8 @@ function withBoundedInspections(transport) {
 }
 function embeddedTransport(embedder) {
   const { client, socket, name } = embedder;
-  const relay = withBoundedInspections(relayTransport(() => ({
-    file: client,
-    args: [socket, "relay"],
-    hint: `If ${name} embeds desktop-tools, it takes only that project's operations and fields.`
-  })));
+  const hint = `If ${name} embeds desktop-tools, it takes only that project's operations and fields.`;
+  const relay = withBoundedInspections(relayTransport(() => ({ file: client, args: [socket, "relay"], hint })));
   return async (request, signal) => {
     const missing = [client, socket].find((path) => !existsSync2(path));
     if (missing !== undefined) {
@@ -1648,10 +1644,8 @@ function createDesktop(config = {}) {
     try {
       return { ...bounded(answer), ...verdict };
     } catch (error) {
-      return {
-        ...bounded({ data: { action: { outcome, action, ...observationFailure(error) } } }),
-        ...verdict
-      };
+      const data = { action: { outcome, action, ...observationFailure(error) } };
+      return { ...bounded({ data }), ...verdict };
     }
   };
   const desktop = async (request, signal) => {
@@ -1737,10 +1731,8 @@ class Scope {
   getByLabel(label) {
     return this.locator(asLabel(label));
   }
-  async watch({
-    timeout,
-    signal
-  } = {}) {
+  async watch(options = {}) {
+    const { timeout, signal } = options;
     const { client } = this.desktop;
     const { watch_id } = (await client({ op: "watch", ...this.fields({ timeout }) }, signal)).data;
     return async function* () {
@@ -1834,14 +1826,8 @@ class Locator extends Scope {
     const { selector, ...start } = this.fields(options);
     const isElsewhere = end.app !== start.app || end.window !== start.window;
     const elsewhere = isElsewhere && { to_app: end.app, to_window: end.window };
-    return this.desktop.act({
-      op: "drag",
-      ...this.drawn,
-      ...start,
-      ...elsewhere,
-      from: { selector },
-      to: { selector: end.selector }
-    });
+    const ends = { from: { selector }, to: { selector: end.selector } };
+    return this.desktop.act({ op: "drag", ...this.drawn, ...start, ...elsewhere, ...ends });
   }
   async text(options) {
     return (await this.read("read", options)).text;
@@ -1865,12 +1851,8 @@ class Locator extends Scope {
     return this.target.selector ?? "";
   }
   async read(op, { timeout } = {}, more = {}) {
-    const { data } = await this.desktop.client({
-      op,
-      ...this.drawn,
-      ...this.fields({ timeout }),
-      ...more
-    });
+    const fields = { ...this.drawn, ...this.fields({ timeout }), ...more };
+    const { data } = await this.desktop.client({ op, ...fields });
     if (!data.truncated)
       return data;
     const message = `Only a part of ${this} could be read.`;
@@ -1927,11 +1909,9 @@ class Assertions {
       return this.toBeHidden(options);
     return this.retry(`have ${count} matches`, options, async () => {
       const elements = await this.locator.elements();
-      return {
-        holds: elements.length === count,
-        seen: [elements.length, ...elements.map(selectorOf)].join(`
-  `)
-      };
+      const seen = [elements.length, ...elements.map(selectorOf)].join(`
+  `);
+      return { holds: elements.length === count, seen };
     });
   }
   toHaveText(expected, options) {
@@ -1979,11 +1959,9 @@ class Assertions {
       const state = only.is_ocr ? undefined : stateOf(only);
       if (others.length === 0)
         return { holds: state ?? this.isNegated, seen: selectorOf(only) };
-      return {
-        holds: this.isNegated,
-        seen: ["more than one match", ...[only, ...others].map(selectorOf)].join(`
-  `)
-      };
+      const seen = ["more than one match", ...[only, ...others].map(selectorOf)].join(`
+  `);
+      return { holds: this.isNegated, seen };
     });
   }
   async retry(goal, options, look) {
@@ -2000,13 +1978,14 @@ class Assertions {
       });
       if (holds !== isNegated)
         return;
-      if (performance.now() < end) {
-        await sleep(Math.min(pause, end - performance.now()));
-        continue;
-      }
-      const message = `Expected ${locator} ${isNegated ? "not " : ""}to ${goal} within ${timeout} ms.
+      if (performance.now() >= end) {
+        const message = `Expected ${locator} ${isNegated ? "not " : ""}to ${goal} within ${timeout} ms.
 Last seen: ${shortened(seen)}`;
-      throw Object.assign(new ExpectationError(message), { stack: `ExpectationError: ${message}${frames}` });
+        throw Object.assign(new ExpectationError(message), {
+          stack: `ExpectationError: ${message}${frames}`
+        });
+      }
+      await sleep(Math.min(pause, end - performance.now()));
     }
   }
 }
@@ -2014,6 +1993,7 @@ var shortened = (text) => text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LE
 // cli/library/sandbox.ts
 init_errors();
 import { spawn as spawn2 } from "node:child_process";
+import { text as text3 } from "node:stream/consumers";
 var HOLD = ["sh", "-c", "env -0 && printf '\\0' && exec cat"];
 
 class Sandbox extends Desktop {
@@ -2028,31 +2008,26 @@ class Sandbox extends Desktop {
     return this.close();
   }
 }
-async function startSandbox({
-  allow = [],
-  size,
-  env,
-  timeout
-} = {}) {
+async function startSandbox(options = {}) {
+  const { allow = [], size, env, timeout } = options;
   const flags = [
     ...allow.map((app) => `--allow=${app}`),
     ...size ? [`--size=${size.width}x${size.height}`] : []
   ];
   const child = spawn2(installedDesktop(env), ["sandbox", ...flags, "--", ...HOLD], { env });
   const ended = new Promise((resolve) => child.once("close", resolve));
-  let [printed, complaint] = ["", ""];
+  const complaint = text3(child.stderr).catch(() => "");
+  let printed = "";
   await new Promise((resolve, reject) => {
-    child.stdout.setEncoding("utf8").on("data", (text) => {
-      printed += text;
+    const fail = (code, message) => reject(new DesktopError(code, message));
+    child.stdout.setEncoding("utf8").on("data", (more) => {
+      printed += more;
       if (printed.endsWith("\x00\x00"))
         resolve();
     });
-    child.stderr.setEncoding("utf8").on("data", (text) => {
-      complaint += text;
-    });
-    child.on("error", (error) => reject(new DesktopError("MISSING_PROGRAM", `Cannot run desktop: ${error.message}.`)));
-    ended.then(() => reject(new DesktopError("DESKTOP_ERROR", `The sandbox did not start.
-${complaint.trim()}`)));
+    child.on("error", (error) => fail("MISSING_PROGRAM", `Cannot run desktop: ${error.message}.`));
+    ended.then(async () => fail("DESKTOP_ERROR", `The sandbox did not start.
+${(await complaint).trim()}`));
   });
   const handles = [child, child.stdin, child.stdout, child.stderr];
   for (const handle of handles)
@@ -2064,7 +2039,8 @@ ${complaint.trim()}`)));
     await ended;
   };
   const variables = printed.slice(0, -2).split("\x00");
-  return new Sandbox(Object.fromEntries(variables.map((variable) => variable.split(/=(.*)/s, 2))), close, timeout);
+  const inside = Object.fromEntries(variables.map((variable) => variable.split(/=(.*)/s, 2)));
+  return new Sandbox(inside, close, timeout);
 }
 export {
   ActionError,

@@ -1,5 +1,5 @@
 import { isManagementOp } from "../protocol/contract.ts";
-import { DesktopError } from "../protocol/errors.ts";
+import { DesktopError, errorFrom } from "../protocol/errors.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
 import type { ActionOp, Request } from "../protocol/requests.ts";
 import type { ActionResult, Receipt } from "../protocol/results.ts";
@@ -11,6 +11,11 @@ export interface ActionAnswer extends Answer {
 }
 
 const INSPECTED_AFTERWARDS: ActionOp[] = ["focus", "restore", "move", "resize"];
+// biome-ignore format: a table
+const SNAPSHOT_FIELDS = [
+  "snapshot_id", "application_name", "window_title", "element_count", "truncated", "truncation_hint", "changes",
+  "ui_elements",
+] as const;
 
 /** The action's report, and a new listing or inspection of what it acted on. Never rejects. */
 export async function act(
@@ -42,22 +47,12 @@ export async function act(
 
 /** Splits the host's flat result into the report and the snapshot that `observe: true` added. */
 export function splitResult(result: ActionResult): ActionAnswer {
-  const {
-    snapshot_id,
-    application_name,
-    window_title,
-    element_count,
-    truncated,
-    truncation_hint,
-    ui_elements,
-    changes,
-    ...rest
-  } = result;
   const reason = result.outcome === "completed" ? undefined : result.error?.message;
-  if (!ui_elements) return { data: { action: { ...result, reason } } };
-  const names = { snapshot_id, application_name, window_title };
-  const snapshot = { ...names, element_count, truncated, truncation_hint, changes, ui_elements };
-  return { data: { action: { ...rest, reason }, ...snapshot } };
+  const action: ActionResult & Report = { ...result, reason };
+  if (!result.ui_elements) return { data: { action } };
+  const snapshot = Object.fromEntries(SNAPSHOT_FIELDS.map((name) => [name, result[name]]));
+  for (const name of SNAPSHOT_FIELDS) delete action[name];
+  return { data: { action, ...snapshot } };
 }
 
 export function observationFailure(error: unknown): ObservationFailure {
@@ -96,9 +91,7 @@ async function inventory(runtime: Runtime, receipt: Receipt, signal?: AbortSigna
   };
   if (!application) return found;
   const windows = await runtime({ op: "windows", pid: receipt.pid }, signal);
-  if ("error" in windows) {
-    return { ...found, ...observationFailure(new DesktopError(windows.error.code, windows.error.message)) };
-  }
+  if ("error" in windows) return { ...found, ...observationFailure(errorFrom(windows.error)) };
   return {
     ...found,
     windows: windows.windows,

@@ -63,10 +63,8 @@ export class Assertions {
     if (count === 0) return this.toBeHidden(options);
     return this.retry(`have ${count} matches`, options, async () => {
       const elements = await this.locator.elements();
-      return {
-        holds: elements.length === count,
-        seen: [elements.length, ...elements.map(selectorOf)].join("\n  "),
-      };
+      const seen = [elements.length, ...elements.map(selectorOf)].join("\n  ");
+      return { holds: elements.length === count, seen };
     });
   }
 
@@ -133,10 +131,8 @@ export class Assertions {
       // Pixels show no states.
       const state = only.is_ocr ? undefined : stateOf(only);
       if (others.length === 0) return { holds: state ?? this.isNegated, seen: selectorOf(only) };
-      return {
-        holds: this.isNegated,
-        seen: ["more than one match", ...[only, ...others].map(selectorOf)].join("\n  "),
-      };
+      const seen = ["more than one match", ...[only, ...others].map(selectorOf)].join("\n  ");
+      return { holds: this.isNegated, seen };
     });
   }
 
@@ -153,12 +149,13 @@ export class Assertions {
         return { holds: isNegated, seen: describeError({ ...error.body, message, hint: undefined }) };
       });
       if (holds !== isNegated) return;
-      if (performance.now() < end) {
-        await sleep(Math.min(pause, end - performance.now()));
-        continue;
+      if (performance.now() >= end) {
+        const message = `Expected ${locator} ${isNegated ? "not " : ""}to ${goal} within ${timeout} ms.\nLast seen: ${shortened(seen)}`;
+        throw Object.assign(new ExpectationError(message), {
+          stack: `ExpectationError: ${message}${frames}`,
+        });
       }
-      const message = `Expected ${locator} ${isNegated ? "not " : ""}to ${goal} within ${timeout} ms.\nLast seen: ${shortened(seen)}`;
-      throw Object.assign(new ExpectationError(message), { stack: `ExpectationError: ${message}${frames}` });
+      await sleep(Math.min(pause, end - performance.now()));
     }
   }
 }

@@ -32,10 +32,8 @@ export function createDesktop(config: DesktopConfig = {}): DesktopClient {
     try {
       return { ...bounded(answer), ...verdict };
     } catch (error) {
-      return {
-        ...bounded({ data: { action: { outcome, action, ...observationFailure(error) } } }),
-        ...verdict,
-      };
+      const data = { action: { outcome, action, ...observationFailure(error) } };
+      return { ...bounded({ data }), ...verdict };
     }
   };
 

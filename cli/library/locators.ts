@@ -1,6 +1,6 @@
 import type { ErrorBody, ErrorCode } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import type { ActionOp, Op, Request } from "../protocol/requests.ts";
+import type { ActionOp, Request } from "../protocol/requests.ts";
 import type { Element, WatchedChange } from "../protocol/results.ts";
 import type { Role } from "../protocol/vocabulary.ts";
 import { parseSelector } from "../tree/selector.ts";
@@ -110,10 +110,8 @@ abstract class Scope {
   }
 
   /** Resolves once it is watching. The changes in this scope then come in turn, until the loop over them ends. */
-  async watch({
-    timeout,
-    signal,
-  }: WaitOptions & { signal?: AbortSignal } = {}): Promise<AsyncGenerator<WatchedChange>> {
+  async watch(options: WaitOptions & { signal?: AbortSignal } = {}): Promise<AsyncGenerator<WatchedChange>> {
+    const { timeout, signal } = options;
     const { client } = this.desktop;
     const { watch_id } = (await client({ op: "watch", ...this.fields({ timeout }) }, signal)).data;
     return (async function* () {
@@ -241,14 +239,8 @@ export class Locator extends Scope {
     const { selector, ...start } = this.fields(options);
     const isElsewhere = end.app !== start.app || end.window !== start.window;
     const elsewhere = isElsewhere && { to_app: end.app, to_window: end.window };
-    return this.desktop.act({
-      op: "drag",
-      ...this.drawn,
-      ...start,
-      ...elsewhere,
-      from: { selector },
-      to: { selector: end.selector },
-    });
+    const ends = { from: { selector }, to: { selector: end.selector } };
+    return this.desktop.act({ op: "drag", ...this.drawn, ...start, ...elsewhere, ...ends });
   }
 
   /** All of its text, or a field's value. */
@@ -278,17 +270,13 @@ export class Locator extends Scope {
   }
 
   /** Throws on a result that was cut, which must not pass for the whole. */
-  private async read<O extends Op & ("read" | "find")>(
+  private async read<O extends "read" | "find">(
     op: O,
     { timeout }: WaitOptions = {},
     more = {},
   ): Promise<DesktopData<O>> {
-    const { data } = await this.desktop.client<"read" | "find">({
-      op,
-      ...this.drawn,
-      ...this.fields({ timeout }),
-      ...more,
-    });
+    const fields = { ...this.drawn, ...this.fields({ timeout }), ...more };
+    const { data } = await this.desktop.client<"read" | "find">({ op, ...fields });
     if (!data.truncated) return data as DesktopData<O>;
     const message = `Only a part of ${this} could be read.`;
     throw new ReadError({ code: "RESULT_INCOMPLETE", message, hint: data.truncation_hint });

@@ -1,7 +1,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
-import { DesktopError } from "../protocol/errors.ts";
+import { text } from "node:stream/consumers";
+import { DesktopError, type ErrorCode } from "../protocol/errors.ts";
 import type { Size } from "../protocol/results.ts";
 import { Desktop, type WaitOptions } from "./locators.ts";
 import { installedDesktop } from "./transports.ts";
@@ -35,38 +36,27 @@ export class Sandbox extends Desktop implements AsyncDisposable {
   }
 }
 
-export async function startSandbox({
-  allow = [],
-  size,
-  env,
-  timeout,
-}: SandboxOptions = {}): Promise<Sandbox> {
+export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
+  const { allow = [], size, env, timeout } = options;
   const flags = [
     ...allow.map((app) => `--allow=${app}`),
     ...(size ? [`--size=${size.width}x${size.height}`] : []),
   ];
   const child = spawn(installedDesktop(env), ["sandbox", ...flags, "--", ...HOLD], { env });
   const ended = new Promise((resolve) => child.once("close", resolve));
-  let [printed, complaint] = ["", ""];
+  const complaint = text(child.stderr).catch(() => "");
+  let printed = "";
   await new Promise<void>((resolve, reject) => {
-    child.stdout.setEncoding("utf8").on("data", (text: string) => {
-      printed += text;
+    const fail = (code: ErrorCode, message: string): void => reject(new DesktopError(code, message));
+    child.stdout.setEncoding("utf8").on("data", (more: string) => {
+      printed += more;
       if (printed.endsWith("\0\0")) resolve();
     });
-    child.stderr.setEncoding("utf8").on("data", (text: string) => {
-      complaint += text;
-    });
-    child.on("error", (error) =>
-      reject(new DesktopError("MISSING_PROGRAM", `Cannot run desktop: ${error.message}.`)),
-    );
-    ended.then(() =>
-      reject(new DesktopError("DESKTOP_ERROR", `The sandbox did not start.\n${complaint.trim()}`)),
-    );
+    child.on("error", (error) => fail("MISSING_PROGRAM", `Cannot run desktop: ${error.message}.`));
+    ended.then(async () => fail("DESKTOP_ERROR", `The sandbox did not start.\n${(await complaint).trim()}`));
   });
   // A sandbox that is never closed must not keep the program alive.
-  const handles = [child, child.stdin, child.stdout, child.stderr] as Partial<
-    Pick<Socket, "ref" | "unref">
-  >[];
+  const handles = [child, child.stdin, child.stdout, child.stderr] as Partial<Socket | ChildProcess>[];
   for (const handle of handles) handle.unref?.();
   const close = async (): Promise<void> => {
     for (const handle of handles) handle.ref?.();
@@ -74,9 +64,6 @@ export async function startSandbox({
     await ended;
   };
   const variables = printed.slice(0, -2).split("\0");
-  return new Sandbox(
-    Object.fromEntries(variables.map((variable) => variable.split(/=(.*)/s, 2))),
-    close,
-    timeout,
-  );
+  const inside = Object.fromEntries(variables.map((variable) => variable.split(/=(.*)/s, 2)));
+  return new Sandbox(inside, close, timeout);
 }

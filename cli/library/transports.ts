@@ -7,31 +7,21 @@ import { refused } from "../protocol/outcomes.ts";
 import type { Environment } from "../system/environment.ts";
 import { IMAGE_BOUNDS } from "./bounds.ts";
 import type { Transport } from "./reads.ts";
-import { relayTransport } from "./relay.ts";
+import { type RelayCommand, relayTransport } from "./relay.ts";
 import type { DesktopConfig } from "./types.ts";
 import { type Embedder, runVerb } from "./verbs.ts";
 
-export function transportFor(config: DesktopConfig): Transport {
-  const { client, socket = "", name = "The desktop host" } = config;
+export function transportFor({ client, socket, env, name = "The desktop host" }: DesktopConfig): Transport {
   // A bare name is a file here, never a program on the PATH.
-  return client === undefined
-    ? installedTransport(config)
-    : embeddedTransport({ client: resolve(client), socket, name });
-}
-
-/** Reaches the host of the installed `desktop`, which starts it if need be. */
-function installedTransport({ socket, env }: DesktopConfig): Transport {
-  return withBoundedInspections(
-    relayTransport(
-      () => ({
-        file: installedDesktop(env),
-        args: ["relay"],
-        env: { ...(env ?? process.env), ...(socket !== undefined && { DESKTOP_SOCKET: socket }) },
-        hint: "Check the installation with: desktop doctor",
-      }),
-      env,
-    ),
-  );
+  if (client !== undefined) return embeddedTransport({ client: resolve(client), socket: socket ?? "", name });
+  // The installed `desktop` starts its host if need be.
+  const command = (): RelayCommand => ({
+    file: installedDesktop(env),
+    args: ["relay"],
+    env: { ...(env ?? process.env), ...(socket !== undefined && { DESKTOP_SOCKET: socket }) },
+    hint: "Check the installation with: desktop doctor",
+  });
+  return withBoundedInspections(relayTransport(command, env));
 }
 
 /**
@@ -80,12 +70,9 @@ function withBoundedInspections(transport: Transport): Transport {
 /** Reaches an app through its own client: by the verbs of desktop-tools wherever those will do. */
 function embeddedTransport(embedder: Embedder): Transport {
   const { client, socket, name } = embedder;
+  const hint = `If ${name} embeds desktop-tools, it takes only that project's operations and fields.`;
   const relay = withBoundedInspections(
-    relayTransport(() => ({
-      file: client,
-      args: [socket, "relay"],
-      hint: `If ${name} embeds desktop-tools, it takes only that project's operations and fields.`,
-    })),
+    relayTransport(() => ({ file: client, args: [socket, "relay"], hint })),
   );
   return async (request, signal) => {
     const missing = [client, socket].find((path) => !existsSync(path));

@@ -1,4 +1,4 @@
-import { DesktopError } from "../protocol/errors.ts";
+import { DesktopError, type ErrorCode } from "../protocol/errors.ts";
 import type { Identity } from "../tree/app-names.ts";
 import { quote } from "../tree/spelling.ts";
 import { isExcluded } from "./floor.ts";
@@ -59,20 +59,11 @@ export class Policy {
   }
 
   clipboardRefusal(): DesktopError | undefined {
-    return this.refusalOf(
-      { name: "", bundleId: CLIPBOARD_RULE },
-      "CLIPBOARD_NOT_ALLOWED",
-      "The clipboard",
-      "desktop allow --clipboard",
-    );
+    const clipboard = { name: "", bundleId: CLIPBOARD_RULE };
+    return this.refusalOf(clipboard, "CLIPBOARD_NOT_ALLOWED", "The clipboard", "desktop allow --clipboard");
   }
 
-  private refusalOf(
-    app: Identity,
-    code: DesktopError["code"],
-    name: string,
-    command: string,
-  ): DesktopError | undefined {
+  private refusalOf(app: Identity, code: ErrorCode, name: string, command: string): DesktopError | undefined {
     const id = app.bundleId.toLowerCase();
     if (this.fault) return this.fault;
     const denial = denialOf(this.rules.rules, app);

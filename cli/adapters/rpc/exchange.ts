@@ -32,6 +32,7 @@ export interface AllowedApp {
 }
 
 export type Method = (exchange: Exchange) => Promise<object>;
+export type AppMethod = (exchange: Exchange, allowed: AllowedApp) => Promise<object>;
 
 /** One RPC request, and the requests to the host that answer it. */
 export class Exchange {
@@ -68,7 +69,7 @@ export class Exchange {
     throw this.explained({ error: result.error ?? { code: "DESKTOP_ACTION_FAILED", message: "It failed." } });
   }
 
-  /** Every method calls this first, so that it reveals nothing about an app that is not allowed. */
+  /** The app that `pid` names. Throws unless it is allowed. */
   async allowedApp(): Promise<AllowedApp> {
     const pid = this.params.pid();
     try {

@@ -1,7 +1,6 @@
 import { invalid, RpcError } from "./errors.ts";
-import type { Exchange, Method } from "./exchange.ts";
-import { key, type, typeText } from "./keyboard.ts";
-import { click, drag, onElement, rightClick, scroll } from "./pointer.ts";
+import type { AllowedApp, AppMethod, Exchange, Method } from "./exchange.ts";
+import { click, drag, key, onElement, rightClick, scroll, type, typeText } from "./input.ts";
 import { describe, getText } from "./reading.ts";
 import { HOST_ACTIONS } from "./tree.ts";
 import { wait } from "./wait.ts";
@@ -44,15 +43,15 @@ const launchApp: Method = async (exchange) => {
   return { pid: entry?.pid, name: entry?.app, bundle_id: entry?.bundle_id };
 };
 
-async function perform(exchange: Exchange, action: string): Promise<object> {
-  const known = exchange.element(await exchange.allowedApp(), exchange.params.requiredString("element_id"));
+async function perform(exchange: Exchange, allowed: AllowedApp, action: string): Promise<object> {
+  const known = exchange.element(allowed, exchange.params.requiredString("element_id"));
   await exchange.act({ op: "perform", action, ...onElement(known) });
   return { ok: true };
 }
 
-const axAction: Method = async (exchange) => {
+const axAction: AppMethod = async (exchange, allowed) => {
   const action = exchange.params.requiredString("action");
-  return { ...(await perform(exchange, HOST_ACTIONS.get(action) ?? action)), action };
+  return { ...(await perform(exchange, allowed, HOST_ACTIONS.get(action) ?? action)), action };
 };
 
 const notify: Method = async ({ params }) => ({
@@ -61,26 +60,29 @@ const notify: Method = async ({ params }) => ({
   pid: params.integer("pid"),
 });
 
-export const METHODS = new Map<string, Method>(
-  Object.entries({
-    ping: async () => ({ pong: true }),
-    trust_status: trustStatus,
-    list_apps: listApps,
-    launch_app: launchApp,
-    describe,
-    get_text: getText,
-    screenshot,
-    click,
-    right_click: rightClick,
-    type,
-    type_text: typeText,
-    key,
-    scroll,
-    drag,
-    ax_action: axAction,
-    set_focus: (exchange: Exchange) => perform(exchange, "focus"),
-    focus_window: focusWindow,
-    wait,
-    notify,
-  }),
-);
+/** It runs only once its app is found to be allowed, so it reveals nothing about any other. */
+function onApp(method: AppMethod): Method {
+  return async (exchange) => method(exchange, await exchange.allowedApp());
+}
+
+export const METHODS: Record<string, Method> = {
+  ping: async () => ({ pong: true }),
+  trust_status: trustStatus,
+  list_apps: listApps,
+  launch_app: launchApp,
+  describe: onApp(describe),
+  get_text: onApp(getText),
+  screenshot: onApp(screenshot),
+  click: onApp(click),
+  right_click: onApp(rightClick),
+  type: onApp(type),
+  type_text: onApp(typeText),
+  key: onApp(key),
+  scroll: onApp(scroll),
+  drag: onApp(drag),
+  ax_action: onApp(axAction),
+  set_focus: onApp((exchange, allowed) => perform(exchange, allowed, "focus")),
+  focus_window: onApp(focusWindow),
+  wait,
+  notify,
+};

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../protocol/limits.ts";
-import type { AllowedApp, Exchange, Method } from "./exchange.ts";
+import type { AllowedApp, AppMethod, Exchange } from "./exchange.ts";
 import { clamp } from "./params.ts";
 import {
   appTrees,
@@ -36,8 +36,7 @@ const CONTROLS = named(
 const LEAVES = named("Cell Link Row");
 const BRACKETED = named("Button MenuItem CheckBox RadioButton");
 
-export const describe: Method = async (exchange) => {
-  const allowed = await exchange.allowedApp();
+export const describe: AppMethod = async (exchange, allowed) => {
   const { ids } = exchange.state;
   const maxDepth = exchange.params.integer("max_depth") ?? 25;
   const trees = await appTrees(exchange, allowed, { max: LIMITS.defaultElements });
@@ -66,13 +65,9 @@ export const describe: Method = async (exchange) => {
 
   // The app is at depth 0 and its windows are at 1.
   const children = trees.flatMap((tree) => grouped(walk(tree.branches, 2)));
-  const root = {
-    id: ids.add({ pid: allowed.pid }),
-    role: "AXApplication",
-    enabled: true,
-    label: allowed.name,
-  };
-  return { pid: allowed.pid, tree: { ...root, ...holding(children) }, element_count: count + 1, truncated };
+  const { pid, name: label } = allowed;
+  const root = { id: ids.add({ pid }), role: "AXApplication", enabled: true, label };
+  return { pid, tree: { ...root, ...holding(children) }, element_count: count + 1, truncated };
 };
 
 const holding = (children: TreeNode[]): { children?: TreeNode[] } =>
@@ -88,8 +83,7 @@ function shortened(text = ""): string | undefined {
     : text || undefined;
 }
 
-export const getText: Method = async (exchange) => {
-  const allowed = await exchange.allowedApp();
+export const getText: AppMethod = async (exchange, allowed) => {
   const most = clamp(exchange.params.integer("max_chars") ?? 50_000, 1, 200_000);
   const trees = await scope(exchange, allowed, exchange.params.string("element_id"));
   const pieces: string[] = [];

@@ -136,9 +136,9 @@ function spelledId(id: unknown, line: string): string | undefined {
 async function run(name: string, exchange: Exchange): Promise<object> {
   const replay = (): object => (exchange.replayed ? { replayed: true } : {});
   try {
-    const method = METHODS.get(name);
+    const method = Object.hasOwn(METHODS, name) && METHODS[name];
     if (!method)
-      throw new RpcError("method_not_found", `The methods are: ${[...METHODS.keys()].join(", ")}.`);
+      throw new RpcError("method_not_found", `The methods are: ${Object.keys(METHODS).join(", ")}.`);
     return { result: { ...(await method(exchange)), ...replay() } };
   } catch (thrown) {
     const { code, message, reason } = thrown instanceof RpcError ? thrown : translated(errorBody(thrown));

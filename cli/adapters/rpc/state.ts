@@ -72,8 +72,6 @@ export function openPolicy(): ListFile {
 }
 
 export function openPeers(): ListFile {
-  return new ListFile(
-    process.env.COMPUTER_HELPER_PEERS || join(helperFolder(), "computer-peers.json"),
-    false,
-  );
+  const named = process.env.COMPUTER_HELPER_PEERS;
+  return new ListFile(named || join(helperFolder(), "computer-peers.json"), false);
 }

@@ -1,6 +1,6 @@
 import type { WindowRow } from "../../protocol/results.ts";
 import { RpcError } from "./errors.ts";
-import type { Method } from "./exchange.ts";
+import type { AppMethod } from "./exchange.ts";
 import { clamp } from "./params.ts";
 import { boundsOf } from "./tree.ts";
 
@@ -12,9 +12,8 @@ const areaOf = ({ bounds }: WindowRow): number => bounds.width * bounds.height;
 const noSuchWindow = (): RpcError =>
   new RpcError("element_not_found", "The app has no such window. Call screenshot with list.");
 
-export const screenshot: Method = async (exchange) => {
+export const screenshot: AppMethod = async (exchange, { pid, app, windows: frontToBack }) => {
   const { params } = exchange;
-  const { pid, app, windows: frontToBack } = await exchange.allowedApp();
   const windows = frontToBack.toSorted((a, b) => layerOf(a) - layerOf(b) || areaOf(b) - areaOf(a));
   if (params.flag("list")) return { pid, window_count: windows.length, windows: windows.map(listed) };
   if (params.flag("display")) {
@@ -57,8 +56,7 @@ function listed(row: WindowRow): object {
   };
 }
 
-export const focusWindow: Method = async (exchange) => {
-  const { pid, app, windows } = await exchange.allowedApp();
+export const focusWindow: AppMethod = async (exchange, { pid, app, windows }) => {
   const id = exchange.params.integer("window_id");
   const title = exchange.params.string("title")?.toLowerCase();
   const row =

@@ -60,12 +60,10 @@ export async function writeClipboard(
   };
 }
 
-async function contentOf({
-  text,
-  paths,
-  path,
-  image = "",
-}: Request<"clipboard-write">): Promise<Facts & { content: ClipboardContent }> {
+async function contentOf(
+  request: Request<"clipboard-write">,
+): Promise<Facts & { content: ClipboardContent }> {
+  const { text, paths, path, image = "" } = request;
   if (text !== undefined) return { content: { format: "text", text } };
   for (const file of paths ?? (path ? [path] : [])) {
     if (!statSync(file, { throwIfNoEntry: false }))

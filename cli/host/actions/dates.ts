@@ -9,6 +9,7 @@ import { badValue, spellItem, type Target } from "../targets/recheck.ts";
 
 const UNITS = ["year", "month", "day", "hour", "minute", "second", "dayPeriod"] as const;
 type Unit = (typeof UNITS)[number];
+type Values = Partial<Record<Unit, string>>;
 
 const FORMS = [
   { units: "year month day", example: "2031-12-25" },
@@ -70,18 +71,11 @@ function unitOf({ name, range, role }: Node): Unit | undefined {
 }
 
 /** The keys for each unit. Undefined unless the text has the form of `example` and is a real date or time. */
-function valuesOf(
-  text: string,
-  units: Unit[],
-  example: string,
-  hasPeriod: boolean,
-): Partial<Record<Unit, string>> | undefined {
+function valuesOf(text: string, units: Unit[], example: string, hasPeriod: boolean): Values | undefined {
   const iso = text.trim().replace(" ", "T");
   if (iso.replace(/\d/g, "0") !== example.replace(/\d/g, "0")) return undefined;
   const digits = iso.split(/\D/);
-  const values: Partial<Record<Unit, string>> = Object.fromEntries(
-    units.map((unit, index) => [unit, digits[index]]),
-  );
+  const values: Values = Object.fromEntries(units.map((unit, index) => [unit, digits[index]]));
   const { year = "2000", month = "01", day = "01", hour = "00", minute = "00", second = "00" } = values;
   const whole = `${year}-${month}-${day}T${hour}:${minute}:${second}`;
   if (!new Date(`${whole}Z`).toJSON()?.startsWith(whole)) return undefined;

@@ -42,12 +42,8 @@ type Finder = (selector: string, intent: Intent) => Promise<Item>;
 export async function fill(context: Context, request: Fill): Promise<Plan> {
   const { secure, within } = request;
   const first = request.fields.find((pair) => !isKey(pair, request)) ?? (request.fields[0] as Pair);
-  const located = await locate(
-    context,
-    request,
-    { selector: first.selector, within },
-    takesValue(first.value),
-  );
+  const intent = takesValue(first.value);
+  const located = await locate(context, request, { selector: first.selector, within }, intent);
   const { window, snapshot } = located;
   const find = await finderIn(located, within);
   const fields = await findFields(request, find);

@@ -1,5 +1,5 @@
 import type { Point, Rect, Size } from "../../protocol/results.ts";
-import { type Colour, clip, fill, type Raster } from "../../system/raster.ts";
+import { type Colour, clip, fill, imageOf, type Raster, rasterOf } from "../../system/raster.ts";
 
 export interface Mark {
   id: string;
@@ -18,17 +18,14 @@ const COLOURS = [
 ] as const satisfies Colour[];
 
 /** Draws each mark as a box with its id, on a picture of the screen points `shown`. */
-export function annotate(raster: Raster, shown: Rect, marks: Mark[]): void {
-  const scale = raster.width / shown.width;
-  const dot = Math.max(1, Math.round(scale));
+export async function annotate(image: Bun.Image, shown: Rect, marks: Mark[]): Promise<Bun.Image> {
+  const raster = await rasterOf(image);
+  const inPixels = (points: number): number => Math.round(points * (raster.width / shown.width));
+  const dot = Math.max(1, inPixels(1));
   const boxes = marks
     .map(({ id, bounds }, index) => {
-      const x = Math.round((bounds.x - shown.x) * scale);
-      const y = Math.round((bounds.y - shown.y) * scale);
-      const box = clip(
-        { x, y, width: Math.round(bounds.width * scale), height: Math.round(bounds.height * scale) },
-        raster,
-      );
+      const [x, y] = [inPixels(bounds.x - shown.x), inPixels(bounds.y - shown.y)];
+      const box = clip({ x, y, width: inPixels(bounds.width), height: inPixels(bounds.height) }, raster);
       return { ...box, id, colour: COLOURS[index % COLOURS.length] ?? COLOURS[0] };
     })
     .filter(({ width, height }) => width > 0 && height > 0)
@@ -40,6 +37,7 @@ export function annotate(raster: Raster, shown: Rect, marks: Mark[]): void {
   for (const [index, { id, colour }] of [...boxes.entries()].reverse()) {
     drawLabel(raster, id, placer.place(index, labelSize(id, dot)), dot, colour);
   }
+  return imageOf(raster);
 }
 
 function outline(raster: Raster, { x, y, width, height }: Rect, line: number, colour: Colour): void {

@@ -8,30 +8,22 @@ export interface Encoding {
   quality?: number;
   /** Shrinks a picture whose longer side is longer. */
   maxSide?: number;
-  /** Scales to this many pixels across. */
-  width?: number;
+  /** Scales to one pixel for each screen point. */
+  inPoints?: boolean;
   marks?: Mark[];
 }
 
 export async function encodeImage(capture: Capture, encoding: Encoding): Promise<Image> {
   const { format, quality, maxSide = Number.POSITIVE_INFINITY, marks } = encoding;
-  const scale = Math.min(
-    (encoding.width ?? capture.width) / capture.width,
-    maxSide / Math.max(capture.width, capture.height),
-  );
+  const fullScale = encoding.inPoints ? Math.round(capture.bounds.width) / capture.width : 1;
+  const scale = Math.min(fullScale, maxSide / Math.max(capture.width, capture.height));
   const width = Math.max(1, Math.round(capture.width * scale));
   const height = Math.max(1, Math.round(capture.height * scale));
   let image = new Bun.Image(capture.image);
   if (scale !== 1) image = image.resize(width, height, { fit: "fill" });
   if (marks?.length) {
     // Drawn after scaling, so that labels stay sharp and of one size.
-    const [{ imageOf, rasterOf }, { annotate }] = await Promise.all([
-      import("../../system/raster.ts"),
-      import("./annotate.ts"),
-    ]);
-    const raster = await rasterOf(image);
-    annotate(raster, capture.bounds, marks);
-    image = imageOf(raster);
+    image = await (await import("./annotate.ts")).annotate(image, capture.bounds, marks);
   }
   const data = await (format === "png" ? image.png() : image.jpeg({ quality })).toBase64();
   return { mimeType: `image/${format}`, width, height, data };

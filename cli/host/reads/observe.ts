@@ -1,4 +1,3 @@
-import type { Capture } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Request } from "../../protocol/requests.ts";
@@ -16,8 +15,12 @@ import { draftMatches, incomplete } from "./find.ts";
 /** As in desktop-tools, an inspection lists at most this many elements. */
 const INSPECTED_ELEMENTS = 200;
 
-async function encode(capture: Capture, encoding: Encoding): Promise<Picture> {
-  const { encodeImage } = await import("../images/encode.ts");
+/** The window's picture, and how its pixels lie on the screen. */
+async function pictureOf({ driver, where }: AppWindow, encoding: Encoding): Promise<Picture> {
+  const [capture, { encodeImage }] = await Promise.all([
+    driver.capture(where),
+    import("../images/encode.ts"),
+  ]);
   const image = await encodeImage(capture, encoding);
   const { x, y, width, height } = capture.bounds;
   return {
@@ -44,13 +47,8 @@ export async function observe(context: Context, request: Request<"observe">): Pr
   const scope = { find, within, offscreen, interactive, depth, max };
   const thisWindowOnly = request.window !== undefined;
   const format = request.screenshot ?? (pixels ? "png" : undefined);
-  const shoot = async ({ driver, where }: AppWindow, marked?: Draft): Promise<Picture | undefined> =>
-    format &&
-    encode(await driver.capture(where), {
-      format,
-      maxSide: request.max_side,
-      marks: marked && marksOf(marked),
-    });
+  const shoot = (window: AppWindow, marked?: Draft): Promise<Picture> | undefined =>
+    format && pictureOf(window, { format, maxSide: request.max_side, marks: marked && marksOf(marked) });
 
   const [draft, picture] = await job.retry(request.timeout_ms ?? 0, async () => {
     const isOfFrontWindow = !(thisWindowOnly || find || within || pixels || offscreen);
@@ -91,10 +89,8 @@ async function draftScope(
     find === undefined
       ? parseSelector(within as string)
       : (selectorIn({ selector: find, within }) as Selector);
-  const found = await search(window, selector, {
-    thisWindowOnly,
-    needs: find === undefined ? "one" : undefined,
-  });
+  const needs = find === undefined ? "one" : undefined;
+  const found = await search(window, selector, { thisWindowOnly, needs });
   if (find === undefined && found.matches.length > 0)
     return draftOutline(ids, found.window, scope, onlyMatch(found));
   const draft = await draftMatches(ids, found, scope.max ?? LIMITS.defaultElements);
@@ -126,14 +122,11 @@ export async function inspect(context: Context, request: Request<"inspect">): Pr
   const { mode = "accessibility", format = "png", quality, max_side } = request;
   const pixelsOnly = mode === "pixels";
   const window = await AppWindow.of(await context.access.running(request), request.window);
-  const shoot = async (): Promise<Picture> => {
-    const capture = await window.driver.capture(window.where);
-    return encode(capture, { format, quality, maxSide: max_side, width: Math.round(capture.bounds.width) });
-  };
+  const encoding = { format, quality, maxSide: max_side, inPoints: true };
   const [draft, picture] = await Promise.all([
     pixelsOnly ? withoutElements(window) : draftOutline(context.ids, window, { max: INSPECTED_ELEMENTS }),
     // Without Screen Recording the elements are still worth having.
-    shoot().catch((error: unknown) =>
+    pictureOf(window, encoding).catch((error: unknown) =>
       pixelsOnly || !(error instanceof DesktopError) ? Promise.reject(error) : error,
     ),
   ]);
@@ -157,10 +150,8 @@ export async function screenshot(
   request: Request<"screenshot">,
 ): Promise<Result<"screenshot">> {
   const { format = "png", quality, max_side } = request;
-  const { driver, where, app, info, receipt } = await AppWindow.of(
-    await access.running(request),
-    request.window,
-  );
-  const picture = await encode(await driver.capture(where), { format, quality, maxSide: max_side });
+  const window = await AppWindow.of(await access.running(request), request.window);
+  const { app, info, receipt } = window;
+  const picture = await pictureOf(window, { format, quality, maxSide: max_side });
   return { application_name: app.name, window_title: info.title, target_receipt: receipt, ...picture };
 }

@@ -17,14 +17,15 @@ import { selectorIn } from "../targets/search.ts";
 import { aroundFocus, contentOf, nothingSelected, selectionOf } from "./content.ts";
 import { incomplete, onceLoaded } from "./find.ts";
 
-export async function read(context: Context, request: Request<"read">): Promise<Reply<"read">> {
+type Read = Request<"read">;
+
+export async function read(context: Context, request: Read): Promise<Reply<"read">> {
   const { access, job } = context;
   const waitMs = request.timeout_ms ?? LIMITS.defaultWaitMs;
+  const inApp = async () => readAsAsked(context, await locateInApp(access, request, request), request);
   const look = (): Promise<Result<"read">> =>
     request.snapshot === undefined
-      ? job.retry(waitMs, async () =>
-          readAsAsked(context, await locateInApp(access, request, request), request),
-        )
+      ? job.retry(waitMs, inApp)
       : readInSnapshot(context, request.snapshot, request);
   try {
     const result = await onceLoaded(job, waitMs, look, ({ truncation_hint }) => truncation_hint);
@@ -37,32 +38,17 @@ export async function read(context: Context, request: Request<"read">): Promise<
   }
 }
 
-async function readInSnapshot(
-  context: Context,
-  id: string,
-  request: Request<"read">,
-): Promise<Result<"read">> {
+async function readInSnapshot(context: Context, id: string, request: Read): Promise<Result<"read">> {
   const { window, snapshot } = locateSnapshot(context, id);
   try {
-    return await readAsAsked(
-      context,
-      {
-        window: await window.refreshed(),
-        snapshot,
-        item: itemIn(snapshot, request),
-      },
-      request,
-    );
+    const located = { window: await window.refreshed(), snapshot, item: itemIn(snapshot, request) };
+    return await readAsAsked(context, located, request);
   } catch (error) {
     throw asStale(error);
   }
 }
 
-async function readAsAsked(
-  context: Context,
-  located: Located,
-  request: Request<"read">,
-): Promise<Result<"read">> {
+async function readAsAsked(context: Context, located: Located, request: Read): Promise<Result<"read">> {
   if (!request.selection) return readLocated(context, located, request);
   const { window, item } = located;
   for (const holder of item?.parent ? [item] : await aroundFocus(window)) {
@@ -75,7 +61,7 @@ async function readAsAsked(
 async function readLocated(
   { ids, job, snapshots }: Context,
   { window, item: named, snapshot }: Located,
-  request: Request<"read">,
+  request: Read,
 ): Promise<Result<"read">> {
   // A window with no tree needs no target: all of its text is read.
   const item =

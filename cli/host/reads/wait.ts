@@ -84,12 +84,8 @@ async function matchesNow(
     if (matches.length > 0) withValue = { ...found, matches };
     return matches.length > 0;
   };
-  const found = await searchApp(
-    access,
-    request,
-    selector,
-    value === undefined ? { needs: "any" } : { accepts },
-  );
+  const options = value === undefined ? ({ needs: "any" } as const) : { accepts };
+  const found = await searchApp(access, request, selector, options);
   if (seen.length > 0 && !withValue)
     throw found.gap ? cannotTell(`${seen.join(", ")}.`, found.gap) : notYet(`${seen.join(", ")}.`);
   const draft = await draftMatches(ids, withValue ?? found, LISTED_MATCHES);

@@ -28,11 +28,8 @@ async function start(
       await (await AppWindow.of(running, window)).tree({ maxNodes: 1 });
     return running;
   });
-  const started = new Watch(allowed, access, ids, {
-    window,
-    selector,
-    reach: offscreen || selector?.steps.some(namesCell) ? "scrolled" : "showing",
-  });
+  const reach = offscreen || selector?.steps.some(namesCell) ? "scrolled" : "showing";
+  const started = new Watch(allowed, access, ids, { window, selector, reach });
   try {
     const { items, count } = await started.start();
     if (selector && count === 0) assertWellSpelt(items, selector);

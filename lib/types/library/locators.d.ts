@@ -70,7 +70,7 @@ declare abstract class Scope {
     /** The text is never read as a selector, so it can come from data. */
     getByLabel(label: string | RegExp): Locator;
     /** Resolves once it is watching. The changes in this scope then come in turn, until the loop over them ends. */
-    watch({ timeout, signal, }?: WaitOptions & {
+    watch(options?: WaitOptions & {
         signal?: AbortSignal;
     }): Promise<AsyncGenerator<WatchedChange>>;
     /** The text or the rows that are selected in it. In an app, where the focus is. */

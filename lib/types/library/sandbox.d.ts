@@ -22,4 +22,4 @@ export declare class Sandbox extends Desktop implements AsyncDisposable {
     close: () => Promise<void>, timeout?: number);
     [Symbol.asyncDispose](): Promise<void>;
 }
-export declare function startSandbox({ allow, size, env, timeout, }?: SandboxOptions): Promise<Sandbox>;
+export declare function startSandbox(options?: SandboxOptions): Promise<Sandbox>;

@@ -1,7 +1,8 @@
 import type { ActionResult, Point, Rect } from "../../protocol/results.ts";
 import { contains, pointIn } from "../../tree/geometry.ts";
 import { invalid, RpcError } from "./errors.ts";
-import type { AllowedApp, Exchange, Method } from "./exchange.ts";
+import type { AllowedApp, AppMethod, Exchange } from "./exchange.ts";
+import { clamp } from "./params.ts";
 import type { KnownElement } from "./state.ts";
 import { currentElement } from "./tree.ts";
 
@@ -12,31 +13,29 @@ const MOST_PIXELS = 8_000;
 
 export const onElement = ({ snapshot, element }: KnownElement) => ({ snapshot, element: element.id });
 
-export const offers = (known: KnownElement | undefined, action: string): boolean =>
+const offers = (known: KnownElement | undefined, action: string): boolean =>
   known?.element.actions?.includes(action) ?? false;
 
 const windowAt = ({ windows }: AllowedApp, at: Point): number | undefined =>
   windows.find((row) => row.is_on_screen && contains(row.bounds, at))?.window_id;
 
 /** The host refuses a point that is not on this app's own window. */
-export const onPoint = (allowed: AllowedApp, at: Point) => ({
+const onPoint = (allowed: AllowedApp, at: Point) => ({
   app: allowed.app,
   window: windowAt(allowed, at),
   at,
 });
 
-export const pairOf = (at?: Point): number[] | undefined => at && [at.x, at.y].map(Math.round);
+const pairOf = (at?: Point): number[] | undefined => at && [at.x, at.y].map(Math.round);
 
 /** The element that `element_id` names, else the point of `x` and `y`. */
-export function targetOf(
-  exchange: Exchange,
-  allowed: AllowedApp,
-): { known: KnownElement; at?: undefined } | { known?: undefined; at: Point } {
+function targetOf(exchange: Exchange, allowed: AllowedApp) {
   const id = exchange.params.string("element_id");
-  if (id !== undefined) return { known: exchange.element(allowed, id) };
+  const known = id === undefined ? undefined : exchange.element(allowed, id);
+  if (known) return { known, place: onElement(known) };
   const at = exchange.params.point();
   if (!at) throw invalid("Give element_id, or x and y.");
-  return { at };
+  return { at, place: onPoint(allowed, at) };
 }
 
 function refuseBackground({ params }: Exchange): void {
@@ -50,9 +49,8 @@ function refuseBackground({ params }: Exchange): void {
 const routeOf = (result: ActionResult, axAction: string): string =>
   result.delivery === "pointer" ? "hidTap" : axAction;
 
-export const click: Method = async (exchange) => {
-  const allowed = await exchange.allowedApp();
-  const { known, at } = targetOf(exchange, allowed);
+export const click: AppMethod = async (exchange, allowed) => {
+  const { known, at, place } = targetOf(exchange, allowed);
   if (known && offers(known, "press")) {
     const request = exchange.params.flag("background")
       ? ({ op: "perform", action: "press" } as const)
@@ -63,30 +61,23 @@ export const click: Method = async (exchange) => {
   refuseBackground(exchange);
   const kind = CLICK_KINDS[exchange.params.integer("count") ?? 1];
   if (!kind) throw invalid("count must be 1, 2 or 3.");
-  const result = await exchange.act({
-    op: "click",
-    kind,
-    ...(known ? onElement(known) : onPoint(allowed, at)),
-  });
+  const result = await exchange.act({ op: "click", kind, ...place });
   return { ok: true, action: routeOf(result, "AXPress"), at: pairOf(result.at ?? at) };
 };
 
-export const rightClick: Method = async (exchange) => {
-  const allowed = await exchange.allowedApp();
-  const { known, at } = targetOf(exchange, allowed);
+export const rightClick: AppMethod = async (exchange, allowed) => {
+  const { known, at, place } = targetOf(exchange, allowed);
   if (known && offers(known, "showMenu")) {
     await exchange.act({ op: "perform", action: "showMenu", ...onElement(known) });
     return { ok: true, method: "AXShowMenu" };
   }
   refuseBackground(exchange);
-  const place = known ? onElement(known) : onPoint(allowed, at);
   const result = await exchange.act({ op: "click", kind: "right", ...place });
   return { ok: true, method: routeOf(result, "AXShowMenu"), at: pairOf(at) };
 };
 
-export const scroll: Method = async (exchange) => {
+export const scroll: AppMethod = async (exchange, allowed) => {
   const { params } = exchange;
-  const allowed = await exchange.allowedApp();
   const id = params.string("element_id");
   const known = id === undefined ? undefined : exchange.element(allowed, id);
   if (known && offers(known, "AXScrollToVisible")) {
@@ -116,9 +107,8 @@ function frontWindow({ windows }: AllowedApp): Rect {
   return front.bounds;
 }
 
-export const drag: Method = async (exchange) => {
+export const drag: AppMethod = async (exchange, allowed) => {
   const { params } = exchange;
-  const allowed = await exchange.allowedApp();
   const endOf = (idName: string, pairName: string): KnownElement | Point => {
     const id = params.string(idName);
     const end = id === undefined ? params.pair(pairName) : exchange.element(allowed, id);
@@ -141,13 +131,58 @@ export const drag: Method = async (exchange) => {
     // A request holds one snapshot, so an element of another goes as the place where it is now.
     const at = "x" in to ? to : pointIn((await currentElement(exchange, to)).bounds);
     const other = "x" in to ? windowAt(allowed, at) : to.window;
-    await exchange.act({
-      op: "drag",
-      button,
-      ...start,
-      to: { at },
-      to_window: other === window ? undefined : other,
-    });
+    const to_window = other === window ? undefined : other;
+    await exchange.act({ op: "drag", button, ...start, to: { at }, to_window });
   }
   return { ok: true, method: "hidTap" };
 };
+
+export const type: AppMethod = async (exchange, allowed) => {
+  const { params } = exchange;
+  const text = params.text();
+  const secure = params.flag("allow_secure_field");
+  const { known, at, place } = targetOf(exchange, allowed);
+  if (!known) {
+    const { app, window } = place;
+    await exchange.act({ op: "click", ...place });
+    if (text) await exchange.act({ op: "insert", app, window, text, secure, method: "paste" });
+    return { ok: true, method: "ClipboardPaste", at: pairOf(at) };
+  }
+  await exchange.act({ op: "type", ...place, text, secure });
+  const committed = params.flag("commit");
+  if (committed && offers(known, "confirm")) {
+    await exchange.act({ op: "perform", action: "confirm", ...place });
+  } else if (committed) {
+    await exchange.act({ op: "perform", action: "focus", ...place });
+    await exchange.act({ op: "key", app: allowed.app, window: known.window, chords: ["enter"] });
+  }
+  return { ok: true, committed };
+};
+
+export const typeText: AppMethod = async (exchange, allowed) => {
+  const { params } = exchange;
+  const { app } = allowed;
+  const text = params.text();
+  const secure = params.flag("allow_secure_field");
+  const char_delay_ms = clamp(params.integer("char_delay_ms") ?? 4, 1, 250);
+  const frontmost = await isFrontmost(exchange, allowed);
+  if (text) await exchange.act({ op: "insert", app, text, secure, method: "keys", char_delay_ms });
+  if (params.flag("commit")) await exchange.act({ op: "key", app, chords: ["enter"] });
+  return { ok: true, chars: [...text].length, frontmost: frontmost || exchange.mayHaveSent };
+};
+
+export const key: AppMethod = async (exchange, allowed) => {
+  const parts = exchange.params.requiredString("keys").split("+");
+  const chord = parts.map((part) => part.trim().replace(/^delete$/i, "backspace")).join("+");
+  await isFrontmost(exchange, allowed);
+  await exchange.act({ op: "key", app: allowed.app, chords: [chord] });
+  // The host brings an app to the front before it sends keys.
+  return { ok: true, frontmost: true };
+};
+
+/** Throws where the request requires that it is. */
+async function isFrontmost(exchange: Exchange, { pid }: AllowedApp): Promise<boolean> {
+  const active = (await exchange.appRow(pid))?.is_active ?? false;
+  if (active || !exchange.params.flag("require_frontmost")) return active;
+  throw new RpcError("not_frontmost", "The app is not at the front. Call focus_window first.");
+}
