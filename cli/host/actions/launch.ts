@@ -104,7 +104,7 @@ function start(
         // A splash screen may pass for a plain window, but takes no focus.
         seen.push(window.info.id);
         const maySplash = earlier.length === 0 && hasCode(error, "FOCUS_FAILED");
-        const next = maySplash && (await nextWindow(Math.min(TREE_MS, job.timeLeftMs - FOCUS_MARGIN_MS)));
+        const next = maySplash && (await nextWindow(job.timeLeftMs - FOCUS_MARGIN_MS));
         if (next) yield* focusWindow(preparer, next);
         else unlessInputUnavailable(error);
       }

@@ -15,7 +15,6 @@ import {
   NewWindows,
   nodeAfterInput,
   notShown,
-  READ_BACK_MS,
   readBack,
   windowsIfRunning,
 } from "../input/effects.ts";
@@ -32,6 +31,8 @@ import { checkEntry, fieldOf, replaceText } from "./text-fields.ts";
 /** With no input before it, this tells the caller that things already were as asked. */
 const ALREADY: Facts = { verified: true };
 const CHOOSERS: Role[] = ["comboBox", "list", "tabList", "table", "tree"];
+/** A toolkit that draws in software can take seconds over a new popup. */
+const LIST_OPENS_MS = 5_000;
 const MOST_STEPS = 1_000;
 const SWITCH_WORDS = { on: ["on", "true", "yes", "1"], off: ["off", "false", "no", "0"] };
 
@@ -335,7 +336,7 @@ async function* chooseFromPopup(preparer: Preparer, target: Target, value: strin
     option.node.visibility === "showing" && !marksOf(option).some((mark) => before.has(mark));
   yield* press(preparer, { ...target, window });
   let popup: AppWindow | undefined;
-  const options = await poll(READ_BACK_MS, async () => {
+  const options = await poll(LIST_OPENS_MS, async () => {
     const now = await window.refreshed();
     const info = now.all.find(({ kind }) => kind === "popup");
     popup = info && now.sibling(info);

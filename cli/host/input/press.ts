@@ -1,9 +1,10 @@
 import { type MouseButton, NotSent } from "../../drivers/driver.ts";
+import { DesktopError } from "../../protocol/errors.ts";
 import type { Node } from "../../protocol/model.ts";
 import type { Modifier } from "../../protocol/vocabulary.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
-import { recheck, type Target } from "../targets/recheck.ts";
+import { recheck, spellItem, type Target } from "../targets/recheck.ts";
 import { differsInState, NewWindows, nodeAfterInput, windowsIfRunning } from "./effects.ts";
 import { type Aim, aimAtTarget, sendPointer } from "./pointer.ts";
 import type { Preparer } from "./preparer.ts";
@@ -37,6 +38,12 @@ export async function* press(preparer: Preparer, target: Target): Steps {
   const effect = node.actions?.includes("press")
     ? yield* performOn(preparer, target, "press")
     : yield* clickAt(yield* aimAtTarget(preparer, target), LEFT_CLICK);
+  // A page's script may never mark its tabs as selected.
+  if (isUnchosenTab(node) && !effect.verified && effect.after && !node.lagMs)
+    throw new DesktopError(
+      "EFFECT_UNVERIFIED",
+      `The ${spellItem(target.item)} was clicked, but is not chosen.`,
+    );
   const now = performance.now();
   for (const [other, time] of pressedToggles) if (time + SPRINGS_BACK_MS < now) pressedToggles.delete(other);
   if (node.role === "button" && node.checked !== undefined) pressedToggles.set(key, now);
@@ -120,7 +127,11 @@ async function effectOn(
   return { ...effect, after: effect.after ?? node, verified: seen === true };
 }
 
+const isUnchosenTab = ({ role, selected }: Node): boolean => role === "tab" && selected === false;
+
 /** A toggle button does not count: some apps use one as a plain key, which springs back. */
-function flipsWhenPressed({ role, checked }: Node): boolean {
+function flipsWhenPressed(node: Node): boolean {
+  const { role, checked } = node;
+  if (role === "tab") return isUnchosenTab(node);
   return checked !== undefined && role !== "button" && !(role === "radioButton" && checked);
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { InstalledApp } from "../../protocol/model.ts";
 import { orElse } from "../failures.ts";
 import { type Entry, entries, readEntry } from "./entries.ts";
@@ -85,13 +85,22 @@ function starts(launcher: Program, running: Program): boolean {
   );
 }
 
-/** A wrapper script starts the Java class that it names, and a program outside the PATH whose whole path it gives. */
+/**
+ * A wrapper script starts the Java class that it names, and a program outside the PATH whose whole path it gives.
+ * For a program in the app's own folder, the file name is enough.
+ */
 function scriptStarts(launcher: Program, running: Program): boolean {
   const isClass = /^([a-z]\w*\.){2,}\w+$/.test(running.name) && !existsSync(running.path);
   if (!isClass && PROGRAM_FOLDER.test(dirname(running.path))) return false;
   if (!orElse("", () => headOf(launcher.path).toString()).startsWith("#!")) return false;
   const words = linesOf(launcher.path).flatMap((line) => line.replace(/#.*/, "").split(/[\s"'=;]/));
   if (isClass) return words.includes(running.name);
+  const folder = dirname(launcher.path);
+  const ownFolders = PROGRAM_FOLDER.test(folder)
+    ? ["lib", "share"].map((name) => join(dirname(folder), name, launcher.name))
+    : [folder];
+  if (ownFolders.some((own) => running.path.startsWith(`${own}/`)))
+    return words.some((word) => basename(word) === running.name);
   // It may give the path of a link to the program.
   const isLink = (word: string): boolean =>
     word.startsWith("/") && basename(word) === running.name && resolved(word) === running.path;

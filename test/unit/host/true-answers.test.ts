@@ -114,6 +114,11 @@ test("a toggle button that acts as a radio button is pressed once, and the error
   expect(driver.received).toEqual(["press Pen"]);
 });
 
+test("a click on a tab that stays unchosen is no success", async () => {
+  const { ask } = start(control("tab", "Editor", { selected: false }));
+  expect(await codeOf(ask("click", { selector: "Editor" }))).toBe("EFFECT_UNVERIFIED");
+});
+
 test("a slider that takes no focus is moved by its own steps", async () => {
   const range = { min: 0, max: 9, current: 0 };
   const onPress = () => range.current++;

@@ -30,6 +30,7 @@ beforeAll(() => {
     "org.example.Office.writer": `${office} --writer @@u %U @@`,
     suite_draw: `env HINT=1 ${program("snap/bin/suite.draw")} %U`,
     suite_paint: `env HINT=1 ${program("snap/bin/suite.paint")} %U`,
+    maps: program("share/maps/maps.sh", 'java -jar "$folder/starter.jar"'),
     inline: 'sh -c "viewer"',
   };
   for (const [id, exec] of Object.entries(lines))
@@ -70,6 +71,11 @@ test("a wrapper script may name its archive through a link", () => {
   const link = join(root, "share/Viewer.jar");
   symlinkSync(write("share/java/Viewer-2.jar", ""), link);
   expect(idOf(["/usr/bin/java", "-jar", link])).toBe("molecules");
+});
+
+test("a wrapper script needs no whole path for an archive in its own folder, but a namesake is another app", () => {
+  expect(idOf(["/usr/bin/java", "-jar", write("share/maps/starter.jar", "")])).toBe("maps");
+  expect(idOf(["/usr/bin/java", "-jar", write("share/other/starter.jar", "")])).toBe("starter.jar");
 });
 
 test("a Flatpak is one of its own entries, or else its id", () => {

@@ -4,9 +4,9 @@ import type { Role } from "../../../../protocol/vocabulary.ts";
 import type { FileDialog } from "../../../driver.ts";
 import type { XWindow } from "../../x11/index.ts";
 import type { Accessible } from "../accessible.ts";
-import { findShowing, type Placed, type Transform, UNCHANGED } from "../place.ts";
+import { ancestry, findShowing, type Placed, type Transform, UNCHANGED } from "../place.ts";
 import { Browser } from "./browser.ts";
-import { type Identity, Toolkit } from "./toolkit.ts";
+import { type Identity, liesIn, Toolkit } from "./toolkit.ts";
 
 const ENTRY_DEPTH = 5;
 /** A file dialog looks at a changed path after 150 ms, and only then enables its button. */
@@ -31,9 +31,24 @@ export class Gtk extends Toolkit {
     };
   }
 
-  override async refine(node: Node, { object }: Placed): Promise<void> {
-    const id = await object.property("AccessibleId");
+  /** A menu button lists the items of its menu as its own children, and only they lead to the menu. */
+  override async findLooseMenu(
+    window: Accessible,
+    popup: XWindow,
+    transform: Transform,
+    taken: Set<Accessible>,
+  ) {
+    const item = await findShowing([window], async (object) => {
+      const menu = (await object.role()).endsWith("menu item") && (await object.parent());
+      return Boolean(menu && !taken.has(menu)) && liesIn(object, popup, transform);
+    });
+    return item?.parent();
+  }
+
+  override async refine(node: Node, placed: Placed): Promise<void> {
+    const id = await placed.object.property("AccessibleId");
     if (id) node.identifier = id;
+    if (isInPathBar(placed)) Object.assign(node, { selected: node.checked, checked: undefined });
   }
 
   /**
@@ -65,6 +80,12 @@ export class Gtk extends Toolkit {
     const name = label && others.length === 0 && (await label.role()) === "label" ? await label.name() : "";
     return { role, name, isLeaf: name !== "" };
   }
+}
+
+/** A file chooser's folders pass for toggles, but a press only ever chooses one. Their bar is no box or grid. */
+function isInPathBar({ role, parent }: Placed): boolean {
+  if (role !== "toggle button" || parent?.role !== "panel" || parent.states.has("horizontal")) return false;
+  return [...ancestry(parent)].some((above) => above.role === "file chooser" && above.parent);
 }
 
 /** What lies in an object, past boxes and pictures. */

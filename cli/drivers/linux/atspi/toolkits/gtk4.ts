@@ -4,7 +4,7 @@ import type { Role } from "../../../../protocol/vocabulary.ts";
 import { pointIn } from "../../../../tree/geometry.ts";
 import type { XWindow } from "../../x11/index.ts";
 import type { Accessible } from "../accessible.ts";
-import { findShowing, hasArea, NOWHERE, onScreen, type Placed, type Transform } from "../place.ts";
+import { ancestry, findShowing, hasArea, NOWHERE, onScreen, type Placed, type Transform } from "../place.ts";
 import { commonRoleOf, type NativeRole, roleSet } from "../vocabulary.ts";
 import { Gtk } from "./gtk.ts";
 import { type Action, chordOf, type Identity, LEAVES, MAY_ACT, RANGES, withRole } from "./toolkit.ts";
@@ -90,7 +90,8 @@ export class Gtk4 extends Gtk {
     return (await object.actionCount()) > 0 ? undefined : "selection";
   }
 
-  override async identify({ object, role: native, parent }: Placed, common: Role): Promise<Identity> {
+  override async identify(placed: Placed, common: Role): Promise<Identity> {
+    const { object, role: native, parent, visibility } = placed;
     const isVague = native === "filler" || native === "check box";
     const [given, roleName] = await Promise.all([
       object.name(),
@@ -103,6 +104,13 @@ export class Gtk4 extends Gtk {
     const isInnerButton =
       parent?.role === "push button" || [parent?.role, parent?.parent?.role].includes("combo box");
     if (role === "button" && isInnerButton) return { role: "group", name, isLeaf: true };
+    // A combo row shows its choice in a list of one entry, which is not its list of options.
+    if (
+      role === "list" &&
+      visibility !== "hidden" &&
+      [...ancestry(parent)].some((above) => above.role === "combo box")
+    )
+      return { role: "group", name: "", isLeaf: true };
     if (role === "list" && parent && commonRoleOf(parent.role) === "table")
       return { role: "group", name: "" };
     if ((role === "listItem" || role === "cell") && !name) return this.asEntry(object, role);
@@ -126,10 +134,15 @@ export class Gtk4 extends Gtk {
     return withRole(await super.labelsOf(object), "label");
   }
 
+  /** A combo row shows its title first, and its choice in a list or below the title. */
   override async chosenOption({ object }: Placed): Promise<string | undefined> {
-    return (
-      await findShowing([object], async (inner) => ["label", "text"].includes(await inner.role()))
-    )?.text();
+    const isRow = (await (await object.parent())?.role()) === "list";
+    const list = isRow ? await firstInside(object, ["list"], 3) : undefined;
+    const isListed = list !== undefined && (await this.isShowing(list));
+    const title = isRow && !isListed ? await object.name() : undefined;
+    const shows = async (inner: Accessible): Promise<boolean> =>
+      ["label", "text"].includes(await inner.role()) && (await inner.name()) !== title;
+    return (await findShowing([isListed ? list : object], shows))?.text();
   }
 
   /** An entry that hides its text keeps the plain role and gives the text away. Only its layout is masked. */
