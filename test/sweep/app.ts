@@ -10,6 +10,7 @@ const OPENS_MS = 8_000;
 export class SweptApp {
   desktop = new TestDesktop();
   pid;
+  main;
   #witness;
   #wire;
 
@@ -130,10 +131,11 @@ export class SweptApp {
     } while (performance.now() < deadline);
   }
 
-  /** Closes the menus and dialogs in front of a window. */
+  /** Closes the menus and dialogs in front of a window. The main window may be there too, and stays. */
   async closeAllAbove(window) {
     for (let tries = 0; tries < 4; tries++) {
-      const windows = await this.windows();
+      const stays = ({ window_id }) => window_id === this.main?.window_id && window_id !== window.window_id;
+      const windows = (await this.windows()).filter((each) => !stays(each));
       const place = windows.findIndex(({ window_id }) => window_id === window.window_id);
       if (place <= 0) return;
       await this.close(windows[0]);

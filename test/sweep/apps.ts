@@ -63,4 +63,9 @@ export const APPS = {
   smplayer: { toolkit: "Qt 5" },
   freeplane: { toolkit: "Swing", also: SWING },
   wxmaxima: { toolkit: "wxWidgets", id: "io.github.wxmaxima_developers.wxMaxima" },
+  "transmission-gtk": { toolkit: "GTK 3" },
+  hexchat: { toolkit: "GTK 2", also: GTK2, id: "io.github.Hexchat" },
+  okular: { toolkit: "Qt 5", id: "org.kde.okular" },
+  josm: { toolkit: "Swing", also: SWING, id: "org.openstreetmap.josm" },
+  audacity: { toolkit: "wxWidgets" },
 };

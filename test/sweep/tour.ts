@@ -82,6 +82,7 @@ async function firstWindows(app, visit) {
     // A help window may be larger than the one with the menus.
     const bars = await Promise.all(mains.map((window) => app.find(window, "menuBar")));
     const main = mains.find((_, index) => bars[index].ids.length > 0) ?? mains[0];
+    app.main = main;
     const front = windows.find((window) => window !== main && !closed.has(window.window_id));
     // A splash screen has no controls.
     if (!front && main && (await app.settled(main)).some(({ role }) => CONTROL_ROLES.includes(role)))
