@@ -1,0 +1,70 @@
+import { expect, test } from "bun:test";
+import { until, useDesktop } from "../support/desktop.ts";
+
+// Widgets that the sweep has met in real apps. Each script prints what its own handlers hear.
+const desktop = useDesktop({ allow: ["widgets"] });
+
+const GTK3 = `import gi; gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk
+menu, item, window = Gtk.Menu(), Gtk.MenuItem(label="Notes", visible=True), Gtk.Window()
+item.connect("activate", lambda _: print("Notes"))
+menu.append(item)
+window.add(Gtk.MenuButton(label="Recent", popup=menu))
+window.show_all(); Gtk.main()`;
+
+const ADWAITA = `import gi; gi.require_version("Adw", "1")
+from gi.repository import Adw, GLib, Gtk
+Adw.init()
+rows, row = Gtk.ListBox(), Adw.ComboRow(title="Backup", subtitle="How often", model=Gtk.StringList.new(["Daily", "Weekly"]))
+row.connect("notify::selected", lambda *_: print(row.get_selected_item().get_string()))
+rows.append(row)
+Gtk.Window(child=rows, default_width=400).present(); GLib.MainLoop().run()`;
+
+const QT = `from PyQt5 import QtWidgets as W
+app = W.QApplication(["widgets"])
+group, choice = W.QGroupBox("Proxy", checkable=True, checked=False, toggled=print), W.QComboBox()
+choice.addItems(["HTTP", "SOCKS"])
+choice.model().item(1).setEnabled(False)
+W.QVBoxLayout(group).addWidget(choice)
+window = W.QMainWindow(); window.setCentralWidget(group); window.show(); app.exec()`;
+
+async function withApp(script, firstControl, body) {
+  await Bun.write(desktop.path("widgets"), script);
+  const app = await desktop.launch(["/usr/bin/python3", "-u", desktop.path("widgets")]);
+  const inApp = ["--app", String(app.pid)];
+  try {
+    await desktop.json(["wait", firstControl, ...inApp, "--timeout", "40s"]);
+    await body({
+      act: (...args) => desktop.json([...args, ...inApp]),
+      attempt: (...args) => desktop.run([...args, ...inApp]),
+      kinds: async () => (await desktop.json(["windows", String(app.pid)])).windows.map(({ kind }) => kind),
+      heard: (line) => until(() => app.lines.includes(line), `the app to print ${line}`),
+    });
+  } finally {
+    await app.stop();
+  }
+}
+
+test("the menu of a GTK 3 menu button is a window, so that it takes no click unseen", () =>
+  withApp(GTK3, "Recent", async ({ act, kinds, heard }) => {
+    await act("click", "Recent");
+    await until(async () => (await kinds()).includes("popup"), "the menu to be listed");
+    await act("click", "Notes");
+    await heard("Notes");
+  }));
+
+test("a combo row of libadwaita reads as its choice, and takes another", () =>
+  withApp(ADWAITA, "comboBox", async ({ act, heard }) => {
+    expect((await act("read", "comboBox")).text).toBe("Daily");
+    await act("set", "comboBox", "Weekly");
+    await heard("Weekly");
+  }));
+
+test("Qt's group box is checked, and a disabled option fails with its list closed again", () =>
+  withApp(QT, "Proxy", async ({ act, attempt, kinds, heard }) => {
+    await act("set", "checkbox", "on");
+    await heard("True");
+    const { code, stderr } = await attempt("set", "comboBox", "SOCKS");
+    expect([code, stderr]).toEqual([4, expect.stringContaining("may be disabled")]);
+    await until(async () => !(await kinds()).includes("popup"), "the list to close");
+  }));
