@@ -364,9 +364,8 @@ async function* chooseFromPopup(preparer: Preparer, target: Target, value: strin
   const isOpen = (await windowsIfRunning(window))?.some(
     ({ id, kind }) => id === popup?.info.id && kind === "popup",
   );
-  if (!isOpen) throw notShown(target);
-  // Qt calls a disabled option enabled, and keeps its list open when that is clicked.
-  yield* sendChords({ window: popup as AppWindow }, "escape");
+  // Qt calls a disabled option enabled, and may keep its list open when that is clicked.
+  if (isOpen) yield* sendChords({ window: popup as AppWindow }, "escape");
   const message = `The ${spellItem(target.item)} did not take that option, which may be disabled.`;
   throw new DesktopError("EFFECT_UNVERIFIED", message);
 }

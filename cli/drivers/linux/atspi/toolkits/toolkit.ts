@@ -132,8 +132,12 @@ export class Toolkit {
 
   /** For a toplevel that gives these extents and fills this X window. */
   transformOf(extents: Rect, { bounds }: XWindow): Transform {
-    // Scale factors come in steps of 5 %, and the toolkit rounds its sizes.
-    const scale = Math.round((20 * bounds.width) / extents.width) / 20;
+    // The toolkit rounds its sizes. Scale factors come in steps of 5 %, except one that Qt takes from the screen's DPI.
+    const exact = bounds.width / extents.width;
+    const stepped = Math.round(20 * exact) / 20;
+    const fits = (scale: number): boolean =>
+      Math.hypot(extents.width * scale - bounds.width, extents.height * scale - bounds.height) <= scale + 1;
+    const scale = fits(exact) && !fits(stepped) ? exact : stepped;
     const isResizing = Math.abs(extents.height * scale - bounds.height) > 0.03 * bounds.height + 2;
     return isResizing
       ? UNCHANGED
