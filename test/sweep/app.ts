@@ -68,8 +68,10 @@ export class SweptApp {
     return JSON.parse(lines.shift().replace(/(?<=: )(-?Infinity|NaN)(?=[,}])/g, "null"));
   }
 
-  async windows() {
-    return (await this.read("windows")).windows ?? [];
+  /** An app that is still starting may not answer for a while. */
+  async windows(tries = 12) {
+    const { windows = [], error } = await this.read("windows");
+    return error?.code === "APP_UNRESPONSIVE" && tries > 1 ? this.windows(tries - 1) : windows;
   }
 
   async observe({ window_id }) {

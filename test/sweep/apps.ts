@@ -68,4 +68,9 @@ export const APPS = {
   okular: { toolkit: "Qt 5", id: "org.kde.okular" },
   josm: { toolkit: "Swing", also: SWING, id: "org.openstreetmap.josm" },
   audacity: { toolkit: "wxWidgets" },
+  bluefish: { toolkit: "GTK 3" },
+  "gnome-calendar": { toolkit: "libadwaita", id: "org.gnome.Calendar" },
+  kcalc: { toolkit: "Qt 5", id: "org.kde.kcalc" },
+  omegat: { toolkit: "Swing", also: SWING },
+  freefilesync: { toolkit: "wxWidgets", id: "FreeFileSync" },
 };

@@ -8,8 +8,8 @@ const WITNESS_CONTROLS =
   /^(.*button|check box|.*menu item|page tab|combo box|slider|text|entry|password text|link)$/;
 
 const plain = (text = "") => text.replace(/[\s\ufffc\ufeff\p{Cf}]+/gu, " ").trim();
-const sameBox = ({ box }, { bounds }) =>
-  box.join() === [bounds.x, bounds.y, bounds.width, bounds.height].join();
+const sameBox = ({ box, slack = 0 }, { bounds: { x, y, width, height } }) =>
+  [x, y, width, height].every((side, index) => Math.abs(side - box[index]) <= slack);
 /** GTK 4 gives places inside the window, less its border. */
 const sameBoxIn = (window, { box }, { bounds: { x, y, width, height } }) =>
   box[2] === width &&
@@ -28,7 +28,7 @@ export class Checks {
     const view = await this.app.observe(window);
     if (!view) return;
     const walk = [view.window_title, window.bounds.width, window.bounds.height];
-    const seen = window.kind === "popup" ? [] : await this.app.witness({ walk });
+    const seen = window.kind === "popup" ? [] : inPixels(await this.app.witness({ walk }), window);
     await this.#nothingMissing(window, view, seen);
     await this.#linesResolve(window, view);
     if (window.kind === "popup") return;
@@ -139,6 +139,17 @@ export class Checks {
     if (arrived && now && trial.undo !== undefined) await this.app.act(window, now, trial.verb, trial.undo);
     await this.app.closeAllAbove(window);
   }
+}
+
+/** Qt gives places in units of its own where it scales a window. The first object is that window. */
+function inPixels(seen, { bounds }) {
+  const [left, top, width, height] = seen[0]?.box ?? [];
+  const scale = bounds.width / width;
+  if (!(scale > 1.01 && Math.abs(height * scale - bounds.height) < 2)) return seen;
+  return seen.map(({ box: [x, y, ...size], ...object }) => {
+    const corner = [bounds.x + (x - left) * scale, bounds.y + (y - top) * scale];
+    return { ...object, box: [...corner, ...size.map((side) => side * scale)].map(Math.round), slack: 2 };
+  });
 }
 
 /** The witness's objects that can be this element. */

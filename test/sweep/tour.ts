@@ -75,7 +75,7 @@ export async function sweep(id, { exec, reach }) {
 async function firstWindows(app, visit) {
   const area = ({ bounds }) => bounds.width * bounds.height;
   const closed = new Set();
-  for (const deadline = performance.now() + 60_000; performance.now() < deadline; ) {
+  for (const deadline = performance.now() + 180_000; performance.now() < deadline; ) {
     await Bun.sleep(1_000);
     const windows = (await app.windows()).filter(({ observation_reason }) => !observation_reason);
     const mains = windows.filter(({ kind }) => kind === "main").sort((a, b) => area(b) - area(a));

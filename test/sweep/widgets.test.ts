@@ -24,9 +24,15 @@ const QT = `from PyQt5 import QtWidgets as W
 app = W.QApplication(["widgets"])
 group, choice = W.QGroupBox("Proxy", checkable=True, checked=False, toggled=print), W.QComboBox()
 choice.addItems(["HTTP", "SOCKS"])
-choice.model().item(1).setEnabled(False)
+for row in 0, 1: choice.model().item(row).setEnabled(False)
 W.QVBoxLayout(group).addWidget(choice)
 window = W.QMainWindow(); window.setCentralWidget(group); window.show(); app.exec()`;
+
+const SCALED_QT = `import os; os.environ["QT_SCALE_FACTOR"] = "1.04"
+from PyQt5 import QtWidgets as W
+app, window = W.QApplication(["widgets"]), W.QMainWindow(minimumWidth=900, minimumHeight=600)
+corner = W.QPushButton("Corner", window, clicked=lambda: print("Corner"))
+corner.setGeometry(880, 580, 12, 12); window.show(); app.exec()`;
 
 async function withApp(script, firstControl, body) {
   await Bun.write(desktop.path("widgets"), script);
@@ -67,4 +73,10 @@ test("Qt's group box is checked, and a disabled option fails with its list close
     const { code, stderr } = await attempt("set", "comboBox", "SOCKS");
     expect([code, stderr]).toEqual([4, expect.stringContaining("may be disabled")]);
     await until(async () => !(await kinds()).includes("popup"), "the list to close");
+  }));
+
+test("the pointer finds a small control where Qt scales by an odd factor", () =>
+  withApp(SCALED_QT, "Corner", async ({ act, heard }) => {
+    await act("click", "Corner", "--double");
+    await heard("Corner");
   }));
