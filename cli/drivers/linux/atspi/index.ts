@@ -3,6 +3,7 @@ import { LIMITS } from "../../../protocol/limits.ts";
 import type { Node, Process, Ref } from "../../../protocol/model.ts";
 import { startTimeOf } from "../../../system/xdg/process.ts";
 import { type Driver, type InWindow, type MayBlock, NotSent, type OnNode, type Tree } from "../../driver.ts";
+import type { Accessible } from "./accessible.ts";
 import * as changes from "./changes.ts";
 import { Declined, Unanswered } from "./dbus/connection.ts";
 import { elementAt, isMadeUpRow, ObjectElement, objectAt, runAt } from "./elements.ts";
@@ -157,11 +158,18 @@ export function accessibility(
     menuBar: (request) =>
       inWindow(request, null, async ({ root }) => {
         // LibreOffice keeps a second menu bar, of no height, whose items leave the keyboard grabbed.
-        const bar = await findShowing(
-          [root.object],
-          async (object) => (await object.role()) === "menu bar" && hasArea(await object.extents()),
+        const topOf = async (object: Accessible): Promise<number> => {
+          const extents = (await object.role()) === "menu bar" ? await object.extents() : undefined;
+          return hasArea(extents) ? extents.y : Infinity;
+        };
+        const bar = await findShowing([root.object], async (object) => (await topOf(object)) < Infinity);
+        if (!bar) return null;
+        // A second bar below the first holds some plug-in's menus.
+        const beside = [bar, ...((await (await bar.parent())?.fewChildren()) ?? [])];
+        const tops = await Promise.all(
+          beside.map(async (each) => ((await each.toolkit.isShowing(each)) ? topOf(each) : Infinity)),
         );
-        return bar?.ref ?? null;
+        return (beside[tops.indexOf(Math.min(...tops))] ?? bar).ref;
       }),
 
     text: (request) =>
