@@ -111,9 +111,13 @@ export class SweptApp {
 
   /** Opens a combo box to see its options. */
   async optionsOf(window, element) {
-    const before = (await this.observe(window))?.ui_elements.map(({ id }) => id) ?? [];
+    // Swing gives a list's entries new ids at every look.
+    const markOf = ({ label, bounds }) => JSON.stringify([label, bounds]);
+    const before = (await this.observe(window))?.ui_elements.flatMap((each) => [each.id, markOf(each)]) ?? [];
     const popup = await this.opened(() => this.act(window, element, "click"), 1_000);
-    const listed = (await this.settled(popup ?? window)).filter(({ id }) => !before.includes(id));
+    const listed = (await this.settled(popup ?? window)).filter(
+      (each) => !before.includes(each.id) && !before.includes(markOf(each)),
+    );
     if (!popup && listed.length > 0) await this.run("key", "escape", ...this.in(window));
     await this.closeAllAbove(window);
     return listed

@@ -134,8 +134,10 @@ export class Checks {
     else this.note("value", window, element, arrived ? undefined : "wrong", detail);
 
     await this.app.closeAllAbove(window);
-    // A control that hides itself, as one for full screen does, cannot be set back.
-    if (!now && window.kind === "main") await this.app.run("key", "escape", ...this.app.in(window));
+    // A control for full screen may hide itself, and the menus too.
+    for (const key of !now && /full ?screen/i.test(element.label) ? ["escape", "f11"] : [])
+      if (!(await this.app.settled(window)).some(({ label }) => label === element.label))
+        await this.app.run("key", key, ...this.app.in(window));
     if (arrived && now && trial.undo !== undefined) await this.app.act(window, now, trial.verb, trial.undo);
     await this.app.closeAllAbove(window);
   }

@@ -9,7 +9,11 @@ from gi.repository import Gtk
 menu, item, window = Gtk.Menu(), Gtk.MenuItem(label="Notes", visible=True), Gtk.Window()
 item.connect("activate", lambda _: print("Notes"))
 menu.append(item)
-window.add(Gtk.MenuButton(label="Recent", popup=menu))
+grid = Gtk.Grid()
+for row, title in enumerate(["File", "Snippets"]):
+    bar = Gtk.MenuBar(); bar.append(Gtk.MenuItem(label=title)); grid.attach(bar, 0, row, 1, 1)
+grid.attach(Gtk.MenuButton(label="Recent", popup=menu), 0, 2, 1, 1)
+window.add(grid)
 window.show_all(); Gtk.main()`;
 
 const ADWAITA = `import gi; gi.require_version("Adw", "1")
@@ -41,6 +45,7 @@ async function withApp(script, firstControl, body) {
   try {
     await desktop.json(["wait", firstControl, ...inApp, "--timeout", "40s"]);
     await body({
+      pid: String(app.pid),
       act: (...args) => desktop.json([...args, ...inApp]),
       attempt: (...args) => desktop.run([...args, ...inApp]),
       kinds: async () => (await desktop.json(["windows", String(app.pid)])).windows.map(({ kind }) => kind),
@@ -57,6 +62,11 @@ test("the menu of a GTK 3 menu button is a window, so that it takes no click uns
     await until(async () => (await kinds()).includes("popup"), "the menu to be listed");
     await act("click", "Notes");
     await heard("Notes");
+  }));
+
+test("of two menu bars, the upper is the app's", () =>
+  withApp(GTK3, "Recent", async ({ pid }) => {
+    expect((await desktop.json(["menus", pid])).menus.map(({ path }) => path)).toEqual([["File"]]);
   }));
 
 test("a combo row of libadwaita reads as its choice, and takes another", () =>
@@ -77,6 +87,6 @@ test("Qt's group box is checked, and a disabled option fails with its list close
 
 test("the pointer finds a small control where Qt scales by an odd factor", () =>
   withApp(SCALED_QT, "Corner", async ({ act, heard }) => {
-    await act("click", "Corner", "--double");
+    await act("click", "Corner", "--kind", "double");
     await heard("Corner");
   }));
