@@ -50,11 +50,20 @@ export async function* enterDate(preparer: Preparer, target: Target, wanted: Dat
   for (const { item, keys } of wanted) {
     const shows = ({ value = "" }: Node): boolean =>
       /\d/.test(keys)
-        ? /\d/.test(value) && Number(value) === Number(keys)
+        ? (/\d/.test(value) ? Number(value) : monthNamed(value)) === Number(keys)
         : value.toUpperCase().startsWith(keys);
     await confirmed({ ...target, node: item.node }, shows);
   }
   return { verified: true, after: (await target.window.describe(target.node)) ?? undefined };
+}
+
+/** From 1, for a name or its start in English or the system's language. NaN for any other text. */
+function monthNamed(text: string): number {
+  const start = text.toLowerCase().replace(/\.$/, "");
+  const fits = (month: number, language?: string): boolean =>
+    new Date(2000, month).toLocaleString(language, { month: "long" }).toLowerCase().startsWith(start);
+  const month = [...Array(12).keys()].find((each) => start && (fits(each) || fits(each, "en")));
+  return (month ?? Number.NaN) + 1;
 }
 
 /** By its range where the engine gives one, and else by its name, in English or the system's language. */

@@ -175,5 +175,23 @@ for (const [engine, { id }] of Object.entries(ENGINES)) {
       await does("set", "Zoom", "12");
       await pageSays("heard", { zoom: 12 });
     });
+
+    test("sets a toggle button, and opens a menu that listens for the pointer alone", async () => {
+      await does("set", "Bold", "on");
+      await does("click", 'document > button "Options"');
+      await pageSays("heard", { bold: 1, opened: true });
+    });
+
+    if (engine === "webkit") {
+      test("says that a page waits for an answer, and lets the pointer give it", async () => {
+        expect((await run(["click", "Erase"])).stderr).toContain("click --pixel");
+        await does("hover", "--pixel", "300,300");
+      });
+    } else {
+      test("sets a month that is shown by its name", async () => {
+        await does("set", "Period", "2031-04");
+        await pageSays("heard", { period: "2031-04" });
+      });
+    }
   });
 }

@@ -39,7 +39,8 @@ export async function perform(placed: Placed, name: string): Promise<Send> {
   if (!action) throw unsupported(`run ${JSON.stringify(name)} on that element`);
   const { object, index } = action;
   return async () => {
-    await insist(object.change("Action", "DoAction", "i", index), "run that action");
+    const reply = insist(object.change("Action", "DoAction", "i", index), "run that action");
+    await (placed.toolkit.awaitAction?.(reply) ?? reply);
     if (name === "press" && !["menu", "menuItem", "switch"].includes(role))
       await placed.toolkit.pressLanded?.(object).catch(() => {});
   };

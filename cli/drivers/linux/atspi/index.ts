@@ -14,7 +14,7 @@ import { Prefetcher } from "./prefetch.ts";
 import { scrollIntoView } from "./scrolling.ts";
 import { readText } from "./text.ts";
 import { ROOT_PATH } from "./vocabulary.ts";
-import { walk } from "./walk.ts";
+import { type Element, walk } from "./walk.ts";
 import { type ReadCache, WindowTree } from "./window-tree.ts";
 import { listWindows } from "./windows.ts";
 
@@ -142,7 +142,11 @@ export function accessibility(
       inWindow(request, [], async (tree) => {
         const target = request.target ? await objectAt(tree, request.target) : undefined;
         const hit = target && (await hitInPage(tree, target, request.at));
-        return Promise.all([...ancestry(hit)].map((each) => new ObjectElement(each).node("names")));
+        const chain: Element[] = [...ancestry(hit)].map((each) => new ObjectElement(each));
+        // A run of text has no object, so the page answers with what holds it.
+        const run = hit && hit === target && request.target && (await elementAt(tree, request.target));
+        if (run && run.ref !== chain[0]?.ref) chain.unshift(run);
+        return Promise.all(chain.map((each) => each.node("names")));
       }),
 
     blockingDialog: (request) =>

@@ -6,7 +6,7 @@ import { ancestry, type Placed } from "../place.ts";
 import { withoutBullet } from "../prose.ts";
 import { EMBEDDED, wholeText } from "../text.ts";
 import { nativeRoleSet, roleSet } from "../vocabulary.ts";
-import { type Identity, LEAVES, Toolkit } from "./toolkit.ts";
+import { type Action, type Identity, LEAVES, Toolkit } from "./toolkit.ts";
 
 /** Elements that often hold nothing but text. */
 // biome-ignore format: a table
@@ -17,6 +17,7 @@ export const TEXT_HOLDERS = nativeRoleSet(
 /** Asking a table or its parts for attributes costs as much as reading them. */
 const TABLE_PARTS = roleSet("table", "row", "cell", "columnHeader", "rowHeader");
 const MAY_BE_INLINE = roleSet("link", "staticText", "group");
+const BULLETED = nativeRoleSet("list item", "tree item");
 const CONTROLS = roleSet(...CONTROL_ROLES);
 /** A page's tree follows its layout in batches. */
 const LAG_MS = 150;
@@ -25,6 +26,8 @@ const LAG_MS = 150;
 export class Browser extends Toolkit {
   override readonly scrollsOnRequest = true;
   override readonly keepsTextInElements: boolean = true;
+  /** Whether a page hears `pointerdown` of a press, besides the mouse events. */
+  protected readonly pressSendsPointerEvents: boolean = false;
 
   override visibilityOf({ states, web }: Placed, _parent: Placed): Visibility {
     if (states.has("showing")) return "showing";
@@ -48,7 +51,7 @@ export class Browser extends Toolkit {
       this.plainText(placed, role),
     ]);
     const tidy = (words: string) =>
-      native === "list item" || parent?.role === "list item" ? withoutBullet(words) : words;
+      BULLETED.has(native) || (parent && BULLETED.has(parent.role)) ? withoutBullet(words) : words;
     if (text && !text.includes(EMBEDDED)) {
       const own = name && name !== text.trim() && role === "group" ? text : undefined;
       return {
@@ -129,6 +132,12 @@ export class Browser extends Toolkit {
 
   override async choosesBy(_chooser: Placed, _item: Placed): Promise<"press" | "selection" | undefined> {
     return "press";
+  }
+
+  /** Many menu buttons open on `pointerdown` alone, so without that they are left to the pointer. */
+  override async actionsOf(placed: Placed, role: Role): Promise<Action[]> {
+    const mayMissPress = role === "button" && placed.web && !this.pressSendsPointerEvents;
+    return mayMissPress && (await placed.object.attributes()).haspopup ? [] : super.actionsOf(placed, role);
   }
 
   protected override translate(name: string, role: Role): string | undefined {

@@ -25,6 +25,7 @@ export class Chromium extends Browser {
   override readonly clampsTextRange = true;
   override readonly hasFloats = true;
   override readonly keepsTextInElements = false;
+  protected override readonly pressSendsPointerEvents = true;
   private lastSelected?: { path: string; start: number; end: number };
 
   /** Chromium measures its own controls in scaled units, and pages and menus in pixels. */

@@ -1,4 +1,4 @@
-import type { Visibility } from "../../../../protocol/model.ts";
+import type { Node, Visibility } from "../../../../protocol/model.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
 import type { Accessible } from "../accessible.ts";
 import type { Placed } from "../place.ts";
@@ -52,6 +52,13 @@ class FirefoxPages extends Browser {
     const isField =
       native === "panel" && states.has("editable") && (await object.attributes()).tag === "input";
     return super.identify(placed, isField ? "textField" : role);
+  }
+
+  /** A toggle button may tell that it is one only by an attribute. */
+  override async refine(node: Node, placed: Placed, isFull: boolean): Promise<void> {
+    await super.refine(node, placed, isFull);
+    const { pressed } = node.role === "button" ? await placed.object.attributes() : {};
+    if (pressed) node.checked ??= pressed === "true";
   }
 
   /** A closed select ignores its options' actions. */

@@ -120,6 +120,8 @@ export class Toolkit {
     transform: Transform,
     taken: Set<Accessible>,
   ): Promise<Accessible | undefined>;
+  /** Waits for the reply to an action, where that may never come. */
+  awaitAction?(reply: Promise<void>): Promise<void>;
   /** Waits until a press that was answered has also happened. */
   pressLanded?(button: Accessible): Promise<void>;
   countControls?(area: Accessible, label: string): Promise<number | undefined>;

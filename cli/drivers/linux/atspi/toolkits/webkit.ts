@@ -1,6 +1,9 @@
+import { DesktopError } from "../../../../protocol/errors.ts";
+import { LIMITS } from "../../../../protocol/limits.ts";
 import type { Node, Visibility } from "../../../../protocol/model.ts";
 import type { Rect } from "../../../../protocol/results.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
+import { contains, pointIn } from "../../../../tree/geometry.ts";
 import type { Accessible } from "../accessible.ts";
 import { ancestry, findShowing, type Placed } from "../place.ts";
 import { EMBEDDED } from "../text.ts";
@@ -40,6 +43,10 @@ export class WebKit extends Browser {
 
   /** A page says that it shows only while its first screenful does. */
   override visibilityOf(placed: Placed, parent: Placed): Visibility {
+    // So does each option of a list box, wherever that is scrolled.
+    const { bounds } = placed;
+    if (parent.role === "list box" && bounds && parent.bounds && !contains(parent.bounds, pointIn(bounds)))
+      return "scrolled";
     const isPage = placed.role === "document web" && placed.states.has("visible");
     return isPage || isWrapper(placed) ? parent.visibility : super.visibilityOf(placed, parent);
   }
@@ -52,6 +59,9 @@ export class WebKit extends Browser {
     if (native === "list item" && (await object.childCount()) > 1) return { role, name: "" };
     if (native === "unknown" && (await object.attributes()).tag === "summary")
       return { role: "button", name: await object.name(), isLeaf: true };
+    // A button that opens a menu is called a combo box.
+    const { tag, "computed-role": computed } = role === "comboBox" ? await object.attributes() : {};
+    if (computed === "button" && tag !== "select") return super.identify(placed, "button");
     const identity = await super.identify(placed, role);
     if (parent?.role !== "label" || !states.has("focusable")) return identity;
     // A control inside its label is named after that label and its own value.
@@ -95,6 +105,15 @@ export class WebKit extends Browser {
   /** `SelectChild` changes a select without telling the page. */
   override async choosesBy(chooser: Placed, item: Placed) {
     return (await item.object.attributes()).tag === "option" ? undefined : super.choosesBy(chooser, item);
+  }
+
+  /** An alert of the page holds the reply until it is answered, and no tree has that alert. */
+  override awaitAction(reply: Promise<void>): Promise<void> {
+    const message = "The page has stopped answering. If it shows an alert, answer that with click --pixel.";
+    const { promise, resolve, reject } = Promise.withResolvers<void>();
+    const timer = setTimeout(() => reject(new DesktopError("APP_UNRESPONSIVE", message)), LIMITS.silenceMs);
+    reply.then(resolve, reject).finally(() => clearTimeout(timer));
+    return promise;
   }
 
   /** Every item of a plain list offers "select". */
