@@ -223,23 +223,26 @@ var init_vocabulary = __esm(() => {
 
 // cli/protocol/schema.ts
 function string(minLength, maxLength, more) {
-  return { type: "string", minLength, maxLength, ...more };
+  const title = `text of ${minLength} to ${maxLength} characters`;
+  return { type: "string", minLength, maxLength, title, ...more };
 }
 function integer(minimum, maximum) {
-  return { type: "integer", minimum, maximum };
+  return { type: "integer", minimum, maximum, title: `a whole number from ${minimum} to ${maximum}` };
 }
 function number(range) {
   return { type: "number", ...range };
 }
 function choice(values) {
-  return { type: "string", enum: values };
+  return { type: "string", enum: values, title: `one of ${values.join(", ")}` };
 }
 function list(items, minItems, maxItems, more) {
-  return { type: "array", items, minItems, maxItems, ...more };
+  const title = `a list of ${minItems} to ${maxItems}${more?.uniqueItems ? " different" : ""} items`;
+  return { type: "array", items, minItems, maxItems, title, ...more };
 }
 function object(required, optional) {
   return {
     type: "object",
+    title: "an object",
     properties: { ...required, ...optional },
     required: Object.keys(required),
     additionalProperties: false
@@ -258,7 +261,7 @@ function faultIn(value, schema, name) {
   if (schema.type === "object" && isRecord(value))
     return faultInObject(value, schema, name);
   if (!fits(value, schema))
-    return `${name} must be ${expectation(schema)}`;
+    return `${name} must be ${schema.title}`;
   const { items } = schema;
   if (!items || !Array.isArray(value))
     return;
@@ -297,27 +300,9 @@ function fits(value, schema) {
       return schema.type === "boolean" && typeof value === "boolean";
   }
 }
-function expectation(schema) {
-  if (schema.title)
-    return schema.title;
-  if (schema.enum)
-    return `one of ${schema.enum.join(", ")}`;
-  switch (schema.type) {
-    case "string":
-      return `text of ${schema.minLength} to ${schema.maxLength} characters`;
-    case "integer":
-      return `a whole number from ${schema.minimum} to ${schema.maximum}`;
-    case "array":
-      return `a list of ${schema.minItems} to ${schema.maxItems}${schema.uniqueItems ? " different" : ""} items`;
-    case "boolean":
-      return "true or false";
-    default:
-      return schema.type === "object" ? "an object" : "a number";
-  }
-}
 var boolean;
 var init_schema = __esm(() => {
-  boolean = { type: "boolean" };
+  boolean = { type: "boolean", title: "true or false" };
 });
 
 // cli/protocol/fields.ts
@@ -339,7 +324,6 @@ __export(exports_fields, {
   ocrOptions: () => ocrOptions,
   pid: () => pid,
   place: () => place,
-  point: () => point,
   position: () => position,
   query: () => query,
   rowCursor: () => rowCursor,
@@ -1352,12 +1336,10 @@ async function inventory(runtime, receipt, signal) {
 }
 
 // cli/library/transports.ts
+import { spawn } from "node:child_process";
 import { existsSync as existsSync2, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, dirname, isAbsolute, join as join2, resolve } from "node:path";
-
-// cli/library/relay.ts
-import { spawn } from "node:child_process";
 init_errors();
 init_limits();
 
@@ -1367,69 +1349,6 @@ function withEnvironment(request, environment = process.env) {
     return request;
   const env = Object.entries({ ...environment, ...request.args && { PWD: process.cwd() } }).flatMap(([name, value]) => name && value !== undefined ? [`${name}=${value}`] : []);
   return { ...request, env };
-}
-
-// cli/library/relay.ts
-var IDLE_MS = 1e4;
-var STDERR_LENGTH = 4096;
-function relayTransport(command, environment) {
-  let current;
-  let inFlight = 0;
-  let idle;
-  return async (request, signal) => {
-    clearTimeout(idle);
-    inFlight++;
-    try {
-      const earlier = current;
-      if (earlier && !await isServed(earlier, signal) && current === earlier)
-        current = undefined;
-      current ??= startRelay(command());
-      const session = current;
-      if (await abortedBefore(session.greeting, signal)) {
-        if (inFlight === 1)
-          session.close();
-        return await failure(request.op, CANCELLED_UNSENT, refused);
-      }
-      return await session.request(withEnvironment(request, environment), signal);
-    } finally {
-      if (--inFlight === 0)
-        idle = setTimeout(() => current?.close(), IDLE_MS).unref();
-    }
-  };
-}
-async function isServed(session, signal) {
-  const reply = session.request({ op: "status" });
-  if (await abortedBefore(reply, signal))
-    return true;
-  const status = await reply;
-  return session.isOpen && !(("error" in status) && status.error.code === "HOST_UNAVAILABLE");
-}
-function startRelay({ file, args, env, hint }) {
-  const child = spawn(file, args, { env, detached: true });
-  const link = { write: (text) => child.stdin.write(text), close: () => child.stdin.end() };
-  const session = new Session(link, LIMITS.deadlineMs);
-  let stderr = "";
-  child.stdout.on("data", (chunk) => session.receive(chunk));
-  child.stderr.setEncoding("utf8").on("data", (text) => {
-    stderr = (stderr + text).slice(-STDERR_LENGTH);
-  });
-  child.stdin.on("error", () => {});
-  child.on("error", (error) => {
-    session.lost(new DesktopError("MISSING_PROGRAM", `Cannot run ${file}: ${error.message}.`, hint));
-  });
-  child.on("close", () => session.lost(causeIn(stderr.trim(), hint)));
-  child.unref();
-  for (const pipe of [child.stdin, child.stdout, child.stderr])
-    pipe.unref?.();
-  return session;
-}
-function causeIn(stderr, hint) {
-  try {
-    return errorFrom(JSON.parse(stderr.slice(stderr.lastIndexOf(`
-`) + 1)).error);
-  } catch {
-    return new DesktopError("HOST_UNAVAILABLE", `The connection to the host ended. ${stderr}`.trim(), hint);
-  }
 }
 
 // cli/library/verbs.ts
@@ -1620,6 +1539,67 @@ function embeddedTransport(embedder) {
     const verb = verbFor(request);
     return verb ? runVerb(embedder, verb, request, signal) : relay(request, signal);
   };
+}
+var IDLE_MS = 1e4;
+var STDERR_LENGTH = 4096;
+function relayTransport(command, environment) {
+  let current;
+  let inFlight = 0;
+  let idle;
+  return async (request, signal) => {
+    clearTimeout(idle);
+    inFlight++;
+    try {
+      const earlier = current;
+      if (earlier && !await isServed(earlier, signal) && current === earlier)
+        current = undefined;
+      current ??= startRelay(command());
+      const session = current;
+      if (await abortedBefore(session.greeting, signal)) {
+        if (inFlight === 1)
+          session.close();
+        return await failure(request.op, CANCELLED_UNSENT, refused);
+      }
+      return await session.request(withEnvironment(request, environment), signal);
+    } finally {
+      if (--inFlight === 0)
+        idle = setTimeout(() => current?.close(), IDLE_MS).unref();
+    }
+  };
+}
+async function isServed(session, signal) {
+  const reply = session.request({ op: "status" });
+  if (await abortedBefore(reply, signal))
+    return true;
+  const status = await reply;
+  return session.isOpen && !(("error" in status) && status.error.code === "HOST_UNAVAILABLE");
+}
+function startRelay({ file, args, env, hint }) {
+  const child = spawn(file, args, { env, detached: true });
+  const link = { write: (text) => child.stdin.write(text), close: () => child.stdin.end() };
+  const session = new Session(link, LIMITS.deadlineMs);
+  let stderr = "";
+  child.stdout.on("data", (chunk) => session.receive(chunk));
+  child.stderr.setEncoding("utf8").on("data", (text) => {
+    stderr = (stderr + text).slice(-STDERR_LENGTH);
+  });
+  child.stdin.on("error", () => {});
+  child.on("error", (error) => {
+    session.lost(new DesktopError("MISSING_PROGRAM", `Cannot run ${file}: ${error.message}.`, hint));
+  });
+  child.on("close", () => session.lost(causeIn(stderr.trim(), hint)));
+  child.unref();
+  for (const pipe of [child.stdin, child.stdout, child.stderr])
+    pipe.unref?.();
+  return session;
+}
+function causeIn(stderr, hint) {
+  try {
+    return errorFrom(JSON.parse(stderr.slice(stderr.lastIndexOf(`
+`) + 1)).error);
+  } catch {
+    return new DesktopError("HOST_UNAVAILABLE", `The connection to the host ended. ${stderr}`.trim(), hint);
+  }
 }
 
 // cli/library/desktop.ts

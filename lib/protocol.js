@@ -28,7 +28,6 @@ __export(exports_fields, {
   ocrOptions: () => ocrOptions,
   pid: () => pid,
   place: () => place,
-  point: () => point,
   position: () => position,
   query: () => query,
   rowCursor: () => rowCursor,
@@ -126,25 +125,28 @@ var LIMITS = {
 var TEXT_LIMIT = "at most 1,048,576 characters";
 
 // cli/protocol/schema.ts
-var boolean = { type: "boolean" };
+var boolean = { type: "boolean", title: "true or false" };
 function string(minLength, maxLength, more) {
-  return { type: "string", minLength, maxLength, ...more };
+  const title = `text of ${minLength} to ${maxLength} characters`;
+  return { type: "string", minLength, maxLength, title, ...more };
 }
 function integer(minimum, maximum) {
-  return { type: "integer", minimum, maximum };
+  return { type: "integer", minimum, maximum, title: `a whole number from ${minimum} to ${maximum}` };
 }
 function number(range) {
   return { type: "number", ...range };
 }
 function choice(values) {
-  return { type: "string", enum: values };
+  return { type: "string", enum: values, title: `one of ${values.join(", ")}` };
 }
 function list(items, minItems, maxItems, more) {
-  return { type: "array", items, minItems, maxItems, ...more };
+  const title = `a list of ${minItems} to ${maxItems}${more?.uniqueItems ? " different" : ""} items`;
+  return { type: "array", items, minItems, maxItems, title, ...more };
 }
 function object(required, optional) {
   return {
     type: "object",
+    title: "an object",
     properties: { ...required, ...optional },
     required: Object.keys(required),
     additionalProperties: false

@@ -37,10 +37,7 @@ const fraction = number({
 
 export const position = object({ x: coordinate, y: coordinate });
 export const size = object({ width: extent, height: extent });
-export const point = described(
-  "Fractions of the snapshot's screenshot",
-  object({ x: fraction, y: fraction }),
-);
+const point = described("Fractions of the snapshot's screenshot", object({ x: fraction, y: fraction }));
 
 const generation = {
   pid,

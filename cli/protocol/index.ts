@@ -1,13 +1,7 @@
 import { isManagementOp, type ManagementOp } from "./contract.ts";
 import { type ActionOp, isActionOp, type Request } from "./requests.ts";
 import type { Outcome } from "./results.ts";
-import type {
-  DESKTOP_BUTTONS,
-  DESKTOP_CLICKS,
-  DESKTOP_DIRECTIONS,
-  DESKTOP_KEYS,
-  DESKTOP_SELECTIONS,
-} from "./vocabulary.ts";
+import type * as vocabulary from "./vocabulary.ts";
 
 export type { ErrorCode as DesktopErrorCode } from "./errors.ts";
 export type { Op as DesktopOp, Request as DesktopRequest } from "./requests.ts";
@@ -34,11 +28,11 @@ export type DesktopManagement = Request<ManagementOp>;
 export type DesktopLaunch = Request<"launch">;
 export type DesktopOpen = Request<"open">;
 export type DesktopApplication = NonNullable<DesktopLaunch["application"]>;
-export type DesktopClick = (typeof DESKTOP_CLICKS)[number];
-export type DesktopDirection = (typeof DESKTOP_DIRECTIONS)[number];
-export type DesktopButton = (typeof DESKTOP_BUTTONS)[number];
-export type DesktopKey = (typeof DESKTOP_KEYS)[number];
-export type DesktopSelection = (typeof DESKTOP_SELECTIONS)[number];
+export type DesktopClick = (typeof vocabulary.DESKTOP_CLICKS)[number];
+export type DesktopDirection = (typeof vocabulary.DESKTOP_DIRECTIONS)[number];
+export type DesktopButton = (typeof vocabulary.DESKTOP_BUTTONS)[number];
+export type DesktopKey = (typeof vocabulary.DESKTOP_KEYS)[number];
+export type DesktopSelection = (typeof vocabulary.DESKTOP_SELECTIONS)[number];
 
 export interface DesktopImage {
   mimeType: string;

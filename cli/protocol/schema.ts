@@ -18,7 +18,7 @@ export interface Schema<T = unknown> {
   required?: string[];
   additionalProperties?: false;
   anyOf?: Schema[];
-  /** What a value must be, in words, where the keywords alone would make a poor message. */
+  /** What a value must be, in words. It finishes "… must be". */
   title?: string;
   /** Never set: it only holds the type. */
   readonly admits?: T;
@@ -32,26 +32,28 @@ export type Shape<Required, Optional> = {
 
 type Keywords = Omit<Schema, "admits">;
 
-export const boolean: Schema<boolean> = { type: "boolean" };
+export const boolean: Schema<boolean> = { type: "boolean", title: "true or false" };
 
 export function string(minLength: number, maxLength: number, more?: Keywords): Schema<string> {
-  return { type: "string", minLength, maxLength, ...more };
+  const title = `text of ${minLength} to ${maxLength} characters`;
+  return { type: "string", minLength, maxLength, title, ...more };
 }
 
 export function integer(minimum: number, maximum: number): Schema<number> {
-  return { type: "integer", minimum, maximum };
+  return { type: "integer", minimum, maximum, title: `a whole number from ${minimum} to ${maximum}` };
 }
 
-export function number(range?: Keywords): Schema<number> {
+export function number(range: Keywords & { title: string }): Schema<number> {
   return { type: "number", ...range };
 }
 
 export function choice<const T extends readonly string[]>(values: T): Schema<T[number]> {
-  return { type: "string", enum: values };
+  return { type: "string", enum: values, title: `one of ${values.join(", ")}` };
 }
 
 export function list<T>(items: Schema<T>, minItems: number, maxItems: number, more?: Keywords): Schema<T[]> {
-  return { type: "array", items, minItems, maxItems, ...more };
+  const title = `a list of ${minItems} to ${maxItems}${more?.uniqueItems ? " different" : ""} items`;
+  return { type: "array", items, minItems, maxItems, title, ...more };
 }
 
 export function object<Required extends Fields, Optional extends Fields = Record<never, Schema>>(
@@ -60,6 +62,7 @@ export function object<Required extends Fields, Optional extends Fields = Record
 ): Schema<Shape<Required, Optional>> {
   return {
     type: "object",
+    title: "an object",
     properties: { ...required, ...optional },
     required: Object.keys(required),
     additionalProperties: false,
@@ -81,7 +84,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** Says what is wrong with `value`, never quoting it: it may be a secret. */
 export function faultIn(value: unknown, schema: Schema, name: string): string | undefined {
   if (schema.type === "object" && isRecord(value)) return faultInObject(value, schema, name);
-  if (!fits(value, schema)) return `${name} must be ${expectation(schema)}`;
+  if (!fits(value, schema)) return `${name} must be ${schema.title}`;
   const { items } = schema;
   if (!items || !Array.isArray(value)) return undefined;
   return value.map((item, index) => faultIn(item, items, `${name}[${index}]`)).find(Boolean);
@@ -129,22 +132,5 @@ function fits(value: unknown, schema: Schema): boolean {
       );
     default:
       return schema.type === "boolean" && typeof value === "boolean";
-  }
-}
-
-function expectation(schema: Schema): string {
-  if (schema.title) return schema.title;
-  if (schema.enum) return `one of ${schema.enum.join(", ")}`;
-  switch (schema.type) {
-    case "string":
-      return `text of ${schema.minLength} to ${schema.maxLength} characters`;
-    case "integer":
-      return `a whole number from ${schema.minimum} to ${schema.maximum}`;
-    case "array":
-      return `a list of ${schema.minItems} to ${schema.maxItems}${schema.uniqueItems ? " different" : ""} items`;
-    case "boolean":
-      return "true or false";
-    default:
-      return schema.type === "object" ? "an object" : "a number";
   }
 }

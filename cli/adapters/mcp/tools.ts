@@ -121,7 +121,10 @@ export function inputSchemaOf(tool: Tool): Schema {
   const required = commonTo(tool);
   return {
     type: "object",
-    properties: { ...(tool.ops.length > 1 && { op: choice(tool.ops) }), ...Object.fromEntries(offered) },
+    properties: {
+      ...(tool.ops.length > 1 && { op: portable(choice(tool.ops)) }),
+      ...Object.fromEntries(offered),
+    },
     required: required.length > 0 ? required : undefined,
   };
 }

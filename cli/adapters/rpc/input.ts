@@ -3,8 +3,8 @@ import { contains, pointIn } from "../../tree/geometry.ts";
 import { invalid, RpcError } from "./errors.ts";
 import type { AllowedApp, AppMethod, Exchange } from "./exchange.ts";
 import { clamp } from "./params.ts";
+import { currentElement } from "./reading.ts";
 import type { KnownElement } from "./state.ts";
-import { currentElement } from "./tree.ts";
 
 const CLICK_KINDS = [undefined, "single", "double", "triple"] as const;
 const PIXELS_PER_NOTCH = 40;

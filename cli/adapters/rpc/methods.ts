@@ -1,8 +1,7 @@
 import { invalid, RpcError } from "./errors.ts";
 import type { AllowedApp, AppMethod, Exchange, Method } from "./exchange.ts";
 import { click, drag, key, onElement, rightClick, scroll, type, typeText } from "./input.ts";
-import { describe, getText } from "./reading.ts";
-import { HOST_ACTIONS } from "./tree.ts";
+import { describe, getText, HOST_ACTIONS } from "./reading.ts";
 import { wait } from "./wait.ts";
 import { focusWindow, screenshot } from "./windows.ts";
 

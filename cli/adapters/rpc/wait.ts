@@ -3,7 +3,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import { invalid, RpcError } from "./errors.ts";
 import type { AllowedApp, Exchange, Method } from "./exchange.ts";
 import { clamp, type Params } from "./params.ts";
-import { appTrees, type Branch, currentElement, flatten } from "./tree.ts";
+import { appTrees, type Branch, currentElement, flatten } from "./reading.ts";
 
 const POLL_MS = 100;
 

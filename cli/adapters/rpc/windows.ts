@@ -2,7 +2,7 @@ import type { WindowRow } from "../../protocol/results.ts";
 import { RpcError } from "./errors.ts";
 import type { AppMethod } from "./exchange.ts";
 import { clamp } from "./params.ts";
-import { boundsOf } from "./tree.ts";
+import { boundsOf } from "./reading.ts";
 
 /** The window level of a pop-up menu on macOS. */
 const POPUP_LAYER = 101;

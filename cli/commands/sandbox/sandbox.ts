@@ -1,16 +1,15 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { constants } from "node:os";
 import type { Subprocess } from "bun";
 import type { Size } from "../../protocol/results.ts";
 import { libc } from "../../system/libc.ts";
 import { selfCommand } from "../../system/platform.ts";
-import { statusOf } from "../../system/processes.ts";
-import { adoptOrphans, endDescendants, liveDescendants, onParentDeath, reapOrphans } from "./descendants.ts";
+import { askToEnd, type ProcessStatus, signalProcess, statusOf } from "../../system/processes.ts";
 import { SCREEN } from "./environment.ts";
 import { programPath, requirePrograms, SERVICE_PACKAGES, startServices } from "./services.ts";
 import { rescueTrash } from "./trash.ts";
 
-export interface Sandbox {
+interface Sandbox {
   command: string[];
   size?: Size;
   /** Commands that run inside first, without their output. One that fails ends the sandbox. */
@@ -109,4 +108,67 @@ async function keep(
     return running.exited;
   };
   return Promise.race([run(), stopped.promise]);
+}
+
+const PR_SET_PDEATHSIG = 1;
+const PR_SET_CHILD_SUBREAPER = 36;
+const SIGUSR2 = 12;
+const WNOHANG = 1;
+const POLITE_MS = 2_000;
+const GIVE_UP_MS = 5_000;
+
+function childrenByParent(): Map<number, ProcessStatus[]> {
+  const pids = readdirSync("/proc").map(Number).filter(Number.isInteger);
+  return Map.groupBy(
+    pids.flatMap((pid) => statusOf(pid) ?? []),
+    (status) => status.parent,
+  );
+}
+
+function liveDescendants(spared: ProcessStatus[] = []): ProcessStatus[] {
+  const children = childrenByParent();
+  const found = (children.get(process.pid) ?? []).filter(
+    ({ pid }) => !spared.some((each) => each.pid === pid),
+  );
+  for (const { pid } of found) found.push(...(children.get(pid) ?? []));
+  return found.filter((status) => !status.zombie);
+}
+
+/** Orphans become our children and not init's, so a program that daemonizes stays our descendant. */
+function adoptOrphans(): void {
+  libc().prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
+}
+
+/** Collects adopted children that have ended. Bun collects those in `spawned`, and needs their status. */
+function reapOrphans(spawned: ReadonlySet<number>): void {
+  for (const { pid, zombie } of childrenByParent().get(process.pid) ?? []) {
+    if (zombie && !spawned.has(pid)) libc().waitpid(pid, null, WNOHANG);
+  }
+}
+
+function onParentDeath(parent: number, react: () => void): void {
+  // The signal also comes when only the thread that started us ends.
+  const check = (): void => {
+    if (libc().getppid() !== parent) react();
+  };
+  process.on("SIGUSR2", check);
+  libc().prctl(PR_SET_PDEATHSIG, SIGUSR2, 0, 0, 0);
+  check();
+}
+
+/** Leaves the children in `spared`, and theirs, alone. */
+async function endDescendants(spared: ProcessStatus[] = []): Promise<void> {
+  const began = performance.now();
+  const asked = new Set<number>();
+  for (let left = liveDescendants(spared); left.length > 0; left = liveDescendants(spared)) {
+    const elapsed = performance.now() - began;
+    if (elapsed > GIVE_UP_MS) break;
+    for (const child of left) {
+      if (elapsed > POLITE_MS) signalProcess(child, "SIGKILL");
+      else if (!asked.has(child.pid)) askToEnd(child);
+      asked.add(child.pid);
+    }
+    await Bun.sleep(10);
+  }
+  reapOrphans(new Set());
 }

@@ -37,7 +37,10 @@ export class Trace {
     if (oldest && this.steps.size > LIMITS.traceSteps) this.steps.delete(oldest);
   }
 
-  /** `skipped` counts the steps that were over the limit, and `failed` is the one to open at. */
+  /**
+   * `skipped` counts the steps that were over the limit, and `failed` is the one to open at. All text must go
+   * through `hidePasswords`.
+   */
   async finish(exitCode: number) {
     this.isFinished = true;
     await this.adding;

@@ -126,8 +126,8 @@ async function* dragAlong(start: Aim, end: Aim, button: MouseButton, durationMs:
 }
 
 /**
- * Where a drag that cannot go on lets go: where it began, so that nothing is dropped on the way. That would
- * press a button, so there it is just outside, on the side that faces the middle of the window.
+ * An aborted drag lets go where it began, so that nothing is dropped on the way. On a button that would be a
+ * click, so it lets go just outside, on the side that faces the middle of the window.
  */
 function harmlessPoint({ window, target, at }: Aim): Point {
   const bounds = target?.node.actions?.includes("press") && target.node.bounds;

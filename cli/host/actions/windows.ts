@@ -15,7 +15,7 @@ type WindowRequest = Request<WindowCommand["verb"]>;
 
 const QUIT_MS = 10_000;
 
-/** An open menu is the default for reading, but no window to move or close. */
+/** As `defaultWindow`, but never an open menu. */
 export const frontWindow = (all: Window[]): Window | undefined =>
   defaultWindow(all.filter(({ kind }) => kind !== "popup"));
 

@@ -7,8 +7,7 @@ import type { Identity } from "../../tree/app-names.ts";
 import { type Item, isLong, itemsOf } from "../../tree/items.ts";
 import { withLabel } from "../../tree/labels.ts";
 import { quote } from "../../tree/spelling.ts";
-import { withDrawnText } from "../ocr/merge.ts";
-import { isDrawn } from "../ocr/window-text.ts";
+import { isDrawn, withDrawnText } from "../ocr/window-text.ts";
 import { type Allowed, type ReadingDriver, targetOf } from "./access.ts";
 import { hasCode } from "./job.ts";
 

@@ -20,7 +20,7 @@ const SMALLEST_LETTER = 5;
 /** Cuts a strip into cells of this width. `baseline` tells a comma from an apostrophe. */
 export function glyphsOf(strip: GreyImage, pitch: number, baseline: number): Glyph[] {
   const columns = inkOf(strip);
-  /** Little where the ink lies in the middle of the cells. */
+  /** Lowest for the offset of the grid that puts the ink in the middle of the cells. */
   const costOf = (phase: number): number =>
     columns.reduce((sum, rows, x) => sum + rows.length * (((x + phase) % pitch) - (pitch - 1) / 2) ** 4, 0);
   const [phase = 0] = Array.from({ length: pitch }, (_, index) => index).sort(
@@ -41,7 +41,8 @@ export function glyphsOf(strip: GreyImage, pitch: number, baseline: number): Gly
 
 /**
  * Corrects monospaced text by its cells. They show where the spaces are and how many characters there are,
- * and a glyph is the same character wherever it stands. What they contradict and cannot mend is doubted.
+ * and a glyph is the same character wherever it stands. A reading that contradicts the cells,
+ * and cannot be corrected from them, becomes doubtful.
  */
 export function reconciled<T extends MonospacedReading>(
   readings: T[],

@@ -148,7 +148,7 @@ const isShort = ({ width, height }: Rect, capital: number): boolean =>
 
 const isBullet = (box: Rect, capital: number): boolean => isSquarish(box) && box.height < capital * 0.4;
 
-/** No spelling tells an engine that it has misread a digit or a lone character, so it may be sure and wrong. */
+/** Digits and lone characters always get a vote: with no dictionary to check them, an engine can be sure and wrong. */
 const isSettled = ({ text, confidence }: Reading): boolean =>
   confidence >= CONFIDENCE.sure && text.length > 1 && !/\d/.test(text);
 

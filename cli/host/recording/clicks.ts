@@ -11,10 +11,9 @@ import { takesValue } from "../actions/set.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
 import { spellItem } from "../targets/recheck.ts";
-import { caretStep } from "./caret.ts";
 import type { AppHistory } from "./history.ts";
 import type { Heard, RecordedApp, Scene } from "./scene.ts";
-import { nameSeen, type PointerInput, type Seen, seenAt, whereOf, windowOf } from "./targets.ts";
+import { caretStep, nameSeen, type PointerInput, type Seen, seenAt, whereOf, windowOf } from "./targets.ts";
 import { type Mark, MOST_NOTCHES } from "./transcript.ts";
 import { modifierNames } from "./typing.ts";
 

@@ -46,7 +46,7 @@ export interface Caret extends Timed {
 const ACTIVE_MS = 800;
 const ACTIVE_PAUSE_MS = 25;
 const IDLE_PAUSE_MS = 400;
-/** An idle app spends at most one part in this many on answering us. */
+/** Between reads of an idle app, the pause is this many times as long as the last read took. */
 const IDLE_SHARE = 6;
 /** No tree is read while the user types faster than this. */
 const TYPING_PAUSE_MS = 150;
@@ -208,8 +208,8 @@ export class AppHistory {
   }
 
   /**
-   * A key says which window it went to. Where the list from before it says otherwise, a window had opened or
-   * closed since, and a corrected list is put in at the key's time.
+   * A key names the window that got it. If the last list has another in front, a window has opened or closed
+   * since, so this adds a corrected list at the key's time.
    */
   async noteKeyIn(id: number, time: number): Promise<void> {
     const { lists } = this;

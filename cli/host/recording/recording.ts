@@ -25,7 +25,7 @@ const FOLLOW_MS = 500;
 /** After this pause, typed text is shown as a step. More keys still join it. */
 const PAUSE_MS = 700;
 const REMEMBERED_MS = 3_000;
-/** A button takes about this long to come up again, so a hit test that is slower tells of the time after. */
+/** A click takes about this long. A slower hit test may see the window as the click has left it. */
 const HIT_TEST_MS = 60;
 /** A request for the next steps is answered after this long even if there are none. */
 const LONGEST_WAIT_MS = 10_000;

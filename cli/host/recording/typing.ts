@@ -41,7 +41,7 @@ function timesShown(typed: string, screen: string): number {
 /** Keys in a row that went to one control. They stay in memory only until they are written as a step. */
 export class Typing {
   readonly keys: KeyInput[] = [];
-  /** The transcript says what all of `keys` did. */
+  /** Whether the transcript has steps for all of `keys`. */
   isWritten = false;
   private readonly mark: Mark;
   /** The scene as the first key found it. */
@@ -70,7 +70,7 @@ export class Typing {
     return this.keys.at(-1)?.time ?? this.startedAt;
   }
 
-  /** Input may come while the text is being written, and what is read after it no longer tells of the keys. */
+  /** When the next input came, even if it is not read yet. Later readings may show its effect too. */
   private get endedAt(): number {
     return this.end?.time ?? this.scene.nextInputAt;
   }
@@ -154,7 +154,7 @@ export class Typing {
     return Array.isArray(run) && more.length === 0 ? run.join("") : undefined;
   }
 
-  /** The best word on where the keys went: the last from while they came, else the nearest. */
+  /** Where the keys went: by the last reading of the focus while they came, else by the nearest one. */
   private async lastFocus(time?: number): Promise<Focus | undefined> {
     const { focus } = this.history;
     await this.history.focusAfter(this.lastKeyAt);

@@ -18,10 +18,6 @@ export declare const size: import("./schema.ts").Schema<import("./schema.ts").Sh
     width: import("./schema.ts").Schema<number>;
     height: import("./schema.ts").Schema<number>;
 }, Record<never, import("./schema.ts").Schema<unknown>>>>;
-export declare const point: import("./schema.ts").Schema<import("./schema.ts").Shape<{
-    x: import("./schema.ts").Schema<number>;
-    y: import("./schema.ts").Schema<number>;
-}, Record<never, import("./schema.ts").Schema<unknown>>>>;
 export declare const appTarget: import("./schema.ts").Schema<import("./schema.ts").Shape<{
     pid: import("./schema.ts").Schema<number>;
     process_start_identity_decimal: import("./schema.ts").Schema<string>;

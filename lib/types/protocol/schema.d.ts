@@ -18,7 +18,7 @@ export interface Schema<T = unknown> {
     required?: string[];
     additionalProperties?: false;
     anyOf?: Schema[];
-    /** What a value must be, in words, where the keywords alone would make a poor message. */
+    /** What a value must be, in words. It finishes "… must be". */
     title?: string;
     /** Never set: it only holds the type. */
     readonly admits?: T;
@@ -34,7 +34,9 @@ type Keywords = Omit<Schema, "admits">;
 export declare const boolean: Schema<boolean>;
 export declare function string(minLength: number, maxLength: number, more?: Keywords): Schema<string>;
 export declare function integer(minimum: number, maximum: number): Schema<number>;
-export declare function number(range?: Keywords): Schema<number>;
+export declare function number(range: Keywords & {
+    title: string;
+}): Schema<number>;
 export declare function choice<const T extends readonly string[]>(values: T): Schema<T[number]>;
 export declare function list<T>(items: Schema<T>, minItems: number, maxItems: number, more?: Keywords): Schema<T[]>;
 export declare function object<Required extends Fields, Optional extends Fields = Record<never, Schema>>(required: Required, optional?: Optional): Schema<Shape<Required, Optional>>;
