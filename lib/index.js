@@ -1182,23 +1182,23 @@ function resultOf(reply) {
   return reply;
 }
 var UNANSWERED = ["CANCELLED", "HOST_UNAVAILABLE", "MISSING_PROGRAM", "TARGET_CHANGED"];
-async function read2(runtime, request, maxTextBytes, signal) {
+async function read2(send, request, maxTextBytes) {
   switch (request.op) {
     case "apps": {
       const { query, ...rest } = request;
-      const listing = resultOf(await runtime(rest, signal));
+      const listing = resultOf(await send(rest));
       return { data: query === undefined ? listing : filtered(listing, query.trim()) };
     }
     case "inspect": {
-      const reply = await runtime(request, signal);
+      const reply = await send(request);
       if (!("error" in reply) || UNANSWERED.includes(reply.error.code))
         return withImageApart(resultOf(reply));
-      return { data: await failedInspection(runtime, request, reply, signal), isError: true };
+      return { data: await failedInspection(send, request, reply), isError: true };
     }
     case "clipboard-read":
-      return clipboard(resultOf(await runtime(request, signal)), maxTextBytes);
+      return clipboard(resultOf(await send(request)), maxTextBytes);
     default:
-      return withImageApart(resultOf(await runtime(request, signal)));
+      return withImageApart(resultOf(await send(request)));
   }
 }
 function withImageApart(result) {
@@ -1226,10 +1226,10 @@ function clipboard({ image, ...data }, maxTextBytes) {
   const { data: bytes, ...preview } = image;
   return { data: { ...data, preview }, image: { mimeType: image.mimeType, data: bytes } };
 }
-async function failedInspection(runtime, { pid, window, mode = "accessibility", only_apps }, { error }, signal) {
+async function failedInspection(send, { pid, window, mode = "accessibility", only_apps }, { error }) {
   const [apps, windows] = await Promise.all([
-    runtime({ op: "apps", only_apps }, signal),
-    runtime({ op: "windows", pid, only_apps }, signal)
+    send({ op: "apps", only_apps }),
+    send({ op: "windows", pid, only_apps })
   ]);
   const availability = (reply, rowIn) => "error" in reply ? { error: `${reply.error.code}: ${reply.error.message}` } : { inventory_completeness: reply.inventory_completeness, target: rowIn(reply) ?? null };
   return {
@@ -1256,8 +1256,8 @@ var SNAPSHOT_FIELDS = [
   "changes",
   "ui_elements"
 ];
-async function act(runtime, request, signal) {
-  const result = await runtime(request, signal);
+async function act(send, request) {
+  const result = await send(request);
   const answer = splitResult(result);
   if ("snapshot" in request)
     answer.data.action.snapshot_id = request.snapshot;
@@ -1271,9 +1271,9 @@ async function act(runtime, request, signal) {
   const listsApp = completed && (isManagementOp(op) || op === "launch" || op === "open") || inDoubt;
   try {
     if (listsApp)
-      Object.assign(answer.data, await inventory(runtime, required(receipt), signal));
+      Object.assign(answer.data, await inventory(send, required(receipt)));
     if (completed && (onSnapshot || INSPECTED_AFTERWARDS.includes(op))) {
-      const { data, image } = await inspection(runtime, required(receipt), signal);
+      const { data, image } = await inspection(send, required(receipt));
       return { data: { ...answer.data, ...data }, image };
     }
   } catch (error) {
@@ -1304,18 +1304,18 @@ function required(receipt) {
   return receipt;
 }
 var sameProcess = (one, other) => one.pid === other.pid && one.process_start_identity_decimal === other.process_start_identity_decimal;
-async function inspection(runtime, receipt, signal) {
+async function inspection(send, receipt) {
   const { pid, window_id: window } = receipt;
   if (window === undefined)
     throw new DesktopError("WINDOW_NOT_FOUND", "The reply names no window.");
-  const result = resultOf(await runtime({ op: "inspect", pid, window }, signal));
+  const result = resultOf(await send({ op: "inspect", pid, window }));
   if (!sameProcess(result.target_receipt, receipt)) {
     throw new DesktopError("TARGET_CHANGED", "Another process has taken the app's pid.");
   }
   return withImageApart(result);
 }
-async function inventory(runtime, receipt, signal) {
-  const apps = resultOf(await runtime({ op: "apps" }, signal));
+async function inventory(send, receipt) {
+  const apps = resultOf(await send({ op: "apps" }));
   const application = apps.apps.find((app) => sameProcess(app, receipt)) ?? null;
   const found = {
     application,
@@ -1324,7 +1324,7 @@ async function inventory(runtime, receipt, signal) {
   };
   if (!application)
     return found;
-  const windows = await runtime({ op: "windows", pid: receipt.pid }, signal);
+  const windows = await send({ op: "windows", pid: receipt.pid });
   if ("error" in windows)
     return { ...found, ...observationFailure(errorFrom(windows.error)) };
   return {
@@ -1613,7 +1613,7 @@ function createDesktop(config = {}) {
   if (!(maxTextBytes >= LEAST_TEXT_BYTES)) {
     throw new RangeError(`maxTextBytes must be at least ${LEAST_TEXT_BYTES}.`);
   }
-  const runtime = transportFor(config);
+  const transport = transportFor(config);
   const bounded = ({ data, image, isError }) => {
     const text = boundedText(data, maxTextBytes);
     return { text, data: JSON.parse(text), ...image && { image }, ...isError && { isError } };
@@ -1629,19 +1629,20 @@ function createDesktop(config = {}) {
     }
   };
   const desktop = async (request, signal) => {
+    const send = (each) => transport(each, signal);
     try {
       if (watchesUser(parseRequest(request).op))
         throw new ReadError(ONLY_A_COMMAND);
       if (signal?.aborted)
         throw new ReadError(CANCELLED_UNSENT);
       if (!isActionOp(request.op))
-        return bounded(await read2(runtime, request, maxTextBytes, signal));
+        return bounded(await read2(send, request, maxTextBytes));
     } catch (error) {
       if (!isActionOp(request?.op))
         throw new ReadError(bodyOf(error));
       return boundedAction(splitResult(refused(request.op, bodyOf(error))));
     }
-    return boundedAction(await act(runtime, request, signal));
+    return boundedAction(await act(send, request));
   };
   return desktop;
 }

@@ -3,7 +3,7 @@ import { DesktopError, errorFrom } from "../protocol/errors.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
 import type { ActionOp, Request } from "../protocol/requests.ts";
 import type { ActionResult, Receipt } from "../protocol/results.ts";
-import { type Answer, bodyOf, type Runtime, resultOf, withImageApart } from "./reads.ts";
+import { type Answer, bodyOf, resultOf, type Send, withImageApart } from "./reads.ts";
 import type { InventoryAfter, ObservationFailure, Report } from "./types.ts";
 
 export interface ActionAnswer extends Answer {
@@ -18,12 +18,8 @@ const SNAPSHOT_FIELDS = [
 ] as const;
 
 /** The action's report, and a new listing or inspection of what it acted on. Never rejects. */
-export async function act(
-  runtime: Runtime,
-  request: Request<ActionOp>,
-  signal?: AbortSignal,
-): Promise<ActionAnswer> {
-  const result = await runtime(request, signal);
+export async function act(send: Send, request: Request<ActionOp>): Promise<ActionAnswer> {
+  const result = await send(request);
   const answer = splitResult(result);
   if ("snapshot" in request) answer.data.action.snapshot_id = request.snapshot;
   if (result.replayed || ("observe" in request && request.observe !== undefined)) return answer;
@@ -34,9 +30,9 @@ export async function act(
   const inDoubt = outcome === "unknown" && !!receipt && (op === "close" || result.terminated === false);
   const listsApp = (completed && (isManagementOp(op) || op === "launch" || op === "open")) || inDoubt;
   try {
-    if (listsApp) Object.assign(answer.data, await inventory(runtime, required(receipt), signal));
+    if (listsApp) Object.assign(answer.data, await inventory(send, required(receipt)));
     if (completed && (onSnapshot || INSPECTED_AFTERWARDS.includes(op))) {
-      const { data, image } = await inspection(runtime, required(receipt), signal);
+      const { data, image } = await inspection(send, required(receipt));
       return { data: { ...answer.data, ...data }, image };
     }
   } catch (error) {
@@ -71,18 +67,18 @@ function required(receipt?: Receipt): Receipt {
 const sameProcess = (one: Partial<Receipt>, other: Receipt): boolean =>
   one.pid === other.pid && one.process_start_identity_decimal === other.process_start_identity_decimal;
 
-async function inspection(runtime: Runtime, receipt: Receipt, signal?: AbortSignal): Promise<Answer> {
+async function inspection(send: Send, receipt: Receipt): Promise<Answer> {
   const { pid, window_id: window } = receipt;
   if (window === undefined) throw new DesktopError("WINDOW_NOT_FOUND", "The reply names no window.");
-  const result = resultOf<"inspect">(await runtime({ op: "inspect", pid, window }, signal));
+  const result = resultOf<"inspect">(await send({ op: "inspect", pid, window }));
   if (!sameProcess(result.target_receipt, receipt)) {
     throw new DesktopError("TARGET_CHANGED", "Another process has taken the app's pid.");
   }
   return withImageApart(result);
 }
 
-async function inventory(runtime: Runtime, receipt: Receipt, signal?: AbortSignal): Promise<InventoryAfter> {
-  const apps = resultOf<"apps">(await runtime({ op: "apps" }, signal));
+async function inventory(send: Send, receipt: Receipt): Promise<InventoryAfter> {
+  const apps = resultOf<"apps">(await send({ op: "apps" }));
   const application = apps.apps.find((app) => sameProcess(app, receipt)) ?? null;
   const found = {
     application,
@@ -90,7 +86,7 @@ async function inventory(runtime: Runtime, receipt: Receipt, signal?: AbortSigna
     application_inventory_warnings: apps.inventory_warnings,
   };
   if (!application) return found;
-  const windows = await runtime({ op: "windows", pid: receipt.pid }, signal);
+  const windows = await send({ op: "windows", pid: receipt.pid });
   if ("error" in windows) return { ...found, ...observationFailure(errorFrom(windows.error)) };
   return {
     ...found,

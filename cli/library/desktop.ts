@@ -3,7 +3,7 @@ import { refused } from "../protocol/outcomes.ts";
 import { type ActionOp, isActionOp, parseRequest, type Request, watchesUser } from "../protocol/requests.ts";
 import { type ActionAnswer, act, observationFailure, splitResult } from "./actions.ts";
 import { boundedText, TEXT_BYTES } from "./bounds.ts";
-import { type Answer, bodyOf, ReadError, type Runtime, read } from "./reads.ts";
+import { type Answer, bodyOf, ReadError, read, type Send } from "./reads.ts";
 import { transportFor } from "./transports.ts";
 import type { DesktopClient, DesktopClientResult, DesktopConfig } from "./types.ts";
 
@@ -19,7 +19,7 @@ export function createDesktop(config: DesktopConfig = {}): DesktopClient {
   if (!(maxTextBytes >= LEAST_TEXT_BYTES)) {
     throw new RangeError(`maxTextBytes must be at least ${LEAST_TEXT_BYTES}.`);
   }
-  const runtime = transportFor(config) as Runtime;
+  const transport = transportFor(config);
 
   const bounded = ({ data, image, isError }: Answer): DesktopClientResult => {
     const text = boundedText(data, maxTextBytes);
@@ -38,15 +38,16 @@ export function createDesktop(config: DesktopConfig = {}): DesktopClient {
   };
 
   const desktop = async (request: Request, signal?: AbortSignal): Promise<DesktopClientResult> => {
+    const send = ((each: Request) => transport(each, signal)) as Send;
     try {
       if (watchesUser(parseRequest(request).op)) throw new ReadError(ONLY_A_COMMAND);
       if (signal?.aborted) throw new ReadError(CANCELLED_UNSENT);
-      if (!isActionOp(request.op)) return bounded(await read(runtime, request, maxTextBytes, signal));
+      if (!isActionOp(request.op)) return bounded(await read(send, request, maxTextBytes));
     } catch (error) {
       if (!isActionOp(request?.op)) throw new ReadError(bodyOf(error));
       return boundedAction(splitResult(refused(request.op, bodyOf(error))));
     }
-    return boundedAction(await act(runtime, request as Request<ActionOp>, signal));
+    return boundedAction(await act(send, request as Request<ActionOp>));
   };
   return desktop as DesktopClient;
 }

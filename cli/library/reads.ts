@@ -8,8 +8,8 @@ import type { FailedInspection } from "./types.ts";
 /** Carries a valid request to a host. Never rejects. */
 export type Transport = (request: Request, signal?: AbortSignal) => Promise<Reply>;
 
-/** A transport, with each reply typed by its request. */
-export type Runtime = <O extends Op>(request: Request & { op: O }, signal?: AbortSignal) => Promise<Reply<O>>;
+/** A transport for one call of the client, under that call's signal. Each reply is typed by its request. */
+export type Send = <O extends Op>(request: Request & { op: O }) => Promise<Reply<O>>;
 
 /** A result before its size is bounded. */
 export interface Answer {
@@ -48,28 +48,23 @@ export function resultOf<O extends Op>(reply: Result<O> | Failure): Result<O> {
 /** These failures say nothing about the window, so `inspect` throws them and does not describe it. */
 const UNANSWERED = ["CANCELLED", "HOST_UNAVAILABLE", "MISSING_PROGRAM", "TARGET_CHANGED"];
 
-export async function read(
-  runtime: Runtime,
-  request: Request,
-  maxTextBytes: number,
-  signal?: AbortSignal,
-): Promise<Answer> {
+export async function read(send: Send, request: Request, maxTextBytes: number): Promise<Answer> {
   switch (request.op) {
     case "apps": {
       const { query, ...rest } = request;
-      const listing = resultOf<"apps">(await runtime(rest, signal));
+      const listing = resultOf<"apps">(await send(rest));
       return { data: query === undefined ? listing : filtered(listing, query.trim()) };
     }
     case "inspect": {
-      const reply = await runtime(request, signal);
+      const reply = await send(request);
       if (!("error" in reply) || UNANSWERED.includes(reply.error.code))
         return withImageApart(resultOf<"inspect">(reply));
-      return { data: await failedInspection(runtime, request, reply, signal), isError: true };
+      return { data: await failedInspection(send, request, reply), isError: true };
     }
     case "clipboard-read":
-      return clipboard(resultOf<"clipboard-read">(await runtime(request, signal)), maxTextBytes);
+      return clipboard(resultOf<"clipboard-read">(await send(request)), maxTextBytes);
     default:
-      return withImageApart(resultOf(await runtime(request, signal)));
+      return withImageApart(resultOf(await send(request)));
   }
 }
 
@@ -106,14 +101,13 @@ function clipboard({ image, ...data }: ClipboardResult, maxTextBytes: number): A
 }
 
 async function failedInspection(
-  runtime: Runtime,
+  send: Send,
   { pid, window, mode = "accessibility", only_apps }: Request<"inspect">,
   { error }: Failure,
-  signal?: AbortSignal,
 ): Promise<FailedInspection> {
   const [apps, windows] = await Promise.all([
-    runtime({ op: "apps", only_apps }, signal),
-    runtime({ op: "windows", pid, only_apps }, signal),
+    send({ op: "apps", only_apps }),
+    send({ op: "windows", pid, only_apps }),
   ]);
   const availability = <Listing extends Inventory, Row>(
     reply: Listing | Failure,

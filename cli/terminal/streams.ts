@@ -20,19 +20,26 @@ export function columnsOf(stream: Output): number {
   return (stream === STDOUT ? process.stdout : process.stderr).columns || 80;
 }
 
+/** Repeats a read or a write until it goes through. Whoever shares a pipe may have made it non-blocking. */
+export function whenReady(transfer: () => number): number {
+  for (; ; Bun.sleepSync(1)) {
+    try {
+      return transfer();
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+    }
+  }
+}
+
 /** Returns once all is written, or the reader has gone. */
 export function write(stream: Output, content: string | Uint8Array): void {
   const bytes = typeof content === "string" ? Buffer.from(content) : content;
-  for (let done = 0; done < bytes.length; ) {
-    try {
-      done += writeSync(stream, bytes, done);
-    } catch (error) {
-      const { code, message } = error as NodeJS.ErrnoException;
-      // Whoever shares the pipe may have made it non-blocking.
-      if (code === "EAGAIN") Bun.sleepSync(1);
-      else if (code === "EPIPE" || stream === STDERR) return;
-      else throw new DesktopError("DESKTOP_ERROR", `Could not write the result: ${message}.`);
-    }
+  try {
+    for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(stream, bytes, done));
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === "EPIPE" || stream === STDERR) return;
+    throw new DesktopError("DESKTOP_ERROR", `Could not write the result: ${message}.`);
   }
 }
 

@@ -15,7 +15,7 @@ import { LIMITS, TEXT_LIMIT } from "../../protocol/limits.ts";
 import type { Image } from "../../protocol/results.ts";
 import { fileFault } from "../../system/failures.ts";
 import { usageError } from "../../terminal/exit.ts";
-import { isTerminal, STDIN, STDOUT, write } from "../../terminal/streams.ts";
+import { isTerminal, STDIN, STDOUT, whenReady, write } from "../../terminal/streams.ts";
 import type { TEXT_FILE_FLAGS } from "./flags.ts";
 
 function fileError(attempt: string, error: unknown): Error {
@@ -37,7 +37,7 @@ export function readAtMost(name: string, limit: number, source = sourceName(name
     const descriptor = isStdin(name) ? STDIN : openSync(name, "r");
     const buffer = Buffer.allocUnsafe(65_536);
     for (let total = 0; total <= limit; ) {
-      const length = readWhenReady(descriptor, buffer);
+      const length = whenReady(() => readSync(descriptor, buffer));
       if (length === 0) return Buffer.concat(chunks);
       chunks.push(Buffer.from(buffer.subarray(0, length)));
       total += length;
@@ -45,17 +45,6 @@ export function readAtMost(name: string, limit: number, source = sourceName(name
     return undefined;
   } catch (error) {
     throw fileError(`read ${source}`, error);
-  }
-}
-
-function readWhenReady(descriptor: number, buffer: Buffer): number {
-  for (;;) {
-    try {
-      return readSync(descriptor, buffer);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
-      Bun.sleepSync(1);
-    }
   }
 }
 

@@ -12,7 +12,7 @@ import type { AppWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
 import { spellItem } from "../targets/recheck.ts";
 import type { AppHistory } from "./history.ts";
-import type { Heard, RecordedApp, Scene } from "./scene.ts";
+import type { Heard, Scene } from "./scene.ts";
 import { caretStep, nameSeen, type PointerInput, type Seen, seenAt, whereOf, windowOf } from "./targets.ts";
 import { type Mark, MOST_NOTCHES } from "./transcript.ts";
 import { modifierNames } from "./typing.ts";
@@ -95,7 +95,7 @@ export class Clicks {
 
   constructor(private readonly scene: Scene) {}
 
-  async release(app: RecordedApp, { input: down, hit }: Press, up: ButtonInput): Promise<void> {
+  async release(history: AppHistory, { input: down, hit }: Press, up: ButtonInput): Promise<void> {
     const { scene, last } = this;
     this.opened = scene.touched;
     const isDrag = apart(down.at, up.at);
@@ -112,23 +112,23 @@ export class Clicks {
     if (isRepeat && countsClicks && down.button === "left" && last.count < KINDS.length) {
       scene.transcript.rewind(last.mark);
       this.last = { ...last, up, count: last.count + 1 };
-      return this.click(app, last.spot, up, last.count + 1);
+      return this.click(history, last.spot, up, last.count + 1);
     }
-    const start = await this.spotOf(app, down, isDrag ? down.time : up.time, await hit);
+    const start = await this.spotOf(history, down, isDrag ? down.time : up.time, await hit);
     this.last = { up, spot: start, count: 1, mark: scene.transcript.mark() };
-    if (!isDrag) return this.click(app, start, up, 1);
+    if (!isDrag) return this.click(history, start, up, 1);
     // A menu opens as the button goes down, and takes its release as a choice.
-    if (app.history.popupsAt(up.time).length > 0) {
-      const end = await this.spotOf(app, { ...up, windowId: undefined }, up.time);
+    if (history.popupsAt(up.time).length > 0) {
+      const end = await this.spotOf(history, { ...up, windowId: undefined }, up.time);
       if (end.window?.info.kind === "popup") {
-        if (start.window?.info.kind !== "popup") await this.click(app, start, down, 1);
-        return this.click(app, end, { ...up, button: "left" }, 1);
+        if (start.window?.info.kind !== "popup") await this.click(history, start, down, 1);
+        return this.click(history, end, { ...up, button: "left" }, 1);
       }
     }
-    return this.drag(app, start, down, up);
+    return this.drag(history, start, down, up);
   }
 
-  async wheel({ history }: RecordedApp, input: Extract<UserInput, { type: "wheel" }>): Promise<void> {
+  async wheel(history: AppHistory, input: Extract<UserInput, { type: "wheel" }>): Promise<void> {
     const { dx, dy, at, modifiers, time } = input;
     const window = await windowOf(history, input, this.scene.changedAt);
     if (!window) return;
@@ -147,7 +147,7 @@ export class Clicks {
   }
 
   private async spotOf(
-    { history }: RecordedApp,
+    history: AppHistory,
     input: PointerInput,
     actsAt: number,
     hit?: Node[],
@@ -159,7 +159,7 @@ export class Clicks {
     return { at, window, seen };
   }
 
-  private async click(app: RecordedApp, spot: Spot, input: ButtonInput, count: number): Promise<void> {
+  private async click(history: AppHistory, spot: Spot, input: ButtonInput, count: number): Promise<void> {
     const { scene } = this;
     const { transcript } = scene;
     const { window, seen, at } = spot;
@@ -168,7 +168,7 @@ export class Clicks {
     scene.approach = undefined;
     scene.touched = seen?.item.node.ref;
     const isPlain = button === "left" && modifiers.length === 0;
-    if (isPlain && (await this.walk(app, spot, time))) return;
+    if (isPlain && (await this.walk(history, spot, time))) return;
     if (window?.info.kind !== "popup") {
       const combo = isPlain && seen && around(seen.item, "comboBox");
       const mark = transcript.mark();
@@ -182,7 +182,7 @@ export class Clicks {
     const kind = button === "left" ? KINDS[count - 1] : button;
     const target = seen && isOneTarget(seen.item) && (await this.name(seen));
     if (!seen || !target)
-      return this.write(await byPixel(app.history, window, at, { op: "click", kind, modifiers: held }));
+      return this.write(await byPixel(history, window, at, { op: "click", kind, modifiers: held }));
     const { node } = seen.item;
     const click: RecordedStep = {
       request: { op: "click", ...target, kind, modifiers: held },
@@ -200,17 +200,13 @@ export class Clicks {
   }
 
   /** A click on the way through a menu or a combo box's list. False for any other. */
-  private async walk(
-    { history, menus }: RecordedApp,
-    { window, seen, at }: Spot,
-    time: number,
-  ): Promise<boolean> {
+  private async walk(history: AppHistory, { window, seen, at }: Spot, time: number): Promise<boolean> {
     const { scene } = this;
     const { opener, transcript } = scene;
     const inPopup = window?.info.kind === "popup";
     const popups = history.popupsAt(time);
     const inBar = seen && !inPopup && isControl(seen.item.node) && around(seen.item, "menuBar");
-    const title = inBar ? seen.item.label.trim() : window ? undefined : await menus.titleAt(at);
+    const title = inBar ? seen.item.label.trim() : window ? undefined : await history.menus.titleAt(at);
     if (title !== undefined) {
       const isClosing = opener?.kind === "menuBar" && opener.title === title && popups.length > 0;
       if (opener?.kind === "menuBar") transcript.rewind(opener.mark);
@@ -229,7 +225,8 @@ export class Clicks {
       }
     }
     if (inPopup && seen) {
-      const path = opener?.kind === "comboBox" ? undefined : await menus.pathOf(seen.item, opener?.title);
+      const path =
+        opener?.kind === "comboBox" ? undefined : await history.menus.pathOf(seen.item, opener?.title);
       if (!path) await this.openSubmenus(seen, time);
       else this.menu(history.name, path);
       return path !== undefined;
@@ -291,13 +288,13 @@ export class Clicks {
     if (target && seen.item.node.actions?.includes("press")) scene.transcript.oweFocus(seen, target);
   }
 
-  private async drag(app: RecordedApp, start: Spot, down: ButtonInput, up: ButtonInput): Promise<void> {
+  private async drag(history: AppHistory, start: Spot, down: ButtonInput, up: ButtonInput): Promise<void> {
     const { scene } = this;
     const { seen } = start;
     const node = seen?.item.node;
     const staysOnIt = node?.bounds && contains(node.bounds, up.at);
     const isPressed = node && staysOnIt && isControl(node) && !node.range && !node.editable;
-    if (isPressed || (staysOnIt && node?.role === "textField")) return this.click(app, start, up, 1);
+    if (isPressed || (staysOnIt && node?.role === "textField")) return this.click(history, start, up, 1);
     scene.opener = scene.approach = scene.touched = undefined;
     const value = seen && node?.range ? await newSetting(seen) : undefined;
     if (seen && value !== undefined && (await this.set(seen, value))) return;
@@ -305,7 +302,7 @@ export class Clicks {
     if (down.button === "middle" || down.modifiers.length > 0)
       return this.cannot(`dragged with ${held} held`, seen);
 
-    const end = await this.dropSpot(app, up, down.time);
+    const end = await this.dropSpot(history, up, down.time);
     const isNamed = (each?: Seen): each is Seen =>
       Boolean(each?.item.parent && (each.item.label || isOneTarget(each.item)));
     const from = isNamed(seen) && !node?.range && (await this.name(seen));
@@ -321,7 +318,7 @@ export class Clicks {
     }
     if (!start.window || end?.window?.info.id !== start.window.info.id)
       return this.cannot("dragged to a place with no name, outside the window", seen);
-    const where = whereOf(app.history, start.window);
+    const where = whereOf(history, start.window);
     this.write({
       request: { op: "drag", ...where, from: { at: down.at }, to: { at: up.at }, button },
       problem: "An end of this drag has no name, so it holds only while the window keeps its place and size.",
@@ -329,13 +326,13 @@ export class Clicks {
   }
 
   /** The source holds the pointer during a drag, so only the window system can tell whose window it ended on. */
-  private async dropSpot(source: RecordedApp, up: ButtonInput, startedAt: number): Promise<Spot | undefined> {
-    const { under } = await source.history.allowed.driver
+  private async dropSpot(source: AppHistory, up: ButtonInput, startedAt: number): Promise<Spot | undefined> {
+    const { under } = await source.allowed.driver
       .inputState({ at: up.at })
       .catch(() => ({ under: undefined }));
-    const app = under ? this.scene.apps.get(under.pid) : source;
+    const history = under ? this.scene.apps.get(under.pid) : source;
     // As it was before the drag, which rearranges what it passes over.
-    return app && this.spotOf(app, { ...up, time: startedAt, windowId: undefined }, startedAt);
+    return history && this.spotOf(history, { ...up, time: startedAt, windowId: undefined }, startedAt);
   }
 
   private cannot(did: string, seen?: Seen): void {

@@ -6,6 +6,7 @@ import { frontWindow } from "../actions/windows.ts";
 import type { Allowed } from "../core/access.ts";
 import { AppWindow, defaultWindow } from "../core/app-window.ts";
 import { poll } from "../core/job.ts";
+import { MenuPaths } from "./menu-paths.ts";
 
 /** When a read began and ended, on the clock of `performance.now`. */
 export interface Timed {
@@ -118,6 +119,7 @@ export class AppHistory {
   }));
   readonly focus = new Series<Focus>(() => this.readFocus());
   readonly carets = new Series<Caret>(() => this.readCaret());
+  readonly menus: MenuPaths;
   private readonly views = new Map<number, Series<View>>();
   private readonly openedAt = new Map<number, number>();
   private readonly wholes = new Map<number, { title: string; items: Promise<Item[]> }>();
@@ -128,7 +130,9 @@ export class AppHistory {
   constructor(
     readonly allowed: Allowed,
     readonly name: string,
-  ) {}
+  ) {
+    this.menus = new MenuPaths(allowed);
+  }
 
   get windows(): Window[] {
     return this.windowsAt(Infinity);

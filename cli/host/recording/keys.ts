@@ -4,7 +4,8 @@ import { frontWindow } from "../actions/windows.ts";
 import { AppWindow } from "../core/app-window.ts";
 import { spellItem } from "../targets/recheck.ts";
 import { type Clicks, newSetting } from "./clicks.ts";
-import type { RecordedApp, Scene } from "./scene.ts";
+import type { AppHistory } from "./history.ts";
+import type { Scene } from "./scene.ts";
 import { hasPopup, whereOf } from "./targets.ts";
 import { chordOf, type KeyInput, Typing } from "./typing.ts";
 
@@ -42,16 +43,15 @@ export class Keys {
     return includesInput;
   }
 
-  async press(app: RecordedApp, input: KeyInput): Promise<void> {
+  async press(history: AppHistory, input: KeyInput): Promise<void> {
     const { scene } = this;
-    const { history } = app;
     const { transcript } = scene;
     const chord = chordOf(input);
     const windows = history.lists.before(input.time)?.windows ?? history.windows;
     const isInList =
       scene.opener?.kind === "comboBox" && !scene.opener.seen?.item.node.editable && hasPopup(windows);
     const isInMenu = scene.opener?.kind === "menuBar" || isInList;
-    if (isInMenu && (await this.walk(app, chord, input.time))) return;
+    if (isInMenu && (await this.walk(history, chord, input.time))) return;
     if (!isInMenu && (input.text || ERASES.test(chord))) {
       this.typing = new Typing(scene, history, input.time);
       this.typing.add(input);
@@ -68,7 +68,7 @@ export class Keys {
     const info = isInMenu ? undefined : frontWindow(windows);
     if (!isInMenu) {
       scene.opener = OPENS_MENU.test(chord) ? { mark, kind: "menuBar" } : undefined;
-      transcript.payFocus(info?.id, await this.focusedAt(app, input.time));
+      transcript.payFocus(info?.id, await this.focusedAt(history, input.time));
     }
     scene.touched = undefined;
     const window = info && !hasPopup(windows) && new AppWindow(history.allowed, info, windows);
@@ -81,7 +81,7 @@ export class Keys {
   }
 
   /** The controls that may have had the focus at that time, the likelier first. */
-  private async focusedAt({ history }: RecordedApp, time: number): Promise<(Ref | undefined)[]> {
+  private async focusedAt(history: AppHistory, time: number): Promise<(Ref | undefined)[]> {
     const { changedAt, touched } = this.scene;
     const before = history.focus.before(time);
     const ref = before?.node?.ref;
@@ -93,7 +93,7 @@ export class Keys {
   }
 
   /** A key while a menu or a list may be open. Gives true if it has ended the walk, and is written. */
-  private async walk({ history, menus }: RecordedApp, chord: string, time: number): Promise<boolean> {
+  private async walk(history: AppHistory, chord: string, time: number): Promise<boolean> {
     const { scene, clicks } = this;
     const { opener } = scene;
     const popups = history.popupsAt(time);
@@ -117,7 +117,7 @@ export class Keys {
       ({ node }) => node.role === "menuItem" && (node.selected || node.focused),
     );
     const isSure = view && view.began >= scene.inputAt && marked?.length === 1;
-    const path = isSure && marked[0] && (await menus.pathOf(marked[0], opener.title));
+    const path = isSure && marked[0] && (await history.menus.pathOf(marked[0], opener.title));
     if (path) clicks.menu(history.name, path);
     return Boolean(path);
   }

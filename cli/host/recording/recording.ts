@@ -15,8 +15,7 @@ import { spellItem } from "../targets/recheck.ts";
 import { Clicks, type Press } from "./clicks.ts";
 import { AppHistory } from "./history.ts";
 import { Keys } from "./keys.ts";
-import { MenuPaths } from "./menu-paths.ts";
-import { type Heard, type RecordedApp, Scene } from "./scene.ts";
+import { type Heard, Scene } from "./scene.ts";
 import { whereOf } from "./targets.ts";
 
 const TICK_MS = 10;
@@ -112,7 +111,7 @@ export class Recording {
     this.listener = await first.driver.listen((input) => this.hear(input));
     this.timer = setInterval(() => this.tick(), TICK_MS);
     await this.follow();
-    for (const { history } of this.scene.apps.values()) {
+    for (const history of this.scene.apps.values()) {
       await history.lists.after(0);
       const front = defaultWindow(history.windows);
       if (front) await Promise.all([history.viewAfter(front.id, 0), history.focus.after(0)]);
@@ -131,11 +130,10 @@ export class Recording {
     const running = items.filter(({ bundleId }) => names.has(bundleId)).map((app) => access.admit(app));
     for (const allowed of running) {
       const { pid, bundleId, started } = allowed.app;
-      if (scene.apps.get(pid)?.history.allowed.app.started === started) continue;
-      const history = new AppHistory(allowed, names.get(bundleId) ?? bundleId);
-      scene.apps.set(pid, { history, menus: new MenuPaths(allowed) });
+      if (scene.apps.get(pid)?.allowed.app.started === started) continue;
+      scene.apps.set(pid, new AppHistory(allowed, names.get(bundleId) ?? bundleId));
     }
-    for (const [pid, { history }] of scene.apps) {
+    for (const [pid, history] of scene.apps) {
       if (running.some(({ app }) => app.pid === pid)) continue;
       history.end();
       if (history.lists.all.length <= 1) scene.apps.delete(pid);
@@ -148,7 +146,7 @@ export class Recording {
   }
 
   private hear(input: UserInput): void {
-    const history = this.scene.apps.get(input.pid)?.history;
+    const history = this.scene.apps.get(input.pid);
     if (!this.isListening || !history?.allowed.allows(history.allowed.app)) return;
     const isPress = input.type === "button" && input.down;
     this.scene.unread.push({ input, hit: isPress ? hitTest(history, input) : undefined });
@@ -160,7 +158,7 @@ export class Recording {
     const unwritten = keys.typing?.isWritten === false ? keys.typing.lastKeyAt : Infinity;
     const pending = [this.readingAt, scene.nextInputAt, press?.input.time ?? Infinity, unwritten];
     const needed = Math.min(...pending, performance.now());
-    for (const { history } of this.scene.apps.values()) {
+    for (const history of this.scene.apps.values()) {
       history.tick();
       history.forget(needed - REMEMBERED_MS);
     }
@@ -193,37 +191,37 @@ export class Recording {
 
   private async read({ input, hit }: Heard): Promise<void> {
     const { scene, clicks, keys, press } = this;
-    const app = scene.apps.get(input.pid);
-    if (!app) return;
+    const history = scene.apps.get(input.pid);
+    if (!history) return;
     const isRelease = input.type === "button" && !input.down;
     if (isRelease && press?.input.button !== input.button) return;
     if (!(await keys.continues(input))) {
-      if (input.type === "key" && input.windowId) await app.history.noteKeyIn(input.windowId, input.time);
+      if (input.type === "key" && input.windowId) await history.noteKeyIn(input.windowId, input.time);
       if (!isRelease) this.noteClosedDialog(input.time, input);
       if (input.type === "button" && input.down) {
         // A press that gets no release was on a title bar, and the window manager took it over.
         this.press = { input, hit };
         return;
       }
-      if (input.type === "key") await keys.press(app, input);
-      else if (input.type === "wheel") await clicks.wheel(app, input);
-      else if (input.type === "close") this.close(app, input);
-      else if (press) await clicks.release(app, press, input);
+      if (input.type === "key") await keys.press(history, input);
+      else if (input.type === "wheel") await clicks.wheel(history, input);
+      else if (input.type === "close") this.close(history, input);
+      else if (press) await clicks.release(history, press, input);
       if (isRelease) this.press = undefined;
-      this.noteDialog(app, (isRelease && press?.input.time) || input.time);
+      this.noteDialog(history, (isRelease && press?.input.time) || input.time);
     }
     scene.inputAt = input.time;
     if (!keys.typing) scene.changedAt = input.time;
   }
 
-  private close({ history }: RecordedApp, { time, windowId }: Extract<UserInput, { type: "close" }>): void {
+  private close(history: AppHistory, { time, windowId }: Extract<UserInput, { type: "close" }>): void {
     const window = history.windowAt(time, (all) => all.find(({ id }) => id === windowId));
     const where = window && whereOf(history, window);
     this.scene.opener = this.scene.approach = undefined;
     this.scene.transcript.write({ request: { op: "close", app: history.name, ...where } });
   }
 
-  private noteDialog({ history }: RecordedApp, time: number): void {
+  private noteDialog(history: AppHistory, time: number): void {
     const info = frontWindow(history.windowsAt(time));
     const root = info && info.kind !== "main" && history.viewsOf(info.id).all.at(-1)?.items[0];
     if (!info || !root || (root.node.role === "window" && !root.label)) return;
@@ -237,7 +235,7 @@ export class Recording {
   private noteClosedDialog(time: number, next?: UserInput): void {
     const { transcript } = this.scene;
     const { dialog } = transcript.owed;
-    const windows = dialog && this.scene.apps.get(dialog.pid)?.history.lists.before(time)?.windows;
+    const windows = dialog && this.scene.apps.get(dialog.pid)?.lists.before(time)?.windows;
     if (!dialog || windows?.some(({ id }) => id === dialog.id)) return;
     // A dialog that follows may read the same, and the wait would never end.
     if (!windows?.some(({ kind }) => kind === "dialog" || kind === "sheet") || !next)

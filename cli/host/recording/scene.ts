@@ -1,14 +1,8 @@
 import type { UserInput } from "../../drivers/driver.ts";
 import type { Node, Ref } from "../../protocol/model.ts";
 import type { AppHistory } from "./history.ts";
-import type { MenuPaths } from "./menu-paths.ts";
 import type { Seen } from "./targets.ts";
 import { type Mark, Transcript } from "./transcript.ts";
-
-export interface RecordedApp {
-  history: AppHistory;
-  menus: MenuPaths;
-}
 
 /** Input, and for a button that went down the app's own hit test from that moment. */
 export interface Heard<Input = UserInput> {
@@ -38,7 +32,7 @@ export interface Approach {
 export class Scene {
   readonly transcript = new Transcript();
   /** By pid. */
-  readonly apps = new Map<number, RecordedApp>();
+  readonly apps = new Map<number, AppHistory>();
   opener?: Opener;
   approach?: Approach;
   /** The control that the last input was a click on, or typed into. */
