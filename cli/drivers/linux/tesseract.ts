@@ -35,8 +35,9 @@ export async function recognize({ lines, languages }: Recognition): Promise<Read
 }
 
 function languageName(tag: string): string {
-  const [language = "", variant] = tag.toLowerCase().split("-");
-  return LANGUAGES[`${language}-${variant}`] ?? LANGUAGES[language] ?? language;
+  const [language = "", variant] = tag.toLowerCase().split(/[-_]/);
+  // Tesseract's own names have underscores too, as chi_sim has.
+  return LANGUAGES[`${language}-${variant}`] ?? LANGUAGES[language] ?? tag.toLowerCase().replace(/-.*/, "");
 }
 
 async function readLines(lines: GreyImage[], languages: string[]): Promise<Reading[]> {

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { recognize } from "../../../cli/drivers/linux/tesseract.ts";
 import { connect, expect as expectThat } from "../../../lib/index.js";
 import { launchChromium } from "../../support/apps.ts";
 import { BINARY, until, useDesktop } from "../../support/desktop.ts";
@@ -112,4 +113,11 @@ test("a canvas in a page: a card is dragged, and the button beside another is cl
   await job(app, script, (stdout) => {
     expect(stdout).toMatch(/^Call Ada {2,}Pay rent\nSave {2,}Discard {2,}Saved 1 card/m);
   });
+});
+
+test("a language can be named as a locale is, as on macOS, and by Tesseract's own name", async () => {
+  const lines = [{ width: 40, height: 40, pixels: new Uint8Array(1_600).fill(255) }];
+  for (const tag of ["de_DE", "de-DE", "deu"])
+    expect(await recognize({ lines, languages: [tag] })).toHaveLength(1);
+  await expect(recognize({ lines, languages: ["xyz_old"] })).rejects.toThrow("the language xyz_old.");
 });
