@@ -101,9 +101,10 @@ function start(
         if (!(await job.poll(job.hasSent ? FOCUS_SETTLES_MS : 0, hasFocus)) && wantsFocus)
           yield* focusWindow(preparer, window);
       } catch (error) {
-        // A splash screen may pass for a plain window, but takes no focus.
+        // A splash screen may pass for a plain window, but takes no focus or is gone by now.
         seen.push(window.info.id);
-        const maySplash = earlier.length === 0 && hasCode(error, "FOCUS_FAILED");
+        const maySplash =
+          earlier.length === 0 && (hasCode(error, "FOCUS_FAILED") || hasCode(error, "WINDOW_NOT_FOUND"));
         const next = maySplash && (await nextWindow(job.timeLeftMs - FOCUS_MARGIN_MS));
         if (next) yield* focusWindow(preparer, next);
         else unlessInputUnavailable(error);

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { NotSent } from "../../../cli/drivers/driver.ts";
 import { button, control, field, unsupported, useMemoryHost } from "./memory-driver.ts";
 
 const start = useMemoryHost();
@@ -117,6 +118,21 @@ test("a toggle button that acts as a radio button is pressed once, and the error
 test("a click on a tab that stays unchosen is no success", async () => {
   const { ask } = start(control("tab", "Editor", { selected: false }));
   expect(await codeOf(ask("click", { selector: "Editor" }))).toBe("EFFECT_UNVERIFIED");
+});
+
+test("launch goes on to the window that follows a splash screen", async () => {
+  const { driver, window, ask } = start();
+  driver.closeWindow(window);
+  driver.installedApps = async () => [{ ...driver.app, path: "/ledger.desktop" }];
+  driver.launch = async () => driver.openWindow("Splash", [], { focused: false });
+  driver.intercept("commandWindow", (request, original) => {
+    if (request.window.title !== "Splash") return original();
+    driver.closeWindow(driver.openWindows[0]);
+    driver.openWindow("Accounts", [], { focused: false });
+    throw new NotSent("WINDOW_NOT_FOUND", "The window is gone.");
+  });
+  expect(await ask("launch")).toMatchObject({ outcome: "completed", took_focus: true });
+  expect(driver.openWindows).toMatchObject([{ title: "Accounts", focused: true }]);
 });
 
 test("a slider that takes no focus is moved by its own steps", async () => {

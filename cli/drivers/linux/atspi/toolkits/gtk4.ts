@@ -1,7 +1,7 @@
 import type { Node, Visibility } from "../../../../protocol/model.ts";
 import type { Rect } from "../../../../protocol/results.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
-import { pointIn } from "../../../../tree/geometry.ts";
+import { intersection, pointIn } from "../../../../tree/geometry.ts";
 import type { XWindow } from "../../x11/index.ts";
 import type { Accessible } from "../accessible.ts";
 import { ancestry, findShowing, hasArea, NOWHERE, onScreen, type Placed, type Transform } from "../place.ts";
@@ -68,6 +68,8 @@ export class Gtk4 extends Gtk {
     if (await isPopover(object)) return "hidden";
     // The page of a stack is no widget, and has no place of its own.
     if (!bounds) return parent.visibility;
+    const rows = rowsAreaOf(placed);
+    if (rows && hasArea(bounds) && !intersection(bounds, rows)) return "scrolled";
     if (bounds.width || bounds.height) return super.visibilityOf(placed, parent);
     // A list leaves the rows that are out of view unplaced.
     const isInUnplacedRow = parent.visibility === "scrolled" && !hasArea(parent.bounds);
@@ -127,6 +129,8 @@ export class Gtk4 extends Gtk {
     if (node.role === "button" && placed.states.has("pressed")) node.checked = true;
     if (UNDESCRIBED.test(await placed.object.name()))
       node.unread = "GTK 4 does not describe the entries of its older views";
+    const rows = rowsAreaOf(placed);
+    if (rows && node.bounds) node.bounds = intersection(node.bounds, rows) ?? node.bounds;
     await super.refine(node, placed);
   }
 
@@ -192,6 +196,13 @@ export class Gtk4 extends Gtk {
   protected override translate(name: string, role: Role): string | undefined {
     return name.includes(".") ? "" : super.translate(name, role);
   }
+}
+
+/** Where the rows of the table around it can show. They scroll away under its header, which would take a click. */
+function rowsAreaOf({ parent }: Placed): Rect | undefined {
+  const isRows = (above: Placed): boolean =>
+    above.role === "list" && above.parent !== undefined && commonRoleOf(above.parent.role) === "table";
+  return [...ancestry(parent)].find(isRows)?.bounds;
 }
 
 async function isPopover(object: Accessible): Promise<boolean> {
