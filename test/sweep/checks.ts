@@ -147,7 +147,7 @@ export class Checks {
 function inPixels(seen, { bounds }) {
   const [left, top, width, height] = seen[0]?.box ?? [];
   const scale = bounds.width / width;
-  if (!(scale > 1.01 && Math.abs(height * scale - bounds.height) < 2)) return seen;
+  if (!(seen[0]?.isQt && scale > 1.01 && Math.abs(height * scale - bounds.height) < 2)) return seen;
   return seen.map(({ box: [x, y, ...size], ...object }) => {
     const corner = [bounds.x + (x - left) * scale, bounds.y + (y - top) * scale];
     return { ...object, box: [...corner, ...size.map((side) => side * scale)].map(Math.round), slack: 2 };

@@ -80,8 +80,11 @@ async function firstWindows(app, visit) {
     const windows = (await app.windows()).filter(({ observation_reason }) => !observation_reason);
     const mains = windows.filter(({ kind }) => kind === "main").sort((a, b) => area(b) - area(a));
     // A help window may be larger than the one with the menus.
-    const bars = await Promise.all(mains.map((window) => app.find(window, "menuBar")));
-    const main = mains.find((_, index) => bars[index].ids.length > 0) ?? mains[0];
+    const views = [];
+    for (const window of mains) views.push(await app.observe(window));
+    if (views.includes(undefined)) continue;
+    const hasMenus = (_, index) => views[index].ui_elements.some(({ role }) => role === "menuBar");
+    const main = mains.find(hasMenus) ?? mains[0];
     app.main = main;
     const front = windows.find((window) => window !== main && !closed.has(window.window_id));
     // A splash screen has no controls.

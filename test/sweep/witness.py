@@ -119,7 +119,8 @@ def answer(request):
         return not (window.name and title.startswith(window.name)), abs(box[2] - width) + abs(box[3] - height)
 
     window = min(windows, key=unlikeness, default=None)
-    return list(walk(window, None, is_gtk4(window))) if window else []
+    seen = list(walk(window, None, is_gtk4(window))) if window else []
+    return [entry | {"isQt": window.getApplication().toolkitName == "Qt"} for entry in seen[:1]] + seen[1:]
 
 
 def is_open(window):
