@@ -189,3 +189,14 @@ test("rows that an app is slow to build do not use up the walk, and the answer s
   expect([labels, error.code]).toEqual([["Done"], "RESULT_INCOMPLETE"]);
   expect(calls.filter((call) => call === "BuildRow").length).toBeLessThan(40);
 });
+
+test("a click takes five round trips, and one more to find its target", async () => {
+  const { mac, counted, observe } = withHost(fixtureApp());
+  const { snapshot_id: snapshot } = await observe();
+  const inSnapshot = await counted("click", { app: undefined, snapshot, label: "Press me" });
+  const byLabel = await counted("click", { label: "Press me" });
+  console.log(`a click: ${inSnapshot.calls.length} calls with a snapshot, ${byLabel.calls.length} by label`);
+  expect(mac.events({ action: "AXPress" })).toHaveLength(1);
+  expect(inSnapshot.trips).toEqual([["windows", "walk"], ["actions"], ["perform"], ["walk"], ["windows"]]);
+  expect(byLabel.trips).toEqual([["windows", "walk", "apps"], ...inSnapshot.trips]);
+});
