@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { ours } from "./contenders.ts";
 import { atLeast } from "./report.ts";
 import { alternate, check, median, timing } from "./rounds.ts";
+import { timeStages } from "./stages.ts";
 
 const LABEL = "checkbutton";
 const TARGET = `checkbox "${LABEL}" [nth=2]`;
@@ -12,7 +13,8 @@ const REDRAW_MS = 300;
 const WHOLE_TREE = { include_screenshot: false, timeout_ms: 10_000 };
 
 /** Both tools flip the same check box of gtk3-widget-factory, and every click must show in a later read. */
-export async function timeClicks({ desktop, cua, report, rounds }, scene) {
+export async function timeClicks(bench, scene) {
+  const { desktop, cua, report, rounds } = bench;
   const window = await cua.windowOf(scene.pid);
   const file = join(desktop.folder, "snap.json");
   const find = () => JSON.parse(ours(desktop, ["find", TARGET, "--app", scene.app]).text).ui_elements[0];
@@ -49,4 +51,14 @@ export async function timeClicks({ desktop, cua, report, rounds }, scene) {
   add("`click --snap`", runs.snap, runs.cua, 10);
   const both = runs.cua.map(({ withObserve }) => withObserve);
   add("`click --app` by selector, against its observe plus click", runs.selector, both, 12);
+
+  const click = { op: "click", selector: TARGET };
+  await timeStages(bench, "`click --snap`", scene.pid, async (ask) => {
+    await Bun.sleep(REDRAW_MS);
+    return { ...click, snapshot: (await ask({ op: "observe", app: scene.app })).snapshot_id };
+  });
+  await timeStages(bench, "`click --app` by selector", scene.pid, async () => {
+    await Bun.sleep(REDRAW_MS);
+    return { ...click, app: scene.app };
+  });
 }

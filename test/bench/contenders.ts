@@ -6,7 +6,7 @@ import { createDesktop } from "../../cli/index.ts";
 import { BINARY, succeed } from "../support/processes.ts";
 
 /** The time that a process's main thread has spent on a CPU, where the system tells. */
-function cpuMs(pid) {
+export function cpuMs(pid) {
   const file = `/proc/${pid}/schedstat`;
   return existsSync(file) ? Number.parseInt(readFileSync(file, "utf8"), 10) / 1e6 : Number.NaN;
 }

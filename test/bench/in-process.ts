@@ -4,6 +4,7 @@ import { changeOf } from "./observing.ts";
 import { atLeast } from "./report.ts";
 import { alternate, check, median, timing } from "./rounds.ts";
 import { table } from "./scenes.ts";
+import { timeStages } from "./stages.ts";
 
 function add(report, work, peer, { ours, theirs }, target) {
   report.add("In a running process", {
@@ -15,7 +16,8 @@ function add(report, work, peer, { ours, theirs }, target) {
   });
 }
 
-export async function timeObserveInProcess({ desktop, cua, report, rounds }, scene, work, target) {
+export async function timeObserveInProcess(bench, scene, work, target) {
+  const { desktop, cua, report, rounds } = bench;
   const [ask, window] = [inProcess(desktop), await cua.windowOf(scene.pid)];
   const contenders = {
     async ours(mark) {
@@ -26,9 +28,12 @@ export async function timeObserveInProcess({ desktop, cua, report, rounds }, sce
     theirs: () => cua.call("get_window_state", { ...window, include_screenshot: false }),
   };
   add(report, `observe ${work}`, "cua-driver", await alternate(rounds, contenders, changeOf(scene)), target);
+  const observe = () => changeOf(scene)().then(() => ({ op: "observe", app: scene.app }));
+  await timeStages(bench, `\`observe\` ${work}`, scene.pid, observe);
 }
 
-export async function timeAgainstXa11y({ desktop, report, rounds }) {
+export async function timeAgainstXa11y(bench) {
+  const { desktop, report, rounds } = bench;
   const [ask, xa11y] = [inProcess(desktop), startXa11y(desktop)];
 
   const counter = await startCounter(desktop, "counter-gtk3");
@@ -38,11 +43,21 @@ export async function timeAgainstXa11y({ desktop, report, rounds }) {
     check(counter.arrivals.splice(0).length === 1, "a press did not arrive once");
     return run;
   };
-  const presses = await alternate(rounds, {
-    ours: pressing(() => ask({ op: "click", app: counter.name, selector: 'button "Pay"', observe: false })),
-    theirs: pressing(() => xa11y.call("press", { pid: counter.pid, selector: 'button[name="Pay"]' })),
-  }).finally(counter.stop);
-  add(report, "press a button in a small window", "xa11y", presses, 1.5);
+  // Otherwise the library also takes a snapshot and a screenshot, which xa11y does not.
+  const click = { op: "click", app: counter.name, selector: 'button "Pay"', observe: false };
+  const work = "press a button in a small window";
+  try {
+    const presses = await alternate(5 * rounds, {
+      ours: pressing(() => ask(click)),
+      theirs: pressing(() => xa11y.call("press", { pid: counter.pid, selector: 'button[name="Pay"]' })),
+    });
+    add(report, work, "xa11y", presses, 1.5);
+    await timeStages({ ...bench, rounds: 5 * rounds }, work, counter.pid, () =>
+      counter.tell("sync").then(() => click),
+    );
+  } finally {
+    await counter.stop();
+  }
 
   const page = await table(desktop, 1_000);
   const once = (count, run) => {

@@ -3,7 +3,7 @@ import { runCommand } from "citty";
 
 const listApps = () =>
   Bun.connect({
-    unix: process.env.DESKTOP_SOCKET,
+    unix: String(process.env.DESKTOP_SOCKET),
     socket: {
       data(socket, line) {
         const { hello, reply } = JSON.parse(line.toString());

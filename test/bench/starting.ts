@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { succeed } from "../support/processes.ts";
-import { emptyProgram, ours, timeProcess } from "./contenders.ts";
+import { ROOT, succeed } from "../support/processes.ts";
+import { emptyProgram, ours, timeProcess, withOwnHost } from "./contenders.ts";
 import { atMost } from "./report.ts";
 import { alternate, check, median, timing } from "./rounds.ts";
 import { IS_MAC } from "./scenes.ts";
@@ -25,16 +25,29 @@ export async function timeStarts({ desktop, report, rounds }, scene) {
   const stopHost = () => ours(desktop, ["host", "stop"]);
   add("the first command, which starts the host", await alternate(rounds, { apps, empty }, stopHost), 30);
   // On a Mac only a signed client may call the host.
-  const floor = IS_MAC ? {} : { least: listing(await leastCommand(desktop)) };
-  const runs = await alternate(5 * rounds, { apps, empty, ...floor });
+  const bytecode = !IS_MAC && withOwnHost(await bytecodeBuild(desktop), desktop, "bytecode", scene.app);
+  const others = !IS_MAC && {
+    least: listing(await leastCommand(desktop)),
+    bytecode: listing(() => bytecode(["apps", "--json"])),
+  };
+  const runs = await alternate(5 * rounds, { apps, empty, ...others });
   add("`apps --json`", runs, 1.7);
-  if (runs.least) add("the floor: citty and one request, nothing else", { ...runs, apps: runs.least }, 1.7);
+  if (IS_MAC) return;
+  add("the floor: citty and one request, nothing else", { ...runs, apps: runs.least }, 1.7);
+  add("`apps --json`, built as bytecode", { ...runs, apps: runs.bytecode }, 1.7);
+  bytecode(["host", "stop"]);
+}
+
+async function bytecodeBuild(desktop) {
+  const binary = join(desktop.folder, "bytecode-desktop");
+  await succeed([join(ROOT, "scripts/compile"), binary]);
+  return binary;
 }
 
 /** Compiles it with our flags for start-up time, and lets it call the host. */
 async function leastCommand(desktop) {
   const program = join(desktop.folder, "least-command");
-  const flags = ["--compile", "--bytecode", "--format=esm", "--minify", "--trim", "--outfile", program];
+  const flags = ["--compile", "--aot", "--minify", "--trim", "--outfile", program];
   await succeed([process.execPath, "build", join(import.meta.dir, "least-command.ts"), ...flags]);
   const peers = join(desktop.env.DESKTOP_HOME, ".config/desktop/peers.json");
   await Bun.write(peers, JSON.stringify({ allow: [program] }));
