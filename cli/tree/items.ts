@@ -15,6 +15,8 @@ export interface Item {
   /** Absent for the root. */
   parent?: Item;
   row?: Row;
+  /** The row of column headers above its own row. */
+  header?: Ref;
   /** The scrolling areas around it, outermost first. */
   viewports: Ref[];
   /** Part of the Apple or Services menu. */
@@ -80,12 +82,16 @@ export function itemsOf(nodes: TreeNode[]): Item[] {
   const matters = whichMatter(nodes, labels);
   const items: Item[] = [];
   /** For each node, what its children inherit. */
-  const around: (Omit<Item, "node" | "label" | "silent"> & { inTableRow: boolean })[] = [];
+  const around: (Omit<Item, "node" | "label" | "silent"> & { inTableRow: boolean; table?: number })[] = [];
+  /** By the index of their table. */
+  const headers = new Map<number | undefined, Ref>();
   nodes.forEach((node, index) => {
     const outer = around[node.parent] ?? { viewports: [], forbidden: false, inTableRow: false };
     const label = labels[index] ?? "";
     const startsRow = node.role === "row" || (isRow(node) && !outer.inTableRow);
     const row = startsRow ? { ref: node.ref, texts: [] } : outer.row;
+    const header = row && headers.get(outer.table);
+    if (row && !header && node.role === "columnHeader") headers.set(outer.table, row.ref);
     const forbidden = outer.forbidden || Boolean(node.systemMenu);
     const silent = !matters[index];
     const item: Item = {
@@ -93,6 +99,7 @@ export function itemsOf(nodes: TreeNode[]): Item[] {
       label,
       parent: outer.parent,
       row,
+      header: header === row?.ref ? undefined : header,
       viewports: outer.viewports,
       forbidden,
       silent,
@@ -106,6 +113,7 @@ export function itemsOf(nodes: TreeNode[]): Item[] {
       viewports: VIEWPORTS.has(node.role) ? [...outer.viewports, node.ref] : outer.viewports,
       forbidden,
       inTableRow: outer.inTableRow || node.role === "row",
+      table: node.role === "table" || node.role === "tree" ? index : outer.table,
     };
   });
   return items;
@@ -160,6 +168,7 @@ export function itemsUnder(root: Item, nodes: TreeNode[]): Item[] {
     item.parent ??= root.parent;
     item.viewports = [...root.viewports, ...item.viewports];
     item.forbidden ||= root.forbidden;
+    item.header ??= root.header;
     if (!startsRow) item.row ??= root.row;
   }
   return items;

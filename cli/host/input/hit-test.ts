@@ -2,8 +2,8 @@ import type { InputState } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Node, Ref } from "../../protocol/model.ts";
 import type { Point, Rect } from "../../protocol/results.ts";
-import { pointIn } from "../../tree/geometry.ts";
-import { ancestorsOf, isControl, labelOf } from "../../tree/items.ts";
+import { contains, pointIn } from "../../tree/geometry.ts";
+import { ancestorsOf, type Item, isControl, labelOf } from "../../tree/items.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { spellItem, spellNode, type Target } from "../targets/recheck.ts";
 
@@ -31,7 +31,7 @@ export async function hitAt({ window, item, node }: Target, at: Point): Promise<
   const chain =
     (item.parent && (await window.driver.hitTest?.({ ...window.where, at, target: node.ref }))) || [];
   const [innermost] = chain;
-  if (!innermost) return "target";
+  if (!innermost) return (await headerAt(window, item, at)) ?? "target";
   const subtreeOf = async (root: Ref): Promise<Ref[]> =>
     (await window.tree({ root, detail: "names" })).nodes.map(({ ref }) => ref);
   // A driver may have made a row up, so that the app knows only its cells.
@@ -46,6 +46,13 @@ export async function hitAt({ window, item, node }: Target, at: Point): Promise<
     return node.lagMs && isControl(node) ? {} : "container";
   const outside = chain.findIndex(({ ref }) => around.includes(ref));
   return { cover: chain.slice(0, outside < 0 ? 1 : outside).find(labelOf) ?? innermost };
+}
+
+/** A table's rows scroll away under its header, and keep their whole boxes as they do. */
+async function headerAt(window: AppWindow, { header }: Item, { y }: Point): Promise<Covered | undefined> {
+  const cover = header === undefined ? null : await window.describe({ ref: header });
+  if (!cover?.bounds || cover.visibility !== "showing") return undefined;
+  return contains(cover.bounds, { x: cover.bounds.x, y }) ? { cover } : undefined;
 }
 
 /** The best point of `area` for the pointer to reach the target at, or else what covers it. */

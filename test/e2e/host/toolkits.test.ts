@@ -161,6 +161,16 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
     }
   });
 
+  if (toolkit !== "chromium") {
+    test("a click reaches a table's top row, which may have slid under the header", async () => {
+      await app.act("click", 'cell "Person 30"');
+      const { ui_elements } = await app.snap("--within", 'table "People"');
+      const { label } = ui_elements.find(({ role }) => role === "cell");
+      await app.act("click", `cell "${label}"`);
+      await app.saw({ event: "value", control: "People", value: label });
+    });
+  }
+
   test("a page that is no longer chosen is out of the outline and out of reach", async () => {
     const before = await app.snap();
     await app.act("set", toolkit === "chromium" ? "document > tabList" : "tabList", "Advanced");

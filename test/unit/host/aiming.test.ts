@@ -28,6 +28,20 @@ test("a field under a banner is scrolled clear of it", async () => {
   expect(driver.received).toEqual(["click Email"]);
 });
 
+test("a cell that lies under its table's header is scrolled clear of it, in an app with no hit test", async () => {
+  const row = (role, label) =>
+    control("row", "", { bounds: { ...place } }, [control(role, label, { bounds: { ...place } })]);
+  const [header, first] = [row("columnHeader", "Name"), row("cell", "Ann")];
+  const { driver, ask } = start(control("table", "People", { bounds: place }, [header, first]));
+  driver.hitTest = async () => [];
+  driver.scrollIntoView = async () => {};
+  expect(await ask("click", { selector: "Ann" })).toMatchObject(ended("refused", "TARGET_OBSCURED"));
+  expect(await ask("click", { selector: "Name" })).toMatchObject({ outcome: "completed" });
+  driver.scrollIntoView = async () => Object.assign(first.children[0].bounds, { y: 150 });
+  const { outcome, at } = await ask("click", { selector: "Ann" });
+  expect([outcome, at.y]).toEqual(["completed", 170]);
+});
+
 test("a hit test that gives only the container is no cover", async () => {
   const { driver, ask } = start(control("group", "", { bounds: place }, [field("Email", { bounds: place })]));
   driver.intercept("hitTest", async (_, original) => (await original()).slice(1));

@@ -41,7 +41,7 @@ export async function scrollIntoView(
   if (bars.length === 0) throw unsupported("scroll that element into view");
   return async () => {
     for (const { area, bar, axis } of bars)
-      await moveBar(bar, () => look().then((now) => now && missOf(now, area, axis)));
+      await moveBar(bar, () => look().then((now) => now && missOf(now, area, axis, Boolean(align))));
   };
 }
 
@@ -63,7 +63,8 @@ async function moveBar(bar: Accessible, miss: () => Promise<Miss>): Promise<void
   }
 }
 
-async function missOf(target: Placed, areaObject: Accessible, axis: Axis): Promise<Miss> {
+/** With `toMiddle`, a target that is in view may still miss: something covers it at an edge. */
+async function missOf(target: Placed, areaObject: Accessible, axis: Axis, toMiddle: boolean): Promise<Miss> {
   const chain: Placed[] = [];
   for (let link: Placed | undefined = target; link && link.object.ref !== areaObject.ref; link = link.parent)
     chain.push(link);
@@ -73,17 +74,22 @@ async function missOf(target: Placed, areaObject: Accessible, axis: Axis): Promi
   const links = chain.slice(Math.max(inner, 0));
   const [goal] = links;
   if (!goal || !view) return undefined;
-  if (hasArea(goal.bounds)) return pointsOff(goal.bounds, view, axis, goal.transform.scale);
+  if (hasArea(goal.bounds))
+    return !toMiddle && isInside(goal.bounds, view, axis)
+      ? undefined
+      : pointsOff(goal.bounds, view, axis, goal.transform.scale);
   const outermost = links.findLast(({ bounds }) => !hasArea(bounds));
   return outermost?.parent && shareOff(outermost, outermost.parent, view, axis);
+}
+
+function isInside(bounds: Rect, view: Rect, { start, length }: Axis): boolean {
+  return bounds[start] >= view[start] && bounds[start] + bounds[length] <= view[start] + view[length];
 }
 
 function pointsOff(bounds: Rect, view: Rect, { start, length }: Axis, scale: number): Miss {
   const offset =
     bounds[start] + Math.min(bounds[length], view[length]) / 2 - (view[start] + view[length] / 2);
-  const isInside =
-    bounds[start] >= view[start] && bounds[start] + bounds[length] <= view[start] + view[length];
-  return isInside || Math.abs(offset) <= view[length] / 4 ? undefined : { points: offset / scale };
+  return Math.abs(offset) <= view[length] / 4 ? undefined : { points: offset / scale };
 }
 
 /** For an entry with no position: how far its number is from those of the entries that show. */
