@@ -97,6 +97,8 @@ export interface Node {
   ocr?: "sure" | "doubtful";
   /** Screen points. */
   bounds?: Rect;
+  /** It cuts off what reaches beyond its bounds, as a scroll area does. */
+  clips?: true;
   visibility: Visibility;
   enabled: boolean;
   /** Whether it holds its window's keyboard focus, as far as the toolkit says. */

@@ -110,7 +110,7 @@ export function itemsOf(nodes: TreeNode[]): Item[] {
     around[index] = {
       parent: kept ? item : outer.parent,
       row,
-      viewports: VIEWPORTS.has(node.role) ? [...outer.viewports, node.ref] : outer.viewports,
+      viewports: VIEWPORTS.has(node.role) || node.clips ? [...outer.viewports, node.ref] : outer.viewports,
       forbidden,
       inTableRow: outer.inTableRow || node.role === "row",
       table: node.role === "table" || node.role === "tree" ? index : outer.table,

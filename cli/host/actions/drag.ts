@@ -6,7 +6,7 @@ import { contains, pointIn, samePosition } from "../../tree/geometry.ts";
 import type { Context } from "../context.ts";
 import { TargetChanged } from "../core/app-window.ts";
 import { assertNoMenuOpen, assertReachable, inputStateAt, isOnTop } from "../input/hit-test.ts";
-import { type Aim, aimAtPoint, aimAtTarget, checkAim } from "../input/pointer.ts";
+import { type Aim, aimAtPoint, aimAtTarget, checkAim, outlastDoubleClick } from "../input/pointer.ts";
 import type { Input, Steps } from "../input/steps.ts";
 import { itemIn, type Located, locateInApp, namesPoint } from "../targets/locate.ts";
 import { recheckPoint } from "../targets/points.ts";
@@ -40,6 +40,7 @@ export async function drag(context: Context, request: Request<"drag">): Promise<
       );
     assertNoMenuOpen(start.window);
     await preparer.job.poll(REST_MS, async () => isOnTop(end.window, await inputStateAt(end)));
+    await outlastDoubleClick(start);
     yield* dragAlong(start, end, request.button ?? "left", request.duration_ms ?? DEFAULT_DURATION_MS);
     return { at: end.at };
   });

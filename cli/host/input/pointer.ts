@@ -21,7 +21,7 @@ import {
   type Spot,
 } from "./hit-test.ts";
 import type { Preparer } from "./preparer.ts";
-import { reveal } from "./reveal.ts";
+import { reveal, wheelTo } from "./reveal.ts";
 import type { Steps } from "./steps.ts";
 
 /** How long a window that was just raised may take to be on top. */
@@ -45,7 +45,9 @@ export async function* aimAtTarget(preparer: Preparer, start: Target): Steps<Aim
   let cover: Node | undefined;
   // A banner at one edge of a page leaves the other edge free.
   for (const align of [undefined, "top", "bottom"] as const) {
-    if (align && !(await preparer.scrollIntoView(target, align))) break;
+    if (align && !(await preparer.scrollIntoView(target, align))) {
+      if (!target.item.header || !(yield* wheelTo(preparer, target))) break;
+    }
     const window = await onTopAt(preparer, target.window, pointIn(await areaInView(target)));
     target = await standingStill(preparer.job, { ...target, window });
     const found = await clearPoint(target, await areaInView(target));
@@ -118,9 +120,16 @@ export async function checkAim(aim: Aim): Promise<void> {
     throw new TargetChanged(`the ${spellItem(target.item)} keeps moving`);
 }
 
+/** Two commands in quick succession must not add up to a double click, which opens what a click only selects. */
+export async function outlastDoubleClick({ window, at }: Spot): Promise<void> {
+  const leftMs = window.driver.doubleClickLeftMs?.(at);
+  if (leftMs) await Bun.sleep(leftMs);
+}
+
 /** Sends one pointer event to the aim. Throws if anything shows that it may have gone elsewhere. */
 export async function* sendPointer(aim: Aim, event: InputEvent): Steps<void> {
   if (event.type !== "move") assertNoMenuOpen(aim.window);
+  if (event.type === "click") await outlastDoubleClick(aim);
   yield { delivery: "pointer", check: () => checkAim(aim), send: (driver) => driver.post([event]) };
   yield { facts: { at: aim.at } };
   await assertWindowStayed(aim);

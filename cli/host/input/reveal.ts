@@ -30,7 +30,7 @@ export async function* reveal(preparer: Preparer, target: Target): Steps<Target>
  * For a list that no accessibility call can scroll. The wheel is real input, and only lists get it: over
  * another container it may meet a slider and change it. False if the list did not move.
  */
-async function* wheelTo(preparer: Preparer, { item, node, ...target }: Target): Steps<boolean> {
+export async function* wheelTo(preparer: Preparer, { item, node, ...target }: Target): Steps<boolean> {
   const list = [...ancestorsOf(item)].find((above) => LISTS.includes(above.node.role));
   if (!list || !node.bounds) return false;
   const window = await preparer.bringForward(target.window);

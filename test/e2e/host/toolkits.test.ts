@@ -171,6 +171,16 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
     });
   }
 
+  if (toolkit === "gtk3") {
+    test("two quick clicks on a row select it, and only a double click opens it", async () => {
+      await app.act("click", 'cell "Person 2"');
+      await app.act("click", 'cell "Person 2"');
+      await app.act("click", 'cell "Person 3"', "--kind", "double");
+      await app.saw({ event: "activate", value: "Person 3" });
+      expect(app.events({ event: "activate" })).toHaveLength(1);
+    });
+  }
+
   test("a page that is no longer chosen is out of the outline and out of reach", async () => {
     const before = await app.snap();
     await app.act("set", toolkit === "chromium" ? "document > tabList" : "tabList", "Advanced");

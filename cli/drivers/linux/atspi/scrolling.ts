@@ -6,11 +6,13 @@ import { gridOf } from "./elements.ts";
 import { isGrid, rowOf } from "./grid.ts";
 import { hasArea, onScreen, type Placed } from "./place.ts";
 import { isSheet } from "./sheet.ts";
-import { viewPositionOf, visibleRun } from "./visible-run.ts";
+import { range, viewPositionOf, visibleRun } from "./visible-run.ts";
 
 /** AtspiScrollType. */
 const SCROLL_TO = { top: 2, bottom: 3, anywhere: 6 };
 const MAX_STEPS = 24;
+/** Where samples miss the entries in view, a list up to this long is looked through. GTK 4 makes about 200 rows. */
+const FEW_ENTRIES = 256;
 
 const AXES = [
   { state: "vertical", start: "y", length: "height" },
@@ -41,7 +43,9 @@ export async function scrollIntoView(
   if (bars.length === 0) throw unsupported("scroll that element into view");
   return async () => {
     for (const { area, bar, axis } of bars)
-      await moveBar(bar, () => look().then((now) => now && missOf(now, area, axis, Boolean(align))));
+      await moveBar(bar, () =>
+        look().then((now) => now && missOf(now, area, axis, align !== undefined && axis.start === "y")),
+      );
   };
 }
 
@@ -110,9 +114,13 @@ async function shareOff(entry: Placed, list: Placed, view: Rect, axis: Axis): Pr
     list.bounds && inView
       ? (inView[axis.start] + inView[axis.length] / 2 - list.bounds[axis.start]) / list.bounds[axis.length]
       : 0;
-  const showing = (await visibleRun(count, look, async () => Math.floor(share * count))) ?? [
-    Math.floor(share * count),
-  ];
+  const guess = Math.floor(share * count);
+  const lookAtAll = async (): Promise<number[]> => {
+    const positions = await Promise.all(range(0, count <= FEW_ENTRIES ? count : 0).map(look));
+    const within = positions.flatMap(({ side }, at) => (side === "within" ? at : []));
+    return within.length > 0 ? within : [guess];
+  };
+  const showing = (await visibleRun(count, look, async () => guess)) ?? (await lookAtAll());
   const [first, last] = await Promise.all([showing[0], showing.at(-1)].map((at) => look(at ?? 0)));
   const isReversed = (first?.at ?? 0) > (last?.at ?? 0) || list.toolkit.listsInReverse?.(list);
   const off = shareBetween(index, showing, count);

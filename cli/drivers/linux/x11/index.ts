@@ -18,7 +18,8 @@ export type { Extents, WindowStackCache, XWindow } from "./windows.ts";
 /** X11 ids have 29 bits. A window with a larger id has no X window. */
 export const FIRST_FOREIGN_WINDOW_ID = 0x40000000;
 
-type Primitives = "checks" | "commandWindow" | "capture" | "quit" | "inputState" | "post" | "listen";
+type Primitives =
+  "checks" | "commandWindow" | "capture" | "quit" | "inputState" | "doubleClickLeftMs" | "post" | "listen";
 type ClipboardPrimitives = "clipboardChangeCount" | "clipboardWasReadBy" | "readClipboard" | "writeClipboard";
 
 export interface X11 extends Pick<Driver, "locks" | "ended" | "close" | Primitives | ClipboardPrimitives> {
@@ -105,6 +106,7 @@ export async function openX11(): Promise<X11> {
       if (at) requirePointer();
       return inputState(x, { app, at }, input.dragging);
     },
+    doubleClickLeftMs: (at) => input.doubleClickLeftMs(at),
     async post(events, keysFor) {
       if (events.some((event) => "at" in event)) requirePointer();
       await input.post(events, keysFor);

@@ -95,6 +95,8 @@ export class Qt extends Toolkit {
     // A view's current entry is called focused wherever the focus is, and so is a widget that passes the focus on.
     const isEntry = parent?.states.has("managesDescendants") || parent?.role === "list";
     if (node.role === "scrollArea" || (isEntry && !parent?.states.has("focused"))) delete node.focused;
+    // A view is its own scroll area.
+    if (["table", "list", "tree"].includes(node.role)) node.clips = true;
     // The current tab is called focused, wherever the focus is.
     if (node.role === "tab") {
       node.selected = states.has("focused") || states.has("selected");

@@ -1,6 +1,7 @@
 import type { Chord } from "../../../../protocol/chords.ts";
 import { errorBody } from "../../../../protocol/errors.ts";
 import type { Process } from "../../../../protocol/model.ts";
+import type { Point } from "../../../../protocol/results.ts";
 import { type InputEvent, NotSent } from "../../../driver.ts";
 import { createQueue } from "../server/barriers.ts";
 import type { Connection } from "../server/connection.ts";
@@ -9,16 +10,26 @@ import { pressKeys } from "./keyboard.ts";
 import { usePointer } from "./pointer.ts";
 import { applyUndo, KeyReleaseWatchdog, undoAbandoned } from "./recovery.ts";
 
+/** The largest of the toolkits' defaults, with a margin. */
+const DOUBLE_CLICK = { ms: 520, points: 10 };
+
 /** Synthetic input through XTEST, which apps cannot tell from a real keyboard and mouse. */
 export class Input {
   readonly #watchdog = new KeyReleaseWatchdog();
   readonly #oneAtATime = createQueue();
   #devices: Devices | undefined;
+  #lastClick: { at: Point; time: number } | undefined;
 
   constructor(private readonly x: Connection) {}
 
   get dragging(): boolean {
     return this.#devices?.undo.button !== undefined;
+  }
+
+  doubleClickLeftMs({ x, y }: Point): number {
+    const last = this.#lastClick;
+    if (!last || Math.max(Math.abs(x - last.at.x), Math.abs(y - last.at.y)) > DOUBLE_CLICK.points) return 0;
+    return Math.max(last.time + DOUBLE_CLICK.ms - performance.now(), 0);
   }
 
   /** Releases what an earlier host left held, in case its watchdog was killed with it. */
@@ -41,6 +52,9 @@ export class Input {
       } catch (error) {
         const { code, message, hint } = errorBody(error);
         throw devices?.hasSent ? error : new NotSent(code, message, hint);
+      } finally {
+        const click = events.findLast((event) => event.type === "click");
+        if (click && devices?.hasSent) this.#lastClick = { at: click.at, time: performance.now() };
       }
     });
   }

@@ -44,7 +44,8 @@ export async function usePointer(devices: Devices, event: PointerEvent): Promise
 
   const modifiers = event.type === "click" && event.modifiers && (await keysFor(devices, event.modifiers));
 
-  if (pointer.rootX !== Math.floor(at.x) || pointer.rootY !== Math.floor(at.y)) devices.move(at);
+  // Even if it is there already: GTK 4 gives a press to what lay under the last move, which may have scrolled away.
+  devices.move(at);
   if (event.type === "move") return x.sync();
 
   // A held Control would turn a click into another gesture, and the wheel into zoom.
