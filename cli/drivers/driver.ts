@@ -338,8 +338,8 @@ export interface Driver {
 
   /** Rejects, naming the cause, where synthetic input cannot reach this app at all. */
   inputState(request: { app?: Process; at?: Point }): Promise<InputState>;
-  /** Where apps tell a double click by its timing: for how long a press at this point would still join our last one. */
-  doubleClickLeftMs?(at: Point): number;
+  /** Where apps tell a double click by its timing: for how long a press here, or anywhere, may join our last one. */
+  doubleClickLeftMs?(at?: Point): number;
   /**
    * Posts to the desktop, as a keyboard and mouse would. Settles once the window system has them.
    * Where a driver can check the focus in one step with posting, it gives no key to an app but `keysFor`.

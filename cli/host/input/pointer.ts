@@ -121,15 +121,16 @@ export async function checkAim(aim: Aim): Promise<void> {
 }
 
 /** Two commands in quick succession must not add up to a double click, which opens what a click only selects. */
-export async function outlastDoubleClick({ window, at }: Spot): Promise<void> {
-  const leftMs = window.driver.doubleClickLeftMs?.(at);
+export async function outlastDoubleClick({ window, at }: Spot, presses = 1): Promise<void> {
+  // GTK 3 miscounts a double click that follows a click, however far away that was.
+  const leftMs = window.driver.doubleClickLeftMs?.(presses === 1 ? at : undefined);
   if (leftMs) await Bun.sleep(leftMs);
 }
 
 /** Sends one pointer event to the aim. Throws if anything shows that it may have gone elsewhere. */
 export async function* sendPointer(aim: Aim, event: InputEvent): Steps<void> {
   if (event.type !== "move") assertNoMenuOpen(aim.window);
-  if (event.type === "click") await outlastDoubleClick(aim);
+  if (event.type === "click") await outlastDoubleClick(aim, event.count);
   yield { delivery: "pointer", check: () => checkAim(aim), send: (driver) => driver.post([event]) };
   yield { facts: { at: aim.at } };
   await assertWindowStayed(aim);

@@ -26,9 +26,9 @@ export class Input {
     return this.#devices?.undo.button !== undefined;
   }
 
-  doubleClickLeftMs({ x, y }: Point): number {
+  doubleClickLeftMs(at?: Point): number {
     const last = this.#lastClick;
-    if (!last || Math.max(Math.abs(x - last.at.x), Math.abs(y - last.at.y)) > DOUBLE_CLICK.points) return 0;
+    if (!last || (at && Math.hypot(at.x - last.at.x, at.y - last.at.y) > DOUBLE_CLICK.points)) return 0;
     return Math.max(last.time + DOUBLE_CLICK.ms - performance.now(), 0);
   }
 
