@@ -7,7 +7,13 @@ const WITNESS_MS = 1_500;
 const WITNESS_CONTROLS =
   /^(.*button|check box|.*menu item|page tab|combo box|slider|text|entry|password text|link)$/;
 
-const plain = (text = "") => text.replace(/[\s\ufffc\ufeff\p{Cf}]+/gu, " ").trim();
+/** Swing may give a text as the HTML that it draws it from. */
+const drawn = (text) =>
+  /^<html>/i.test(text) ? text.replace(/<br\W*>/gi, " ").replace(/<[^<>]*>/g, "") : text;
+const plain = (text = "") =>
+  drawn(text)
+    .replace(/[\s\ufffc\ufeff\p{Cf}]+/gu, " ")
+    .trim();
 const sameBox = ({ box, slack = 0 }, { bounds: { x, y, width, height } }) =>
   [x, y, width, height].every((side, index) => Math.abs(side - box[index]) <= slack);
 /** GTK 4 gives places inside the window, less its border. */

@@ -55,6 +55,9 @@ def state_of(node):
         state["chosen"] = [name for name, has in entries if has(pyatspi.STATE_SELECTED)]
         if "Selection" in interfaces and (chosen := node.querySelection().getSelectedChild(0)):
             state["chosen"].append(chosen.name)
+        # Swing leaves the text of an editable one to a field inside it.
+        if not entries and (field := pyatspi.findDescendant(node, lambda part: part.getRoleName() == "text")):
+            state.update({key: state_of(field)[key] for key in ("editable", "text")})
     return state
 
 

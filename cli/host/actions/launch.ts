@@ -103,8 +103,7 @@ function start(
       } catch (error) {
         // A splash screen may pass for a plain window, but takes no focus or is gone by now.
         seen.push(window.info.id);
-        const maySplash =
-          earlier.length === 0 && (hasCode(error, "FOCUS_FAILED") || hasCode(error, "WINDOW_NOT_FOUND"));
+        const maySplash = earlier.length === 0 && hasCode(error, "FOCUS_FAILED", "WINDOW_NOT_FOUND");
         const next = maySplash && (await nextWindow(job.timeLeftMs - FOCUS_MARGIN_MS));
         if (next) yield* focusWindow(preparer, next);
         else unlessInputUnavailable(error);

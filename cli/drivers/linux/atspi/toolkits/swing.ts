@@ -39,6 +39,8 @@ export class Swing extends Gtk3 {
   /** Every tab takes the focus state of its list, and an open menu calls itself checked. */
   override async refine(node: Node, placed: Placed): Promise<void> {
     await super.refine(node, placed);
+    node.name = withoutMarkup(node.name);
+    if (node.description) node.description = withoutMarkup(node.description);
     if (node.role === "tab") delete node.focused;
     if (node.role === "menu") delete node.checked;
     if (node.role === "slider") node.focusable = placed.states.has("focusable");
@@ -64,4 +66,15 @@ export class Swing extends Gtk3 {
       return (await object.implements("Action")) ? [{ name: "press", object, index: 0 }] : [];
     return super.actionsOf(placed, role);
   }
+}
+
+/** Swing draws a text that starts with `<html>` as a page, and may pass its source on. */
+export function withoutMarkup(text: string): string {
+  if (!/^<html>/i.test(text)) return text;
+  const words = text.replace(/<(br|p|li|div|td)\b[^<>]*>/gi, " ").replace(/<[^<>]*>/g, "");
+  const entities: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', nbsp: " " };
+  return words
+    .replace(/&(lt|gt|amp|quot|nbsp);/g, (_, name) => entities[name] ?? "")
+    .replace(/\s+/g, " ")
+    .trim();
 }
