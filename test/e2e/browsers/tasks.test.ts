@@ -182,6 +182,13 @@ for (const [engine, { id }] of Object.entries(ENGINES)) {
       await pageSays("heard", { bold: 1, opened: true });
     });
 
+    test("clicks text beside a tall field, or refuses where it cannot tell the text's place", async () => {
+      await does("hover", "Remarks");
+      if (engine === "webkit") return expect((await run(["click", "Hint"])).code).toBe(3);
+      await does("click", "Hint");
+      await pageSays("heard", { clicked: "hint" });
+    });
+
     if (engine === "webkit") {
       test("says that a page waits for an answer, and lets the pointer give it", async () => {
         expect((await run(["click", "Erase"])).stderr).toContain("click --pixel");

@@ -48,7 +48,7 @@ export async function withRuns({ object, toolkit }: Placed): Promise<(Accessible
 }
 
 export async function runElement(holder: Placed, { number, text, start, end }: Run): Promise<Element> {
-  const { object, visibility, enabled, transform, loading, role } = holder;
+  const { object, toolkit, visibility, enabled, transform, loading, role } = holder;
   const box = await object.askAll<number[]>("Text", "GetRangeExtents", "iiu", start, end, 0);
   const [x = 0, y = 0, width = 0, height = 0] = box ?? [];
   const bounds = onScreen({ x, y, width, height }, transform);
@@ -61,7 +61,7 @@ export async function runElement(holder: Placed, { number, text, start, end }: R
     inline: true,
     visibility,
     enabled,
-    ...(hasArea(bounds) && { bounds }),
+    ...(hasArea(bounds) && !(await toolkit.misplacesText?.(object, end - 1, height)) && { bounds }),
     ...(loading && { loading }),
   };
   return leaf(node);

@@ -104,6 +104,8 @@ export class Toolkit {
   cleanText?(text: string): string;
   /** What a parent's text holds in place of this child, where that is not the usual mark. */
   copyInParent?(child: Accessible): Promise<string | undefined>;
+  /** Whether a box of this height, given for the text around an offset, says too little of where that is drawn. */
+  misplacesText?(object: Accessible, offset: number, height: number): Promise<boolean>;
   /** Whether an object that still answers is no longer in its window. `chain` is it and its ancestors. */
   isDetached?(chain: Accessible[], reachesTop: boolean): Promise<boolean>;
   /** Children that are not found by the common rules. */

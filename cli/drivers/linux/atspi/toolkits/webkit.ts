@@ -14,6 +14,9 @@ import type { Identity } from "./toolkit.ts";
 /** The text of these is repeated in their parent's, where a link has only a mark. */
 const COPIED = nativeRoleSet("label", "section", "static", "combo box");
 
+/** Up to this, the middle of a line is on its text. */
+const TALL_LINE = { points: 40, fontSizes: 3.5 };
+
 const isWrapper = ({ role, states }: Pick<Placed, "role" | "states">): boolean =>
   (role === "scroll pane" || role === "filler") && !states.has("visible");
 
@@ -94,6 +97,17 @@ export class WebKit extends Browser {
 
   override async copyInParent(child: Accessible): Promise<string | undefined> {
     return COPIED.has(await child.role()) ? this.ownText(child) : undefined;
+  }
+
+  /** Text gets the height of its whole line, which a tall control or picture on that line stretches. */
+  override async misplacesText(object: Accessible, offset: number, height: number): Promise<boolean> {
+    if (height < TALL_LINE.points) return false;
+    const [box, style] = await Promise.all([
+      object.askAll<number[]>("Text", "GetCharacterExtents", "iu", offset, 0),
+      object.ask<{ size?: string }>("Text", "GetAttributeRun", "ib", offset, true),
+    ]);
+    const line = Math.min(box?.[3] ?? 0, height);
+    return line > TALL_LINE.fontSizes * Number.parseFloat(style?.size ?? "");
   }
 
   /** WebKit does not say how an element is displayed, but only a line of text holds words of its own. */
