@@ -40,7 +40,9 @@ export class Gtk extends Toolkit {
   ) {
     const item = await findShowing([window], async (object) => {
       const menu = (await object.role()).endsWith("menu item") && (await object.parent());
-      return Boolean(menu && !taken.has(menu)) && liesIn(object, popup, transform);
+      const isUnderButton =
+        menu && !taken.has(menu) && (await (await menu.parent())?.role()) === "toggle button";
+      return Boolean(isUnderButton) && liesIn(object, popup, transform);
     });
     return item?.parent();
   }
