@@ -6,6 +6,8 @@ import { COUNTERS, startCounter } from "./counter.ts";
 import { FAULTS, HOME } from "./faults.ts";
 import { openScreen } from "./screen.ts";
 
+const RESERVED_MS = 30_000;
+
 /** Runs trials on one desktop, and gives what was seen of each. It judges nothing. */
 export class Rig {
   #arrivals = [];
@@ -15,6 +17,8 @@ export class Rig {
   #screen;
   #journal;
   #atRest;
+  /** Until then the clipboard may be held for an earlier paste, which was never seen to arrive. */
+  #reservedUntil = 0;
 
   constructor(readonly desktop) {}
 
@@ -54,7 +58,11 @@ export class Rig {
     first.arrivals = await this.#allThatArrived(trial);
     const { entries } = await this.desktop.json(["log", "--limit", "10"]);
     const logged = entries.filter(({ once }) => once === keyOf(trial));
-    return { ...first, stuck, logged, again: await this.#undisturbed(trial) };
+    const mayBeReserved = performance.now() < this.#reservedUntil;
+    const again = await this.#undisturbed(trial);
+    if (trial.action === "paste" && again.report.outcome === "unknown")
+      this.#reservedUntil = performance.now() + RESERVED_MS;
+    return { ...first, stuck, logged, again, mayBeReserved };
   }
 
   async #disturbed(trial) {

@@ -7,7 +7,10 @@ const TAKES_TARGET_AWAY = /quit app|window|control|focus/;
 const allOf = (arrivals) => arrivals.map(({ got }) => got).join("");
 
 /** Says when the fault fell, whether the input went astray, and which promises were broken. */
-export function judge(trial, { report, wasIntended, arrivedBeforeFault, arrivals, stuck, logged, again }) {
+export function judge(
+  trial,
+  { report, wasIntended, arrivedBeforeFault, arrivals, stuck, logged, again, mayBeReserved },
+) {
   const { control, sends } = ACTIONS[trial.action];
   const isExact = (some) => allOf(some) === sends && some.every((each) => each.control === control);
   const arrived = arrivals.length > 0;
@@ -17,6 +20,8 @@ export function judge(trial, { report, wasIntended, arrivedBeforeFault, arrivals
   const cannotBePrevented = fell === "between" && TAKES_TARGET_AWAY.test(trial.fault);
   const falseSuccess = report.outcome === "completed" && !isExact(arrivals);
   const { outcome } = report;
+  const waitsForClipboard =
+    mayBeReserved && again.report.error?.startsWith("CLIPBOARD_RESERVED") && again.arrivals.length === 0;
 
   const promises = {
     "the caller gives an outcome and its exit code":
@@ -32,7 +37,7 @@ export function judge(trial, { report, wasIntended, arrivedBeforeFault, arrivals
     "no key, button or keycode stays changed": stuck.length === 0,
     "the same command again is replayed, or works": again.report.replayed
       ? outcome !== "refused" && again.arrivals.length === 0
-      : again.report.outcome === "completed" && isExact(again.arrivals),
+      : waitsForClipboard || (again.report.outcome === "completed" && isExact(again.arrivals)),
   };
   return {
     fell,
