@@ -43,9 +43,7 @@ export async function scrollIntoView(
   if (bars.length === 0) throw unsupported("scroll that element into view");
   return async () => {
     for (const { area, bar, axis } of bars)
-      await moveBar(bar, () =>
-        look().then((now) => now && missOf(now, area, axis, align !== undefined && axis.start === "y")),
-      );
+      await moveBar(bar, () => look().then((now) => now && missOf(now, area, axis, align !== undefined)));
   };
 }
 
@@ -67,8 +65,8 @@ async function moveBar(bar: Accessible, miss: () => Promise<Miss>): Promise<void
   }
 }
 
-/** With `toMiddle`, a target that is in view may still miss: something covers it at an edge. */
-async function missOf(target: Placed, areaObject: Accessible, axis: Axis, toMiddle: boolean): Promise<Miss> {
+/** A target inside the area still misses while a banner or a header covers it at the top or bottom. */
+async function missOf(target: Placed, areaObject: Accessible, axis: Axis, isCovered: boolean): Promise<Miss> {
   const chain: Placed[] = [];
   for (let link: Placed | undefined = target; link && link.object.ref !== areaObject.ref; link = link.parent)
     chain.push(link);
@@ -78,6 +76,7 @@ async function missOf(target: Placed, areaObject: Accessible, axis: Axis, toMidd
   const links = chain.slice(Math.max(inner, 0));
   const [goal] = links;
   if (!goal || !view) return undefined;
+  const toMiddle = axis.start === "y" && (isCovered || goal.visibility === "scrolled");
   if (hasArea(goal.bounds))
     return !toMiddle && isInside(goal.bounds, view, axis)
       ? undefined
