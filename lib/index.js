@@ -968,9 +968,8 @@ class Session {
     });
   }
   take(line) {
-    let frame;
     try {
-      frame = JSON.parse(line);
+      const frame = JSON.parse(line);
       if ("hello" in frame)
         this.checkEpoch(frame.hello);
       else if (frame.id === null)
@@ -1351,6 +1350,18 @@ function withEnvironment(request, environment = process.env) {
   return { ...request, env };
 }
 
+// cli/system/failures.ts
+function orElse(fallback, read) {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
+}
+function parseJson(text, reviver) {
+  return orElse(undefined, () => JSON.parse(text, reviver));
+}
+
 // cli/library/verbs.ts
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
@@ -1412,13 +1423,11 @@ function startClient({ client, socket, name }, args, stdin, signal) {
   return { spawned, stdout };
 }
 function envelopeIn(stdout, { name }) {
-  try {
-    const envelope = JSON.parse(stdout);
-    if (envelope.success === true && isRecord(envelope.data))
-      return envelope;
-    if (envelope.success === false && typeof envelope.error.code === "string")
-      return envelope;
-  } catch {}
+  const envelope = parseJson(stdout);
+  if (envelope?.success === true && isRecord(envelope.data))
+    return envelope;
+  if (envelope?.success === false && typeof envelope.error?.code === "string")
+    return envelope;
   throw new DesktopError("HOST_UNAVAILABLE", `The client of ${name} gave no valid reply.`);
 }
 function replyIn(envelope) {
@@ -1493,7 +1502,7 @@ function transportFor({ client, socket, env, name = "The desktop host" }) {
   return withBoundedInspections(relayTransport(command, env));
 }
 function installedDesktop({ PATH = "" } = process.env) {
-  const own = ownLauncher();
+  const own = orElse(undefined, ownLauncher);
   const onPath = PATH.split(delimiter).filter(isAbsolute).map((folder) => join2(folder, "desktop"));
   return onPath.find((file) => isExecutable(file) && realpathSync(file) !== own) ?? own ?? "desktop";
 }
@@ -1502,14 +1511,9 @@ function isExecutable(file) {
   return !!status?.isFile() && (status.mode & 73) !== 0;
 }
 function ownLauncher() {
-  try {
-    const require2 = createRequire(import.meta.url);
-    const manifest = require2.resolve("desktop-cli/package.json");
-    const launcher = join2(dirname(manifest), require2(manifest).bin.desktop);
-    return existsSync2(launcher) ? realpathSync(launcher) : undefined;
-  } catch {
-    return;
-  }
+  const require2 = createRequire(import.meta.url);
+  const manifest = require2.resolve("desktop-cli/package.json");
+  return realpathSync(join2(dirname(manifest), require2(manifest).bin.desktop));
 }
 function withBoundedInspections(transport) {
   return async (request, signal) => {
@@ -1594,12 +1598,9 @@ function startRelay({ file, args, env, hint }) {
   return session;
 }
 function causeIn(stderr, hint) {
-  try {
-    return errorFrom(JSON.parse(stderr.slice(stderr.lastIndexOf(`
-`) + 1)).error);
-  } catch {
-    return new DesktopError("HOST_UNAVAILABLE", `The connection to the host ended. ${stderr}`.trim(), hint);
-  }
+  const ended = new DesktopError("HOST_UNAVAILABLE", `The connection to the host ended. ${stderr}`.trim(), hint);
+  return orElse(ended, () => errorFrom(JSON.parse(stderr.slice(stderr.lastIndexOf(`
+`) + 1)).error));
 }
 
 // cli/library/desktop.ts

@@ -135,9 +135,8 @@ export class Session {
   }
 
   private take(line: string): void {
-    let frame: HostFrame;
     try {
-      frame = JSON.parse(line);
+      const frame: HostFrame = JSON.parse(line);
       if ("hello" in frame) this.checkEpoch(frame.hello);
       else if (frame.id === null) this.lost(rejection(frame));
       else this.waiting.get(frame.id)?.(frame.reply);

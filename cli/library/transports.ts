@@ -9,6 +9,7 @@ import { DesktopError, errorFrom } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { refused } from "../protocol/outcomes.ts";
 import { type Environment, withEnvironment } from "../system/environment.ts";
+import { orElse } from "../system/failures.ts";
 import { IMAGE_BOUNDS } from "./bounds.ts";
 import type { Transport } from "./reads.ts";
 import type { DesktopConfig } from "./types.ts";
@@ -32,7 +33,7 @@ export function transportFor({ client, socket, env, name = "The desktop host" }:
  * puts the package's own first on the PATH, and that one comes last here.
  */
 export function installedDesktop({ PATH = "" }: Environment = process.env): string {
-  const own = ownLauncher();
+  const own = orElse(undefined, ownLauncher);
   const onPath = PATH.split(delimiter)
     .filter(isAbsolute)
     .map((folder) => join(folder, "desktop"));
@@ -44,16 +45,11 @@ function isExecutable(file: string): boolean {
   return !!status?.isFile() && (status.mode & 0o111) !== 0;
 }
 
-/** Undefined where this code was bundled into another program. */
-function ownLauncher(): string | undefined {
-  try {
-    const require = createRequire(import.meta.url);
-    const manifest = require.resolve("desktop-cli/package.json");
-    const launcher = join(dirname(manifest), require(manifest).bin.desktop);
-    return existsSync(launcher) ? realpathSync(launcher) : undefined;
-  } catch {
-    return undefined;
-  }
+/** Throws where this code was bundled into another program. */
+function ownLauncher(): string {
+  const require = createRequire(import.meta.url);
+  const manifest = require.resolve("desktop-cli/package.json");
+  return realpathSync(join(dirname(manifest), require(manifest).bin.desktop));
 }
 
 /** Has the host encode an inspection's image, at the largest size that fits. */
@@ -158,9 +154,10 @@ function startRelay({ file, args, env, hint }: RelayCommand): Session {
 }
 
 function causeIn(stderr: string, hint: string): DesktopError {
-  try {
-    return errorFrom(JSON.parse(stderr.slice(stderr.lastIndexOf("\n") + 1)).error);
-  } catch {
-    return new DesktopError("HOST_UNAVAILABLE", `The connection to the host ended. ${stderr}`.trim(), hint);
-  }
+  const ended = new DesktopError(
+    "HOST_UNAVAILABLE",
+    `The connection to the host ended. ${stderr}`.trim(),
+    hint,
+  );
+  return orElse(ended, () => errorFrom(JSON.parse(stderr.slice(stderr.lastIndexOf("\n") + 1)).error));
 }

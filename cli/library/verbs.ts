@@ -11,6 +11,7 @@ import { refused, unknown } from "../protocol/outcomes.ts";
 import { isActionOp, type Request } from "../protocol/requests.ts";
 import type { ActionResult, Receipt, Reply } from "../protocol/results.ts";
 import { isRecord } from "../protocol/schema.ts";
+import { parseJson } from "../system/failures.ts";
 import { boundedJpeg } from "./bounds.ts";
 
 /** An app that embeds a runtime, ours or that of desktop-tools. */
@@ -83,13 +84,9 @@ function startClient(
 }
 
 function envelopeIn(stdout: string, { name }: Embedder): Envelope {
-  try {
-    const envelope = JSON.parse(stdout);
-    if (envelope.success === true && isRecord(envelope.data)) return envelope;
-    if (envelope.success === false && typeof envelope.error.code === "string") return envelope;
-  } catch {
-    // Reported below, like any other output that is no envelope.
-  }
+  const envelope = parseJson(stdout) as Envelope | undefined;
+  if (envelope?.success === true && isRecord(envelope.data)) return envelope;
+  if (envelope?.success === false && typeof envelope.error?.code === "string") return envelope;
   throw new DesktopError("HOST_UNAVAILABLE", `The client of ${name} gave no valid reply.`);
 }
 

@@ -2,6 +2,7 @@ import { openSync } from "node:fs";
 import { ReadStream } from "node:tty";
 import * as clack from "@clack/prompts";
 import { DesktopError } from "../protocol/errors.ts";
+import { orElse } from "../system/failures.ts";
 import { columnsOf, isFancy, isTerminal, STDERR, STDIN } from "./streams.ts";
 import { clip, escapeControls, wrap } from "./text.ts";
 
@@ -41,11 +42,9 @@ export function choiceLabel(text: string): string {
 /** The terminal's keys, also when stdin is a pipe. Undefined where a prompt cannot be shown. */
 export function openKeyboard(): ReadStream | undefined {
   if (!isFancy(STDERR)) return undefined;
-  try {
-    return isTerminal(STDIN) ? process.stdin : new ReadStream(openSync("/dev/tty", "r"));
-  } catch {
-    return undefined;
-  }
+  return isTerminal(STDIN)
+    ? process.stdin
+    : orElse(undefined, () => new ReadStream(openSync("/dev/tty", "r")));
 }
 
 /** A list to search and choose from. `choices` holds a label for each id. */

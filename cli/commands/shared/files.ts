@@ -18,7 +18,7 @@ import { usageError } from "../../terminal/exit.ts";
 import { isTerminal, STDIN, STDOUT, whenReady, write } from "../../terminal/streams.ts";
 import type { TEXT_FILE_FLAGS } from "./flags.ts";
 
-function fileError(attempt: string, error: unknown): Error {
+export function fileError(attempt: string, error: unknown): Error {
   return usageError(`Cannot ${attempt}: ${fileFault(error)}.`, "Check the path.");
 }
 

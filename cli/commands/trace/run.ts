@@ -4,7 +4,6 @@ import { createServer } from "node:net";
 import { basename, dirname, join } from "node:path";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LineSplitter } from "../../protocol/wire.ts";
-import type { Environment } from "../../system/environment.ts";
 import { fileFault } from "../../system/failures.ts";
 import { selfCommand } from "../../system/platform.ts";
 import { EXIT, usageError } from "../../terminal/exit.ts";
@@ -12,7 +11,7 @@ import { notify } from "../../terminal/notice.ts";
 import { isAtTerminal } from "../../terminal/streams.ts";
 import { counted } from "../../terminal/text.ts";
 import { programPath } from "../sandbox/services.ts";
-import { sourceName } from "../shared/files.ts";
+import { fileError, sourceName } from "../shared/files.ts";
 import { renderPage } from "./page.ts";
 import { Trace } from "./trace.ts";
 
@@ -62,7 +61,7 @@ function checkOutput(file: string): void {
     if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw { code: "EISDIR" };
     accessSync(dirname(file), constants.W_OK);
   } catch (error) {
-    throw usageError(`Cannot write ${sourceName(file)}: ${fileFault(error)}.`, "Check the path.");
+    throw fileError(`write ${sourceName(file)}`, error);
   }
 }
 
@@ -74,9 +73,11 @@ function titleOf([program = "", ...args]: string[]): string {
   return [...(wrapsThem ? [] : [program]), ...files.slice(0, 2)].map((path) => basename(path)).join(" ");
 }
 
-function start(command: string[], env: Environment): Bun.Subprocess {
+function run(command: string[], socket: string): Promise<number> {
+  const env = { ...process.env, DESKTOP_TRACE: socket };
+  let child: Bun.Subprocess;
   try {
-    return Bun.spawn(command, { env, stdio: ["inherit", "inherit", "inherit"] });
+    child = Bun.spawn(command, { env, stdio: ["inherit", "inherit", "inherit"] });
   } catch (error) {
     throw new DesktopError(
       "MISSING_PROGRAM",
@@ -84,10 +85,6 @@ function start(command: string[], env: Environment): Bun.Subprocess {
       "A script needs a first line such as #!/bin/sh, and LF line endings.",
     );
   }
-}
-
-function run(command: string[], socket: string): Promise<number> {
-  const child = start(command, { ...process.env, DESKTOP_TRACE: socket });
   // A terminal sends Ctrl-C to the command itself.
   process.on("SIGINT", () => isAtTerminal() || child.kill("SIGINT"));
   for (const signal of ["SIGHUP", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
