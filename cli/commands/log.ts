@@ -17,7 +17,8 @@ const SINCE: Value<number> = {
     if (ago !== undefined) return Math.max(0, Date.now() - ago);
     const [, date, time = "00:00"] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:.+))?$/.exec(given) ?? [];
     const moment = Date.parse(`${date}T${time}`);
-    return date && moment >= 0 ? moment : undefined;
+    // Date.parse takes February 31 for a day in March.
+    return date && moment >= 0 && new Date(date).toJSON().startsWith(date) ? moment : undefined;
   },
 };
 

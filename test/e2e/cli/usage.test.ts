@@ -56,6 +56,7 @@ describe("a usage error exits 2 and names the cause", () => {
     ["window focus x --size 5x5", "the other verbs take neither"],
     ["clipboard write", "--text-file -"],
     ["log --since yesterday", "a duration such as"],
+    ["log --since 2026-02-31", "a duration such as"],
     ["allow", "allow needs APP"],
     ["screenshot x -o shot.gif", ".png, .jpg or .jpeg"],
     ["screenshot x -o missing/shot.png", "there is no such file or folder"],
