@@ -1,9 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { unescape as decode } from "node:querystring";
 import { fileFault } from "../../system/failures.ts";
 import { note } from "../../terminal/streams.ts";
 import { userDataFolder } from "./environment.ts";
+
+/** Also true of a link that leads nowhere, as a relative one does once it is in a trash. */
+const isThere = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 /**
  * Moves what was trashed from outside the sandbox to the user's own trash. Sharing that trash with the
@@ -11,13 +14,13 @@ import { userDataFolder } from "./environment.ts";
  */
 export function rescueTrash(folder: string): void {
   const trash = join(folder, "home/.local/share/Trash");
-  if (!existsSync(join(trash, "info"))) return;
+  if (!isThere(join(trash, "info"))) return;
   try {
     for (const entry of readdirSync(join(trash, "info"))) {
       const name = basename(entry, ".trashinfo");
       const info = readFileSync(join(trash, "info", entry), "utf8");
       const isSandboxFile = decode(/^Path=(.*)/m.exec(info)?.[1] ?? "").startsWith(`${folder}/`);
-      if (!isSandboxFile && existsSync(join(trash, "files", name)))
+      if (!isSandboxFile && isThere(join(trash, "files", name)))
         moveToTrash(join(trash, "files", name), info);
     }
   } catch (error) {
@@ -33,7 +36,7 @@ function moveToTrash(file: string, info: string): void {
   for (const part of ["files", "info"]) mkdirSync(join(trash, part), { recursive: true, mode: 0o700 });
   const pathsOf = (name: string) =>
     [join(trash, "files", name), join(trash, "info", `${name}.trashinfo`)] as const;
-  const prefix = pathsOf(basename(file)).some(existsSync) ? `${crypto.randomUUID().slice(0, 8)}-` : "";
+  const prefix = pathsOf(basename(file)).some(isThere) ? `${crypto.randomUUID().slice(0, 8)}-` : "";
   const [target, infoFile] = pathsOf(prefix + basename(file));
   writeFileSync(infoFile, info, { flag: "wx" });
   // Unlike a rename, mv also reaches another file system.

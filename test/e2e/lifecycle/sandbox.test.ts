@@ -6,7 +6,9 @@ import {
   mkdtempSync,
   readdirSync,
   readFileSync,
+  readlinkSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
@@ -77,6 +79,16 @@ test("HOME is the sandbox's own, and a file that is trashed inside ends up in th
       `Path=${HOME}/my%20thesis.txt`,
     );
   }
+});
+
+test("a trashed link reaches the user's trash, though it leads nowhere from there", async () => {
+  const HOME = mkdtempSync(join(scratch, "home-"));
+  const LINK = join(HOME, "latest");
+  writeFileSync(join(HOME, "draft.txt"), "draft");
+  symlinkSync("draft.txt", LINK);
+  const env = { PATH: process.env.PATH, HOME, LINK };
+  expect(await sandbox('gio trash "$LINK"', [], { env })).toMatchObject({ code: 0, stderr: "" });
+  expect(readlinkSync(join(HOME, ".local/share/Trash/files/latest"))).toBe("draft.txt");
 });
 
 test("a key of --once holds in the next sandbox, which says when it was sent", async () => {
