@@ -220,7 +220,9 @@ export class Locator extends Scope {
 
   /** Sets a slider or a spin button to a number, or a list to an option. */
   set(value: string | number, options?: ActionOptions): Promise<Report> {
-    return this.desktop.act({ op: "set", value: String(value), ...this.fields(options) });
+    // Anything else is passed on for the host to refuse, so that `undefined` is never typed as a word.
+    const text = ["number", "bigint", "boolean"].includes(typeof value) ? String(value) : (value as string);
+    return this.desktop.act({ op: "set", value: text, ...this.fields(options) });
   }
 
   check(options?: ActionOptions): Promise<Report> {

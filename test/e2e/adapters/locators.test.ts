@@ -80,6 +80,12 @@ test("an action that is refused throws, and names what was probably meant", asyn
   expect(fixture.events({ event: "press" })).toEqual([]);
 });
 
+test.each([undefined, null, {}])("set refuses %p, and does not type it as a word", async (missing) => {
+  const { Name } = await fixture.state();
+  await expect(app.getByLabel("Name").set(missing)).rejects.toThrow("INVALID_REQUEST");
+  expect(await fixture.state()).toMatchObject({ Name });
+});
+
 test("an assertion waits for a change, and one that fails says what it last saw", async () => {
   const notes = app.getByRole("textField", { name: "Notes" });
   await fixture.command("setText", { control: "Notes", text: "41" });
