@@ -469,7 +469,10 @@ var init_operations = __esm(() => {
       path: menuPath,
       open: described("When false, menus that fill only as they open are left closed", boolean)
     }, TARGET),
-    "clipboard-read": read("Read the clipboard", {}, { format: choice(CLIPBOARD_FORMATS) }),
+    "clipboard-read": read("Read the clipboard", {}, {
+      format: choice(CLIPBOARD_FORMATS),
+      whole_as: described("Gives an image at its full size, in this format, where it would be a preview", imageFormat)
+    }),
     snapshot: read("Return a snapshot as it was taken", { snapshot }, {}),
     click: input("Click an element or a point", {}, {
       ...place2,
@@ -1793,7 +1796,8 @@ class Locator extends Scope {
     return this.desktop.act({ op: "type", text, secure: options?.secure, ...this.fields(options) });
   }
   set(value, options) {
-    return this.desktop.act({ op: "set", value: String(value), ...this.fields(options) });
+    const text = ["number", "bigint", "boolean"].includes(typeof value) ? String(value) : value;
+    return this.desktop.act({ op: "set", value: text, ...this.fields(options) });
   }
   check(options) {
     return this.set("on", options);

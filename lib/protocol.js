@@ -399,7 +399,10 @@ var OPERATIONS = {
     path: menuPath,
     open: described("When false, menus that fill only as they open are left closed", boolean)
   }, TARGET),
-  "clipboard-read": read("Read the clipboard", {}, { format: choice(CLIPBOARD_FORMATS) }),
+  "clipboard-read": read("Read the clipboard", {}, {
+    format: choice(CLIPBOARD_FORMATS),
+    whole_as: described("Gives an image at its full size, in this format, where it would be a preview", imageFormat)
+  }),
   snapshot: read("Return a snapshot as it was taken", { snapshot }, {}),
   click: input("Click an element or a point", {}, {
     ...place2,

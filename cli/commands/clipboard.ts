@@ -22,7 +22,7 @@ const ARGS = {
     { required: false, many: true, replacedBy: ["text-file"] },
   ),
   format: option(oneOf("FORMAT", CLIPBOARD_FORMATS), "What kind of content (default: text)"),
-  output: option(FILE, "For reading an image: a .png file, or - for stdout", { alias: "o" }),
+  output: option(FILE, "For reading an image: a .png or .jpg file, or - for stdout", { alias: "o" }),
   ...TEXT_FILE_FLAGS,
   ...ONCE_FLAG,
 };
@@ -53,7 +53,7 @@ async function read(input: ClipboardInput): Promise<number> {
   if (format === "image" ? !output && !json : output)
     throw usageError("-o FILE and --format image go together.", SEE_HELP);
   const file = output ? imageOutput(output, json) : undefined;
-  const result = await ask({ op: "clipboard-read", format });
+  const result = await ask({ op: "clipboard-read", format, whole_as: file?.format });
   const image = file && result.image ? file.save(result.image) : result.image;
   if (json) printJson({ ...result, image });
   else if (!result.present) {

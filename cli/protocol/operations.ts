@@ -134,7 +134,17 @@ export const OPERATIONS = {
     },
     TARGET,
   ),
-  "clipboard-read": read("Read the clipboard", {}, { format: choice(CLIPBOARD_FORMATS) }),
+  "clipboard-read": read(
+    "Read the clipboard",
+    {},
+    {
+      format: choice(CLIPBOARD_FORMATS),
+      whole_as: described(
+        "Gives an image at its full size, in this format, where it would be a preview",
+        imageFormat,
+      ),
+    },
+  ),
   snapshot: read("Return a snapshot as it was taken", { snapshot: field.snapshot }, {}),
 
   click: input(

@@ -58,7 +58,7 @@ export const TOOLS: Record<string, Tool> = {
 const WITHHELD = new Set([
   "pid", "target", "application", "label", "role", "point", "at", "key", "observe", "reusable",
   "keep", "attributes", "pixels", "max_side", "method", "char_delay_ms", "background", "image", "paths",
-  "env", "args",
+  "env", "args", "whole_as",
 ]);
 const WITHHELD_FROM: Partial<Record<Op, string[]>> = {
   "clipboard-write": ["format", "path"],

@@ -31,8 +31,8 @@ export async function readClipboard(
     }
     return { ...present, files: content.paths.map((path) => ({ url: pathToFileURL(path).href, path })) };
   }
-  const { previewImage } = await import("../images/clipboard-image.ts");
-  return { ...present, ...(await previewImage(Buffer.from(content.data, "base64"))) };
+  const { imageForReply } = await import("../images/clipboard-image.ts");
+  return { ...present, ...(await imageForReply(Buffer.from(content.data, "base64"), request.whole_as)) };
 }
 
 export async function writeClipboard(

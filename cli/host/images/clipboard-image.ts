@@ -1,8 +1,8 @@
 import { imageSize } from "image-size";
 import { DesktopError } from "../../protocol/errors.ts";
-import type { ClipboardResult } from "../../protocol/results.ts";
+import type { ClipboardResult, Size } from "../../protocol/results.ts";
 import { orElse } from "../../system/failures.ts";
-import { flattenOnWhite, imageOf, rasterOf } from "../../system/raster.ts";
+import { flattenOnWhite, imageOf, type Raster, rasterOf } from "../../system/raster.ts";
 
 type Source = NonNullable<ClipboardResult["source"]>;
 
@@ -25,31 +25,54 @@ export async function identifyImage(bytes: Uint8Array): Promise<Source> {
   return source;
 }
 
-export async function previewImage(bytes: Uint8Array): Promise<Pick<ClipboardResult, "source" | "image">> {
+/** A preview, unless `wholeAs` asks for the picture at its full size. */
+export async function imageForReply(
+  bytes: Uint8Array,
+  wholeAs?: "png" | "jpeg",
+): Promise<Pick<ClipboardResult, "source" | "image">> {
   const source = readHeader(bytes);
-  const longSide = Math.max(source.width, source.height);
-  const preview = async (data: Uint8Array) => {
-    const { width, height, format } = await new Bun.Image(data).metadata();
-    const mimeType = format === "png" ? ("image/png" as const) : ("image/jpeg" as const);
-    const changes = { resized: Math.max(width, height) < longSide, reencoded: data !== bytes };
-    return {
-      source,
-      image: { mimeType, width, height, data: data.toBase64(), bytes: data.length, ...changes },
-    };
+  const data = await (wholeAs ? whole(bytes, source, wholeAs) : preview(bytes, source));
+  const { width, height, format } = await new Bun.Image(data).metadata();
+  const mimeType = format === "png" ? "image/png" : "image/jpeg";
+  const changes = { resized: longSide({ width, height }) < longSide(source), reencoded: data !== bytes };
+  return {
+    source,
+    image: { mimeType, width, height, data: data.toBase64(), bytes: data.length, ...changes },
   };
-  const fitsAsItIs = longSide <= PREVIEW_SIDE && bytes.length <= PREVIEW_BYTES;
-  if (fitsAsItIs && source.mimeType !== "image/tiff" && source.orientation === 1) return preview(bytes);
+}
+
+const longSide = ({ width, height }: Size): number => Math.max(width, height);
+
+async function whole(bytes: Uint8Array, source: Source, format: "png" | "jpeg"): Promise<Uint8Array> {
+  if (source.mimeType === `image/${format}`) return bytes;
+  const png = await shrunk(bytes, source, longSide(source));
+  return format === "png"
+    ? png
+    : imageOf(await onWhite(png))
+        .jpeg()
+        .bytes();
+}
+
+async function preview(bytes: Uint8Array, source: Source): Promise<Uint8Array> {
+  const fitsAsItIs = longSide(source) <= PREVIEW_SIDE && bytes.length <= PREVIEW_BYTES;
+  if (fitsAsItIs && source.mimeType !== "image/tiff" && source.orientation === 1) return bytes;
 
   const png = await shrunk(bytes, source, PREVIEW_SIDE);
-  if (png.length <= PREVIEW_BYTES) return preview(png);
-  const raster = await rasterOf(new Bun.Image(png));
-  flattenOnWhite(raster);
+  if (png.length <= PREVIEW_BYTES) return png;
+  const raster = await onWhite(png);
   let jpeg = png;
   for (const side of JPEG_SIDES) {
     jpeg = await within(imageOf(raster), side).jpeg({ quality: 70 }).bytes();
     if (jpeg.length <= PREVIEW_BYTES) break;
   }
-  return preview(jpeg);
+  return jpeg;
+}
+
+/** A JPEG has no transparency. */
+async function onWhite(png: Uint8Array): Promise<Raster> {
+  const raster = await rasterOf(new Bun.Image(png));
+  flattenOnWhite(raster);
+  return raster;
 }
 
 function readHeader(bytes: Uint8Array): Source {

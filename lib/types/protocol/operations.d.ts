@@ -198,6 +198,7 @@ export declare const OPERATIONS: {
         readonly required: {};
         readonly optional: {
             format: import("./schema.ts").Schema<"files" | "image" | "text">;
+            whole_as: import("./schema.ts").Schema<"jpeg" | "png">;
         };
         readonly oneOf: Group[];
     };

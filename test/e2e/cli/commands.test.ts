@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
+import { PNG as PngFile } from "pngjs";
 import { isAlive, until } from "../../support/desktop.ts";
 import { APP, useFixture } from "./fixture.ts";
 
@@ -156,6 +157,30 @@ test("the clipboard takes text from stdin, an image and files", async () => {
   expect((await desktop.run(["clipboard", "read", "--format", "files"])).stdout).toBe(
     `${desktop.path("a.png")}\n${desktop.path("b.png")}\n`,
   );
+});
+
+test.each([
+  ["jpg", "png", PNG],
+  ["png", "jpg", [0xff, 0xd8, 0xff]],
+])("a copied .%s is saved as the .%s that its new name says", async (from, to, start) => {
+  await desktop.json(["allow", "--clipboard"]);
+  await desktop.json(["screenshot", APP, "-o", `from.${from}`]);
+  await desktop.json(["clipboard", "write", "--format", "image", `from.${from}`]);
+  const { image } = await desktop.json(["clipboard", "read", "--format", "image", "-o", `to.${to}`]);
+  const saved = readFileSync(desktop.path(`to.${to}`));
+  expect([...saved.subarray(0, start.length)]).toEqual(start);
+  expect(image).toMatchObject({ mimeType: to === "png" ? "image/png" : "image/jpeg", bytes: saved.length });
+});
+
+test("a large copied picture is saved at its full size", async () => {
+  await desktop.json(["allow", "--clipboard"]);
+  writeFileSync(desktop.path("wide.png"), PngFile.sync.write(new PngFile({ width: 3200, height: 100 })));
+  await desktop.json(["clipboard", "write", "--format", "image", "wide.png"]);
+  await desktop.json(["clipboard", "read", "--format", "image", "-o", "saved.png"]);
+  expect(PngFile.sync.read(readFileSync(desktop.path("saved.png")))).toMatchObject({
+    width: 3200,
+    height: 100,
+  });
 });
 
 test("open, window, activate, launch and quit drive real apps", async () => {
