@@ -31,6 +31,24 @@ export function setLayout(desktop, layout) {
   return output(desktop, "setxkbmap", "-layout", layout, "-option", "", "-option", "grp:alt_shift_toggle");
 }
 
+/** Gives every keycode that has no meaning one. */
+export async function fillSpareKeys(desktop) {
+  const dump = await output(desktop, "xkbcomp", "-xkb", desktop.env.DISPLAY, "-");
+  const names = new Map([...dump.matchAll(/^\s*(<\S+>) = (\d+);/gm)].map(([, name, code]) => [+code, name]));
+  let [keycodes, symbols] = ["", ""];
+  for (let code = 9; code < 256; code++) {
+    const name = names.get(code) ?? `<Z${code}>`;
+    if (!names.has(code)) keycodes += `${name} = ${code};\n`;
+    if (!dump.includes(` ${name} {`)) symbols += `key ${name} { [ F35 ] };\n`;
+  }
+  const file = join(desktop.folder, "full.xkb");
+  await Bun.write(
+    file,
+    dump.replace(/^xkb_keycodes.*\n/m, `$&${keycodes}`).replace(/^xkb_symbols.*\n/m, `$&${symbols}`),
+  );
+  await output(desktop, "xkbcomp", file, desktop.env.DISPLAY);
+}
+
 export async function activePid(desktop) {
   return Number((await desktop.exec(["xdotool", "getactivewindow", "getwindowpid"])).stdout);
 }

@@ -1,7 +1,16 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "bun:test";
 import { FIXTURE_IDS, startFixture, TOOLKITS } from "../../fixtures/fixture.ts";
 import { until, useDesktop } from "../../support/desktop.ts";
-import { AT_REST, inApp, inputState, keymap, output, setLayout, switchGroup } from "./display.ts";
+import {
+  AT_REST,
+  fillSpareKeys,
+  inApp,
+  inputState,
+  keymap,
+  output,
+  setLayout,
+  switchGroup,
+} from "./display.ts";
 
 const ASCII = String.fromCharCode(...Array.from({ length: 95 }, (_, index) => 32 + index));
 const MIXED = "ÀÉÑ ß ø 你好 👩‍💻";
@@ -52,6 +61,12 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
     await setLayout(desktop, "us");
     await output(desktop, "xdotool", "key", "66");
     await typesExactly(`${ASCII} éÉ`, { ...AT_REST, lockedModifiers: 2 });
+  });
+
+  test("with no spare keycode, a key that was lent to another letter types its own again", async () => {
+    await setLayout(desktop, "ru");
+    await fillSpareKeys(desktop);
+    await typesExactly("qйqЙ");
   });
 
   test("a capital letter as a chord types that letter, where Shift on its key would give a digit", async () => {

@@ -21,9 +21,13 @@ export async function pressKeys(devices: Devices, chords: Chord[], app?: Process
   try {
     for (let done = 0; done < chords.length; ) {
       const [keymap, { lockedGroup }] = await Promise.all([devices.keymap(), devices.keyboardState()]);
-      const keys = new Map([...keymap.keys, ...(devices.undo.remapped ?? [])]);
+      const originals = new Map(devices.undo.remapped);
+      const keys = new Map([...keymap.keys, ...originals]);
       const layout = new Layout({ ...keymap, keys }, lockedGroup);
       const { presses, remapped } = planBurst(layout, chords.slice(done, done + KEYS_PER_BURST));
+      // With no spare keycode, an earlier burst may have borrowed a key that this one needs as it was.
+      for (const [keycode, original] of originals)
+        if (presses.some(({ stroke }) => stroke.keycode === keycode)) remapped.getOrInsert(keycode, original);
       const reader = remapped.size > 0 ? await focusedWindow(x, await readStack(x)) : undefined;
       if (remapped.size > 0) remapKeys(devices, layout, remapped);
       // Without this wait, Chromium reads the first key by the old keymap.
