@@ -17,7 +17,7 @@ const EXIT_MS = 1_000;
 export class Clipboard {
   readonly #owner: ClipboardOwner;
   #changes = 0;
-  #counting: Promise<void> | undefined;
+  #isCounting = false;
   /** The app whose content a transient write has displaced. */
   #displaced: Process | undefined;
 
@@ -27,9 +27,16 @@ export class Clipboard {
 
   /** Counts from its first use, so a host that never needs the clipboard is not woken by it. */
   async changeCount(): Promise<number> {
-    this.#counting ??= this.#startCounting();
-    await this.#counting;
-    await this.x.sync();
+    const { x } = this;
+    const fixes = await x.extension("fixes");
+    if (!this.#isCounting) {
+      this.#isCounting = true;
+      x.listen((event) => {
+        if (event.type === fixes.firstEvent) this.#changes++;
+      });
+      fixes.SelectSelectionInput(x.window, x.atoms.CLIPBOARD, EVERY_OWNER_CHANGE);
+    }
+    await x.sync();
     return this.#changes;
   }
 
@@ -106,14 +113,5 @@ export class Clipboard {
     }
     if (!source || (await x.query("GetSelectionOwner", x.atoms.CLIPBOARD_MANAGER))) return {};
     return { endsWith: source, unlessEndedBy: Date.now() + EXIT_MS };
-  }
-
-  async #startCounting(): Promise<void> {
-    const { x } = this;
-    const fixes = await x.extension("fixes");
-    x.listen((event) => {
-      if (event.type === fixes.firstEvent) this.#changes++;
-    });
-    fixes.SelectSelectionInput(x.window, x.atoms.CLIPBOARD, EVERY_OWNER_CHANGE);
   }
 }
