@@ -8,7 +8,7 @@ import { checks } from "./checks.ts";
 import { clipboard } from "./clipboard.ts";
 import { input } from "./input.ts";
 import { listen } from "./listening.ts";
-import { notifications } from "./notifications.ts";
+import { subscribe } from "./notifications.ts";
 import { OtherApps } from "./other-apps.ts";
 import { reading } from "./reading.ts";
 import { recognition } from "./recognize.ts";
@@ -73,7 +73,7 @@ export function openMacDriver(runtime: Runtime): Driver {
     ...synthetic,
     listen: (hear) => listen(call, hear),
     ...clipboard(call),
-    ...notifications(call),
+    subscribe: (app, onChange) => subscribe(call, app, onChange),
     ...recognition(call),
 
     readingAhead(likely) {

@@ -1,4 +1,4 @@
-import type { Driver } from "../driver.ts";
+import type { Process, Ref } from "../../protocol/model.ts";
 import type { Call } from "./runtime.ts";
 
 /** Observed on the app's own element, which gets those of all its elements. */
@@ -14,20 +14,16 @@ const NOTIFICATIONS = [
 ];
 
 /** The runtime answers `notifications` once it has some, so an idle subscription costs nothing. */
-export function notifications(call: Call): Pick<Driver, "subscribe"> {
-  return {
-    async subscribe(app, onChange) {
-      const id = await call("subscribe", { app, notifications: NOTIFICATIONS });
-      const passOn = async (): Promise<void> => {
-        for (;;) {
-          const batch = await call("notifications", { id });
-          if (!batch) return;
-          for (const { ref } of batch) onChange(ref);
-        }
-      };
-      // These fail only once the runtime has gone, and the host ends with it.
-      passOn().catch(() => {});
-      return () => void call("unsubscribe", { id }).catch(() => {});
-    },
+export async function subscribe(call: Call, app: Process, onChange: (ref: Ref) => void): Promise<() => void> {
+  const id = await call("subscribe", { app, notifications: NOTIFICATIONS });
+  const passOn = async (): Promise<void> => {
+    for (;;) {
+      const batch = await call("notifications", { id });
+      if (!batch) return;
+      for (const { ref } of batch) onChange(ref);
+    }
   };
+  // These fail only once the runtime has gone, and the host ends with it.
+  passOn().catch(() => {});
+  return () => void call("unsubscribe", { id }).catch(() => {});
 }

@@ -2,7 +2,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { App } from "../../protocol/model.ts";
 import { textOf } from "./attributes.ts";
 import { withoutState } from "./node.ts";
-import { isSecure } from "./roles.ts";
+import { isSecure, isWeb } from "./roles.ts";
 import type { Attributes, Call } from "./runtime.ts";
 
 /** A report reads each element with several calls, and has to fit in one reply. */
@@ -22,8 +22,7 @@ const LABELLED_BY_AUTHOR = [
 const masked = (text: string): string => text.replace(/\p{N}/gu, "0").replace(/[\p{L}\p{M}\p{S}]/gu, "x");
 
 function forReport(attributes: Attributes, showText: boolean): Attributes {
-  const isInPage = attributes.AXDOMIdentifier !== undefined;
-  const keepsLabels = !isInPage && LABELLED_BY_AUTHOR.includes(textOf(attributes.AXRole));
+  const keepsLabels = !isWeb(attributes) && LABELLED_BY_AUTHOR.includes(textOf(attributes.AXRole));
   const entries = Object.entries(attributes).flatMap(([name, value]): [string, unknown][] => {
     // Even the length of a password is left out.
     if (isSecure(attributes) && /^AX(Value|Selected|Number|Visible)/.test(name)) return [];

@@ -124,16 +124,15 @@ export interface ReadOfApp {
   onlyIfBundleId?: string;
 }
 
-export interface WalkRequest extends ReadOfApp {
+export interface WalkRequest
+  extends ReadOfApp,
+    Pick<TreeQuery, "maxNodes" | "maxDepth" | "budgetMs" | "slice"> {
   roots: Ref[];
   /** The point for the root `HIT`. */
   at?: Point;
   attributes: string[];
   ancestorAttributes?: string[];
   reach: number;
-  maxNodes: number;
-  maxDepth: number;
-  budgetMs: number;
   maxLength: number;
   wholeRoles: string[];
   leadRoles: string[];
@@ -143,7 +142,6 @@ export interface WalkRequest extends ReadOfApp {
   actionRoles: string[];
   /** Of a page's long tables, only the rows in which the page's own search finds this are read. */
   rowSearch?: { key: string; text?: string };
-  slice?: TreeQuery["slice"];
 }
 
 type None = Record<string, never>;

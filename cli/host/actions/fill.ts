@@ -31,10 +31,7 @@ interface Field extends Pair {
 }
 
 /** A control as it read once it had its value. */
-interface Filled {
-  item: Item;
-  node: Node;
-}
+type Filled = Omit<Target, "window">;
 
 type Finder = (selector: string, intent: Intent) => Promise<Item>;
 

@@ -47,11 +47,6 @@ class Memory<T> {
 
   constructor(private readonly size: number) {}
 
-  find(key: string): Promise<T> | undefined {
-    const known = this.answers.get(key);
-    return known && this.get(key, () => known);
-  }
-
   get(key: string, work: () => Promise<T>): Promise<T> {
     const known = this.answers.get(key);
     const answer = known ?? work();
@@ -101,20 +96,16 @@ export class TextReader {
   }
 
   private readStrips(strips: Strip[], languages: string[]): Promise<Reading[]> {
-    const keyOf = ({ image }: Strip): string => `${languages} ${image.width} ${Bun.hash(image.pixels)}`;
-    const keys = strips.map(keyOf);
-    // These are taken first, since making room for a new one may push them out.
-    const answers = new Map(keys.map((key) => [key, this.strips.find(key)]));
-    const unseen = new Map(
-      strips.filter((strip) => !answers.get(keyOf(strip))).map((strip) => [keyOf(strip), strip]),
+    const unseen: Strip[] = [];
+    const fresh = Promise.withResolvers<Reading[]>();
+    const readings = strips.map((strip) =>
+      this.strips.get(`${languages} ${strip.image.width} ${Bun.hash(strip.image.pixels)}`, async () => {
+        const index = unseen.push(strip) - 1;
+        return (await fresh.promise)[index] ?? NOTHING;
+      }),
     );
-    const fresh = this.recognize([...unseen.values()], languages);
-    for (const [index, key] of [...unseen.keys()].entries())
-      answers.set(
-        key,
-        this.strips.get(key, async () => (await fresh)[index] ?? NOTHING),
-      );
-    return Promise.all(keys.map((key) => answers.get(key) ?? NOTHING));
+    fresh.resolve(this.recognize(unseen, languages));
+    return Promise.all(readings);
   }
 
   private async recognize(strips: Strip[], languages: string[]): Promise<Reading[]> {

@@ -137,11 +137,11 @@ export async function choose(chooser: Placed, item: Placed): Promise<Send> {
   const { object } = chooser;
   const none = unsupported("choose that entry");
   if (await isGrid(chooser)) {
-    const cell = item.parent?.object === object ? item : item.parent;
-    const row = cell && (await rowOf(object, cell.object));
+    const row = await rowHolding(item, object);
     if (row === undefined) throw none;
     return async () => {
-      await deselectOtherRows(chooser, row);
+      for (const other of (await object.ask<number[]>("Table", "GetSelectedRows")) ?? [])
+        if (other !== row) await object.change("Table", "RemoveRowSelection", "i", other);
       await object.change("Table", "AddRowSelection", "i", row);
     };
   }
@@ -163,15 +163,13 @@ export async function choose(chooser: Placed, item: Placed): Promise<Send> {
 /** Only for a grid. Elsewhere a toolkit may take the request for a plain click, which drops the other rows. */
 export async function setSelected(table: Placed, item: Placed, selected: boolean): Promise<Send> {
   const { object } = table;
-  const cell = item.parent?.object === object ? item : item.parent;
-  const row = cell && (await isGrid(table)) ? await rowOf(object, cell.object) : undefined;
+  const row = (await isGrid(table)) ? await rowHolding(item, object) : undefined;
   if (row === undefined) throw unsupported("select that row");
   return () => object.change("Table", selected ? "AddRowSelection" : "RemoveRowSelection", "i", row);
 }
 
-async function deselectOtherRows({ object }: Placed, row: number): Promise<void> {
-  const others = ((await object.ask<number[]>("Table", "GetSelectedRows")) ?? []).filter(
-    (other) => other !== row,
-  );
-  for (const other of others) await object.change("Table", "RemoveRowSelection", "i", other);
+/** `item` is a cell of the grid, or a part of one. */
+async function rowHolding(item: Placed, grid: Accessible): Promise<number | undefined> {
+  const cell = item.parent?.object === grid ? item : item.parent;
+  return cell && rowOf(grid, cell.object);
 }

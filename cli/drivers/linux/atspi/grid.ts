@@ -1,6 +1,6 @@
 import type { Node } from "../../../protocol/model.ts";
 import type { Rect } from "../../../protocol/results.ts";
-import { intersection, pointIn } from "../../../tree/geometry.ts";
+import { intersection, pointIn, union } from "../../../tree/geometry.ts";
 import type { Accessible } from "./accessible.ts";
 import { hasArea, offScreen, type Placed, place } from "./place.ts";
 import { range, viewPositionOf, visibleRun } from "./visible-run.ts";
@@ -23,13 +23,21 @@ export async function rowOf(table: Accessible, cell: Accessible): Promise<number
   return row === undefined || row < 0 ? undefined : row;
 }
 
+export async function columnOf(table: Accessible, cell: Accessible): Promise<number> {
+  const index = await cell.index();
+  return index < 0 ? 0 : Math.max(0, (await table.ask<number>("Table", "GetColumnAtIndex", "i", index)) ?? 0);
+}
+
+export const cellAt = (table: Accessible, row: number, column: number): Promise<Accessible | undefined> =>
+  table.askFor("Table", "GetAccessibleAt", "ii", row, column);
+
+/** How many rows it has, and how many columns. */
+export const sizeOf = (table: Accessible): Promise<(number | undefined)[]> =>
+  Promise.all(["NRows", "NColumns"].map((key) => table.get<number>("Table", key)));
+
 export function span(boxes: (Rect | undefined)[]): Rect | undefined {
   const placed = boxes.filter(hasArea);
-  if (placed.length === 0) return undefined;
-  const x = Math.min(...placed.map((box) => box.x));
-  const y = Math.min(...placed.map((box) => box.y));
-  const width = Math.max(...placed.map((box) => box.x + box.width)) - x;
-  return { x, y, width, height: Math.max(...placed.map((box) => box.y + box.height)) - y };
+  return placed.length > 0 ? union(placed) : undefined;
 }
 
 /** Reads a table by row and column, and makes up the rows. */
@@ -44,9 +52,7 @@ export class Grid {
   ) {}
 
   static async of(table: Placed, elementOf: (cell: Placed) => Element): Promise<Grid> {
-    const [rows = 0, columns = 0] = await Promise.all(
-      ["NRows", "NColumns"].map((key) => table.object.get<number>("Table", key)),
-    );
+    const [rows = 0, columns = 0] = await sizeOf(table.object);
     return new Grid(table, rows, range(0, Math.min(columns, MAX_COLUMNS)), elementOf);
   }
 
@@ -81,12 +87,10 @@ export class Grid {
     const { object, bounds, clip, transform } = this.table;
     const inView = bounds && intersection(bounds, clip);
     if (!inView || this.rowCount === 0) return [];
-    const cellAt = (y: number) => object.at(offScreen(pointIn(inView, { x: 0.1, y }), transform));
-    const hit = (await cellAt(0.5)) ?? (await cellAt(0.1));
-    const index = (await hit?.index()) ?? -1;
+    const hitAt = (y: number) => object.at(offScreen(pointIn(inView, { x: 0.1, y }), transform));
+    const hit = (await hitAt(0.5)) ?? (await hitAt(0.1));
     // The first column may be hidden or scrolled away.
-    const column =
-      index < 0 ? 0 : Math.max(0, (await object.ask<number>("Table", "GetColumnAtIndex", "i", index)) ?? 0);
+    const column = hit ? await columnOf(object, hit) : 0;
     const look = async (row: number) =>
       viewPositionOf(await this.cell(row, column), { ...this.table, clip: inView });
     return visibleRun(this.rowCount, look, async () => (hit && (await rowOf(object, hit))) ?? 0);
@@ -94,10 +98,7 @@ export class Grid {
 
   private cell(row: number, column: number): Promise<Accessible | undefined> {
     const key = row * MAX_COLUMNS + column;
-    const cell =
-      this.cells.get(key) ?? this.table.object.askFor("Table", "GetAccessibleAt", "ii", row, column);
-    this.cells.set(key, cell);
-    return cell;
+    return this.cells.getOrInsertComputed(key, () => cellAt(this.table.object, row, column));
   }
 
   private async madeUpRow(ref: string, objects: (Accessible | undefined)[]): Promise<Element | undefined> {

@@ -2,6 +2,7 @@ import type { Node } from "../../../protocol/model.ts";
 import { mentions } from "../../../tree/labels.ts";
 import type { Sought } from "../../driver.ts";
 import type { Accessible } from "./accessible.ts";
+import { cellAt, sizeOf } from "./grid.ts";
 import type { Placed } from "./place.ts";
 import { EMBEDDED } from "./text.ts";
 import { range } from "./visible-run.ts";
@@ -28,9 +29,7 @@ export class LongTable {
   static async of(table: Placed): Promise<LongTable | undefined> {
     const { object, web, role } = table;
     if (!web || role !== "table" || !(await object.implements("Table"))) return undefined;
-    const [rows, columns] = await Promise.all(
-      ["NRows", "NColumns"].map((key) => object.get<number>("Table", key)),
-    );
+    const [rows, columns] = await sizeOf(object);
     return rows && columns ? new LongTable(table, rows, columns) : undefined;
   }
 
@@ -56,23 +55,17 @@ export class LongTable {
 
   private pathAt(row: number, column: number): Promise<string | undefined> {
     const key = row * this.columnCount + column;
-    const path =
-      this.paths.get(key) ?? cellAt(this.table.object.inNewRequest(), row, column).then((cell) => cell?.path);
-    this.paths.set(key, path);
-    return path;
+    const read = () => cellAt(this.table.object.inNewRequest(), row, column).then((cell) => cell?.path);
+    return this.paths.getOrInsertComputed(key, read);
   }
 
   /** Rows of cells that have only their text. `inFull` reads a cell that holds more than that. */
   textRows(inFull: (cell: Accessible) => Promise<Element | undefined>): Children {
     const { object } = this.table;
     const known = new Map<number, Promise<(Accessible | undefined)[]>>();
-    const cellsOf = (row: number): Promise<(Accessible | undefined)[]> => {
-      const cells =
-        known.get(row) ??
-        Promise.all(range(0, this.columnCount).map((column) => cellAt(object, row, column)));
-      known.set(row, cells);
-      return cells;
-    };
+    const columns = range(0, this.columnCount);
+    const cellsOf = (row: number): Promise<(Accessible | undefined)[]> =>
+      known.getOrInsertComputed(row, () => Promise.all(columns.map((column) => cellAt(object, row, column))));
     const madeUp = (role: Node["role"], ref: string, name = ""): Element =>
       leaf({ ref, role, nativeRole: "", name, visibility: "scrolled", enabled: true });
     const at = async (row: number): Promise<Element> => {
@@ -91,9 +84,6 @@ export class LongTable {
     return { count: this.rowCount, at };
   }
 }
-
-const cellAt = (table: Accessible, row: number, column: number): Promise<Accessible | undefined> =>
-  table.askFor("Table", "GetAccessibleAt", "ii", row, column);
 
 /** Undefined unless the cell holds nothing but text, or one button or link. */
 async function plainText(cell: Accessible): Promise<string | undefined> {

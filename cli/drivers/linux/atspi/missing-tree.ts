@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { uptime } from "node:os";
 import type { Window } from "../../../protocol/model.ts";
-import { statusOf } from "../../../system/processes.ts";
+import { procFile, statusOf } from "../../../system/processes.ts";
 
 /** An app that is not on the bus at this age is not going to join it by itself. */
 const STARTING_SECONDS = 10;
@@ -32,17 +31,13 @@ export function whyNoTree(pid: number): Pick<Window, "unreadable" | "remedy" | "
 }
 
 function causeIn(pid: number): Pick<Window, "unreadable" | "remedy" | "treeless"> {
-  let facts: string;
-  try {
-    facts = ["maps", "environ"]
-      .map((file) => readFileSync(`/proc/${pid}/${file}`, "latin1"))
-      .join("\n")
-      .replaceAll("\0", "\n");
-  } catch {
+  const maps = procFile(pid, "maps");
+  if (!maps) {
     const unreadable =
       "its app is not on the accessibility bus, and runs as another user or hides its memory";
     return { unreadable, remedy: RESTART };
   }
+  const facts = `${maps}\n${procFile(pid, "environ").replaceAll("\0", "\n")}`;
   const toolkit = TOOLKITS.find(({ loads }) => loads.test(facts));
   if (!toolkit)
     return { unreadable: "its app is made with a toolkit that has no accessibility support", treeless: true };

@@ -6,7 +6,6 @@ import type { Objects } from "./accessible.ts";
 import { ObjectElement } from "./elements.ts";
 import { ancestry, NOWHERE, offScreen, type Placed } from "./place.ts";
 import { walk } from "./walk.ts";
-
 import type { WindowTree } from "./window-tree.ts";
 
 /** Questions about a web page as a whole: what lies on top, what blocks it, and how its tables are laid out. */

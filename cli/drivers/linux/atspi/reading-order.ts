@@ -10,14 +10,9 @@ const OVERLAP = 2;
 
 /** Top to bottom, then left to right. What overlaps keeps its order, and what has no place comes last. */
 export function inReadingOrder<T>(things: T[], boxOf: (thing: T) => Rect | undefined): T[] {
-  const boxed: Boxed<T>[] = [];
-  const unplaced: T[] = [];
-  for (const thing of things) {
-    const box = boxOf(thing);
-    if (box) boxed.push({ thing, box });
-    else unplaced.push(thing);
-  }
-  return [...cut(boxed).map(({ thing }) => thing), ...unplaced];
+  const all = things.map((thing) => ({ thing, box: boxOf(thing) }));
+  const boxed = all.filter((each): each is Boxed<T> => each.box !== undefined);
+  return [...cut(boxed), ...all.filter(({ box }) => !box)].map(({ thing }) => thing);
 }
 
 /** Splits along each empty strip that runs right across, and again within each part. */
@@ -29,18 +24,14 @@ function cut<T>(boxed: Boxed<T>[]): Boxed<T>[] {
 }
 
 function strips<T>(boxed: Boxed<T>[], start: "x" | "y", length: "width" | "height"): Boxed<T>[][] {
-  const stripOf = new Map<Boxed<T>, Boxed<T>[]>();
+  const stripOf = new Map<Boxed<T>, number>();
   const found: Boxed<T>[][] = [];
-  let strip: Boxed<T>[] = [];
   let end = Number.NEGATIVE_INFINITY;
   for (const each of boxed.toSorted((a, b) => a.box[start] - b.box[start])) {
-    if (each.box[start] >= end - OVERLAP) {
-      strip = [];
-      found.push(strip);
-    }
-    stripOf.set(each, strip);
+    if (each.box[start] >= end - OVERLAP) found.push([]);
+    stripOf.set(each, found.length - 1);
     end = Math.max(end, each.box[start] + each.box[length]);
   }
-  for (const each of boxed) stripOf.get(each)?.push(each);
+  for (const each of boxed) found[stripOf.get(each) ?? 0]?.push(each);
   return found;
 }

@@ -3,7 +3,7 @@ import { intersection } from "../../../tree/geometry.ts";
 import type { Accessible } from "./accessible.ts";
 import { type Send, unsupported } from "./changes.ts";
 import { gridOf } from "./elements.ts";
-import { isGrid, rowOf } from "./grid.ts";
+import { columnOf, isGrid, rowOf } from "./grid.ts";
 import { hasArea, onScreen, type Placed } from "./place.ts";
 import { isSheet } from "./sheet.ts";
 import { range, viewPositionOf, visibleRun } from "./visible-run.ts";
@@ -134,8 +134,7 @@ function shareBetween(index: number, showing: number[], count: number): { share:
 }
 
 async function isLeftOfView(cell: Placed, table: Placed): Promise<boolean> {
-  const index = await cell.object.index();
-  const column = (await table.object.ask<number>("Table", "GetColumnAtIndex", "i", index)) ?? 0;
+  const column = await columnOf(table.object, cell.object);
   const extents = await (await table.object.askFor("Table", "GetColumnHeader", "i", column))?.extents();
   return extents ? onScreen(extents, table.transform).x < table.clip.x : column === 0;
 }

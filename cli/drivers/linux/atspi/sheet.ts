@@ -2,7 +2,7 @@ import { LIMITS } from "../../../protocol/limits.ts";
 import type { Node } from "../../../protocol/model.ts";
 import { intersection } from "../../../tree/geometry.ts";
 import type { Accessible } from "./accessible.ts";
-import { span } from "./grid.ts";
+import { cellAt, span } from "./grid.ts";
 import { hasArea, offScreen, onScreen, type Placed } from "./place.ts";
 import { withRole } from "./toolkits/toolkit.ts";
 import { range } from "./visible-run.ts";
@@ -128,7 +128,7 @@ export class Sheet {
   }
 
   object({ row, column }: Position): Promise<Accessible | undefined> {
-    return this.table.object.askFor("Table", "GetAccessibleAt", "ii", row, column);
+    return cellAt(this.table.object, row, column);
   }
 
   /** Of a cell that is known to be out of view, only the text is asked. */

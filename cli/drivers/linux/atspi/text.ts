@@ -82,11 +82,7 @@ export async function readText(object: Accessible, maxLength: number): Promise<T
   const cut = whole.text.length > maxLength;
   const text = cut ? whole.text.slice(0, maxLength).replace(/[\ud800-\udbff]$/, "") : whole.text;
   const selection = await selectionIn(whole.pieces, text.length);
-  return {
-    text,
-    ...(selection && { selection }),
-    ...(cut && { cut }),
-  };
+  return { text, selection, cut: cut || undefined };
 }
 
 /** A password is never asked for, only its length. */

@@ -32,16 +32,12 @@ interface Delivery {
  * Those copies lack the position and the modifiers, which are taken from the devices' own events.
  */
 export async function listen(display: string, hear: (input: UserInput) => void): Promise<Listener> {
-  const control = await Connection.open(display);
-  const stream = await Connection.open(display).catch(async (error: unknown) => {
-    await control.close();
-    throw error;
-  });
+  await using unlessStarted = new AsyncDisposableStack();
+  const control = unlessStarted.adopt(await Connection.open(display), (x) => x.close());
+  const stream = unlessStarted.adopt(await Connection.open(display), (x) => x.destroy());
   const listener = new RecordListener(control, stream, hear);
-  await listener.start().catch(async (error: unknown) => {
-    await listener.stop();
-    throw error;
-  });
+  await listener.start();
+  unlessStarted.move();
   return listener;
 }
 

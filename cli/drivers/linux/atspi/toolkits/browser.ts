@@ -1,6 +1,7 @@
 import { LIMITS } from "../../../../protocol/limits.ts";
 import type { Node, Visibility } from "../../../../protocol/model.ts";
-import { CONTROL_ROLES, type Role } from "../../../../protocol/vocabulary.ts";
+import type { Role } from "../../../../protocol/vocabulary.ts";
+import { isControl } from "../../../../tree/items.ts";
 import type { Accessible } from "../accessible.ts";
 import { ancestry, type Placed } from "../place.ts";
 import { withoutBullet } from "../prose.ts";
@@ -18,7 +19,6 @@ export const TEXT_HOLDERS = nativeRoleSet(
 const TABLE_PARTS = roleSet("table", "row", "cell", "columnHeader", "rowHeader");
 const MAY_BE_INLINE = roleSet("link", "staticText", "group");
 const BULLETED = nativeRoleSet("list item", "tree item");
-const CONTROLS = roleSet(...CONTROL_ROLES);
 /** A page's tree follows its layout in batches. */
 const LAG_MS = 150;
 
@@ -81,7 +81,7 @@ export class Browser extends Toolkit {
     const [attributes, url, description] = await Promise.all([
       object.attributes(),
       isFull ? urlOf(object, node.role) : undefined,
-      isFull && CONTROLS.has(node.role) ? object.property("Description") : undefined,
+      isFull && isControl(node) ? object.property("Description") : undefined,
     ]);
     if (attributes.id) node.identifier = attributes.id;
     if (url) node.url = url;

@@ -142,8 +142,7 @@ function isInPopoverMenu({ role, parent }: Placed): boolean {
 function isFileChooserBox({ role, parent }: Placed): boolean {
   if (role === "file chooser") return parent !== undefined;
   if (role !== "panel" && role !== "filler") return false;
-  while (parent && parent.role !== "file chooser") parent = parent.parent;
-  return parent !== undefined;
+  return ancestry(parent).some((above) => above.role === "file chooser");
 }
 
 /** A cell that is drawn in parts, such as an icon and a name, has each part as a child. */

@@ -113,8 +113,7 @@ export class Gtk4 extends Gtk {
       [...ancestry(parent)].some((above) => above.role === "combo box")
     )
       return { role: "group", name: "", isLeaf: true };
-    if (role === "list" && parent && commonRoleOf(parent.role) === "table")
-      return { role: "group", name: "" };
+    if (role === "list" && isInTable(placed)) return { role: "group", name: "" };
     if ((role === "listItem" || role === "cell") && !name) return this.asEntry(object, role);
     if (role === "tabList" && name === "Tab list") name = "";
     if (role === "menuItem" && (await object.related("controllerFor")).length > 0) role = "menu";
@@ -198,11 +197,12 @@ export class Gtk4 extends Gtk {
   }
 }
 
+const isInTable = ({ parent }: Placed): boolean =>
+  parent !== undefined && commonRoleOf(parent.role) === "table";
+
 /** Where the rows of the table around it can show. They scroll away under its header, which would take a click. */
 function rowsAreaOf({ parent }: Placed): Rect | undefined {
-  const isRows = (above: Placed): boolean =>
-    above.role === "list" && above.parent !== undefined && commonRoleOf(above.parent.role) === "table";
-  return [...ancestry(parent)].find(isRows)?.bounds;
+  return ancestry(parent).find((above) => above.role === "list" && isInTable(above))?.bounds;
 }
 
 async function isPopover(object: Accessible): Promise<boolean> {

@@ -102,8 +102,6 @@ export class LibreOffice extends Gtk3 {
         isWhole: before.isWhole && after.isWhole,
       };
     };
-    const flow = this.flows.get(document) ?? find();
-    this.flows.set(document, flow);
-    return flow;
+    return this.flows.getOrInsertComputed(document, find);
   }
 }

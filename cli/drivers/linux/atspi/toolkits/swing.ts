@@ -2,7 +2,7 @@ import type { Node } from "../../../../protocol/model.ts";
 import type { Rect } from "../../../../protocol/results.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
 import type { Accessible } from "../accessible.ts";
-import type { Placed } from "../place.ts";
+import { ancestry, type Placed } from "../place.ts";
 import { Gtk3 } from "./gtk3.ts";
 import { type Action, type Identity, PRESSABLE } from "./toolkit.ts";
 
@@ -25,8 +25,7 @@ export class Swing extends Gtk3 {
 
   /** An entry takes the role of what draws it, which is most often a label. */
   override async identify(placed: Placed, role: Role): Promise<Identity> {
-    let holder = placed.parent;
-    while (holder?.role === "label") holder = holder.parent;
+    const holder = ancestry(placed.parent).find((above) => above.role !== "label");
     const isEntry = placed.role === "label" && (holder?.role === "tree" || holder?.role === "list");
     if (isEntry)
       return { role: holder?.role === "tree" ? "treeItem" : "listItem", name: await placed.object.name() };

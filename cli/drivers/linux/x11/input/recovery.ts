@@ -1,4 +1,5 @@
 import type { Subprocess } from "bun";
+import { parseJson } from "../../../../system/failures.ts";
 import { selfCommand } from "../../../../system/platform.ts";
 import { Connection } from "../server/connection.ts";
 import { Devices, type Undo } from "./devices.ts";
@@ -9,11 +10,8 @@ async function readUndo(x: Connection): Promise<{ undo: Undo; abandoned: boolean
     x.query("GetSelectionOwner", x.atoms._DESKTOP_CLI_UNDO),
   ]);
   if (!property) return undefined;
-  try {
-    return { undo: { ...JSON.parse(property.data.toString()) }, abandoned: owner === 0 };
-  } catch {
-    return { undo: {}, abandoned: true };
-  }
+  const undo = parseJson(property.data.toString()) as Undo | undefined;
+  return { undo: undo ?? {}, abandoned: owner === 0 || undo === undefined };
 }
 
 /** The server may still be reading a dead host's last requests. */
