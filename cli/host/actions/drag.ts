@@ -1,4 +1,4 @@
-import type { InputEvent, MouseButton, Owner } from "../../drivers/driver.ts";
+import { type InputEvent, type MouseButton, NotSent, type Owner } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import { type Place, placeOf, type Request } from "../../protocol/requests.ts";
 import type { Point } from "../../protocol/results.ts";
@@ -88,9 +88,12 @@ async function* dragAlong(start: Aim, end: Aim, button: MouseButton, durationMs:
     yield {
       delivery: "pointer",
       check: () => checkEnd(end).then(() => checkAim(start)),
-      send(driver) {
+      async send(driver) {
         isHeld = true;
-        return driver.post([{ type: "button", at: start.at, button, down: true }]);
+        await driver.post([{ type: "button", at: start.at, button, down: true }]).catch((error: unknown) => {
+          isHeld = !(error instanceof NotSent);
+          throw error;
+        });
       },
     };
     let at = start.at;

@@ -181,3 +181,13 @@ test("a drag that is cancelled lets go, and not on the button where it began", a
   await ask("perform", { selector: "Bin", action: "none" });
   expect(driver.received.at(-1)).toBe("release Ledger");
 });
+
+test("a drag whose button never went down lets go of nothing", async () => {
+  const { driver, ask } = start(button("Delete"), control("list", "Bin"));
+  driver.intercept("post", ([{ down }], original) =>
+    down ? Promise.reject(new NotSent("TARGET_OBSCURED", "A mouse button is held down.")) : original(),
+  );
+  const drag = ask("drag", { from: { selector: "Delete" }, to: { selector: "Bin" } });
+  expect(await drag).toMatchObject(ended("refused", "TARGET_OBSCURED"));
+  expect(driver.received).toEqual([]);
+});
