@@ -93,7 +93,7 @@ export class JournalFile {
     });
   }
 
-  /** Adds the row, unless its key has an entry for which `holdsKey` is true: that one is returned. */
+  /** Saves the row, unless its key has an entry for which `holdsKey` is true: that one is returned. */
   reserve(row: Row, holdsKey: (earlier: Row) => boolean): Row | undefined {
     return this.use((database) =>
       database

@@ -70,7 +70,7 @@ export class JournalRecord {
     this.hashesWithText = this.hashes({ withText: true });
 
     const verdict = await job.poll(Infinity, async () => {
-      const earlier = this.keys.reserve(row, (entry) => hasSpentKey(entry) || isUnderWay(entry));
+      const earlier = this.keys.reserve(row, holdsKey);
       if (!earlier) return {};
       if (!this.isSameRequest(earlier)) {
         throw new DesktopError(
@@ -93,6 +93,12 @@ export class JournalRecord {
     this.row.sent = Date.now();
     if (intent === this.savedIntent) return;
     this.row.intended = 1;
+    // A reservation lapses by the clock, which runs on while the machine sleeps or the job's own is stopped.
+    const isRival = (entry: Row): boolean => entry.id !== this.row.id && holdsKey(entry);
+    if (this.row.once !== null && this.keys.reserve(this.row, isRival)) {
+      const message = `Another action has taken the key ${quote(this.row.once)} meanwhile.`;
+      throw new DesktopError("INPUT_BUSY", message, "Run it again to get that action's outcome.");
+    }
     this.save({ durable: true });
     this.savedIntent = intent;
   }
@@ -181,6 +187,8 @@ export function hasSpentKey({ intended, outcome, repeatable }: Row): boolean {
 export function isUnderWay({ outcome, deadline, host_pid }: Row): boolean {
   return !outcome && Date.now() <= deadline && isAlive(host_pid);
 }
+
+const holdsKey = (row: Row): boolean => hasSpentKey(row) || isUnderWay(row);
 
 function hasAppEnded({ pid, started, time }: Row): boolean {
   if (pid === null) return false;

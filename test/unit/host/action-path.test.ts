@@ -1,4 +1,4 @@
-import { expect, spyOn, test } from "bun:test";
+import { expect, setSystemTime, spyOn, test } from "bun:test";
 import { NotSent } from "../../../cli/drivers/driver.ts";
 import { JournalFile } from "../../../cli/host/journal/file.ts";
 import { tryLock } from "../../../cli/system/file-lock.ts";
@@ -190,4 +190,23 @@ test("a drag whose button never went down lets go of nothing", async () => {
   const drag = ask("drag", { from: { selector: "Delete" }, to: { selector: "Bin" } });
   expect(await drag).toMatchObject(ended("refused", "TARGET_OBSCURED"));
   expect(driver.received).toEqual([]);
+});
+
+test("a key whose reservation has lapsed, as over a machine's sleep, is still sent once", async () => {
+  const { driver, ask } = start(button("Pay"));
+  const { reached, release } = driver.hold("apps");
+  const first = ask("click", { selector: "Pay", once: "invoice-7" });
+  await reached;
+  // Only the first is held up.
+  delete driver.apps;
+  setSystemTime(Date.now() + 60_000);
+  const second = ask("click", { selector: "Pay", once: "invoice-7" });
+  await second;
+  release();
+  await first.finally(() => setSystemTime());
+  expect(driver.received).toEqual(["press Pay"]);
+  expect([await first, await second]).toMatchObject([
+    ended("refused", "INPUT_BUSY"),
+    { outcome: "completed" },
+  ]);
 });
