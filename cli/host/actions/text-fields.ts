@@ -109,11 +109,12 @@ function isMasked(shown: string, text: string): boolean {
   return text !== "" && text === bare(text) && text === bare(shown) && !isDecimal;
 }
 
-/** `42` and `42.0` are one number. `00123` is a code, which `123` is not. */
+/** `42` and `42.0` are one number. `00123` is a code, which `123` is not, and so are digits that a number would round. */
 export function isSameNumber(shown: string, text: string): boolean {
   const isPercent = shown.endsWith("%") && text.endsWith("%");
   const [a, b] = [shown, text].map((each) => numberIn(isPercent ? each.slice(0, -1) : each));
-  return a === b && !/^\s*0\d/.test(text);
+  const isCode = /^\s*0\d/.test(text) || (/^\s*\d+\s*$/.test(text) && !Number.isSafeInteger(b));
+  return a === b && !isCode;
 }
 
 /** Selects all and enters the text in its place. False if the field was empty, and is meant to be. */

@@ -80,6 +80,16 @@ test("a value that a later one has changed stops the submit, and leaves the key 
   expect(saved).toEqual([["Ada", "12.5", true]]);
 });
 
+test("a long number whose last digits have changed stops the submit", async () => {
+  const { paid, payee, saved, fill } = ledger();
+  paid.onPress = () => {
+    paid.checked = true;
+    payee.value = "6759649826438453000";
+  };
+  expect(await fill({ Payee: "6759649826438453123", Paid: "true" })).toMatchObject({ submitted: false });
+  expect(saved).toEqual([]);
+});
+
 test("a submit that the fields enable is waited for", async () => {
   const { add, payee, saved, fill } = ledger();
   add.enabled = false;
