@@ -1,5 +1,6 @@
 import { existsSync, globSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { errorBody } from "../../protocol/errors.ts";
 import { appEnvironment, type Environment } from "../../system/environment.ts";
 import { type Entry, entries, findProgram } from "../../system/xdg/entries.ts";
@@ -56,7 +57,8 @@ export const launching: Pick<Driver, "installedApps" | "installedAppAt" | "handl
 };
 
 /** The default app by the mimeapps.list specification. */
-function handlerEntry(item: OpenItem): Entry | undefined {
+function handlerEntry(given: OpenItem): Entry | undefined {
+  const item = asFile(given);
   const types = "path" in item ? relatedTypes(typeOfFile(item.path)) : [schemeType(item.url)];
   const installed = entries();
   const lists = associationFiles().map(readKeyFile);
@@ -76,6 +78,11 @@ function handlerEntry(item: OpenItem): Entry | undefined {
   return undefined;
 }
 
+/** A file's URL as that file, and any other item as it is. */
+function asFile(item: OpenItem): OpenItem {
+  return "url" in item && /^file:/i.test(item.url) ? { path: fileURLToPath(item.url) } : item;
+}
+
 function schemeType(url: string): string {
   return `x-scheme-handler/${url.slice(0, url.indexOf(":")).toLowerCase()}`;
 }
@@ -89,11 +96,12 @@ function associationFiles(): string[] {
 }
 
 /** Fills in an entry's field codes. The item stays inside one argument, whatever it holds; `args` go in its place. */
-export function commandLine(entry: Entry, item?: OpenItem, args: string[] = []): string[] {
-  if (args.length > 0) return commandLine({ ...entry, exec: withArguments(entry, args) }, item);
-  const document = item && ("path" in item ? item.path : item.url);
+export function commandLine(entry: Entry, given?: OpenItem, args: string[] = []): string[] {
+  if (args.length > 0) return commandLine({ ...entry, exec: withArguments(entry, args) }, given);
   const codes = new Set(entry.exec.flatMap((word) => word.match(/%./g) ?? []));
   const takesUrl = codes.has("%u") || codes.has("%U");
+  const item = given && !takesUrl ? asFile(given) : given;
+  const document = item && ("path" in item ? item.path : item.url);
   if (item && "url" in item && !takesUrl) {
     throw unsupported(`${entry.name} does not open URLs.`, "Name another app with --app.");
   }

@@ -2,8 +2,9 @@ import { afterAll, beforeAll, expect, test } from "bun:test";
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { commandLine, withAccessibility } from "../../../cli/drivers/linux/launching.ts";
-import { entries } from "../../../cli/system/xdg/entries.ts";
+import { pathToFileURL } from "node:url";
+import { commandLine, launching, withAccessibility } from "../../../cli/drivers/linux/launching.ts";
+import { entries, readEntry } from "../../../cli/system/xdg/entries.ts";
 import { identityOf, installedApps } from "../../../cli/system/xdg/installed.ts";
 import { snapOf } from "../../../cli/system/xdg/process.ts";
 import { programOf } from "../../../cli/system/xdg/program.ts";
@@ -99,6 +100,20 @@ test("arguments stay outside a Flatpak's forwarded files, and never reach a shel
     );
   expect(line("org.example.Office.calc").slice(-4)).toEqual(["--calc", "--norestore", "@@u", "@@"]);
   expect(() => line("inline")).toThrow("could run as code");
+});
+
+test("a file's URL goes to that file's app, as a path where the app takes no URL", async () => {
+  const viewer = write("bin/viewer", "#!/bin/sh\n");
+  const lines = `[Desktop Entry]\nType=Application\nExec=${viewer} %f\nMimeType=inode/directory;\n`;
+  const path = write("applications/viewer.desktop", lines);
+  const folder = dirname(write("my papers/letter", ""));
+  const item = { url: pathToFileURL(folder).href };
+  try {
+    expect(await launching.handlerFor(item)).toEqual(await launching.handlerFor({ path: folder }));
+    expect(commandLine(readEntry(path), item)).toEqual([viewer, folder]);
+  } finally {
+    rmSync(path);
+  }
 });
 
 test("switching accessibility on keeps the user's modules, and adds ours once", () => {
