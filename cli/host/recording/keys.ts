@@ -7,10 +7,9 @@ import { type Clicks, newSetting } from "./clicks.ts";
 import type { AppHistory } from "./history.ts";
 import type { Scene } from "./scene.ts";
 import { hasPopup, whereOf } from "./targets.ts";
-import { chordOf, type KeyInput, Typing } from "./typing.ts";
+import { chordOf, type KeyInput, MOVES_CARET, Typing } from "./typing.ts";
 
 const ERASES = /^((ctrl|alt)\+)?(backspace|delete)$/;
-const MOVES_CARET = /^((ctrl|alt|cmd)\+)?(shift\+)?(left|right|home|end)$/;
 const SELECTS_ALL = /^(ctrl|cmd)\+a$/;
 const MOVES_FOCUS = /^(shift\+)?tab$/;
 const OPENS_MENU = /^alt\+.$|^f10$/;
@@ -50,20 +49,25 @@ export class Keys {
     const windows = history.lists.before(input.time)?.windows ?? history.windows;
     const isInList =
       scene.opener?.kind === "comboBox" && !scene.opener.seen?.item.node.editable && hasPopup(windows);
-    const isInMenu = scene.opener?.kind === "menuBar" || isInList;
-    if (isInMenu && (await this.walk(history, chord, input.time))) return;
+    const mayBeInMenu = scene.opener?.kind === "menuBar" || isInList;
+    if (mayBeInMenu && (await this.walk(history, chord, input.time))) return;
+    // Alt with a letter may have opened no menu, but moved the focus to a field.
+    const isInMenu = mayBeInMenu && scene.opener !== undefined;
     if (!isInMenu && (input.text || ERASES.test(chord))) {
-      this.typing = new Typing(scene, history, input.time);
+      this.typing = new Typing(scene, history, input.time, mayBeInMenu);
       this.typing.add(input);
       scene.opener = undefined;
       return;
     }
 
     const mark = transcript.mark();
+    const { approach } = scene;
     if (MOVES_FOCUS.test(chord))
-      scene.approach = { mark: scene.approach?.ref ? mark : (scene.approach?.mark ?? mark) };
-    else if (SELECTS_ALL.test(chord)) scene.approach = { mark, ...scene.approach, selectsAll: true };
-    else if (MOVES_CARET.test(chord)) scene.approach &&= { ...scene.approach, selectsAll: false };
+      scene.approach = approach?.isOnlyTabs ? approach : { mark, isOnlyTabs: true };
+    else if (SELECTS_ALL.test(chord))
+      scene.approach = { mark, ...approach, selectsAll: true, isOnlyTabs: false };
+    else if (MOVES_CARET.test(chord))
+      scene.approach &&= { ...scene.approach, selectsAll: false, isOnlyTabs: false };
     else scene.approach = undefined;
     const info = isInMenu ? undefined : frontWindow(windows);
     if (!isInMenu) {

@@ -26,6 +26,8 @@ export interface Approach {
   /** The control that was clicked. */
   ref?: Ref;
   selectsAll?: boolean;
+  /** Any other input may have changed the control that it reached, so a further Tab starts anew. */
+  isOnlyTabs?: boolean;
 }
 
 /** What the readers of clicks and of keys share while they turn input into steps. */

@@ -15,6 +15,8 @@ import type { Mark } from "./transcript.ts";
 
 export type KeyInput = Extract<UserInput, { type: "key" }>;
 
+export const MOVES_CARET = /^((ctrl|alt|cmd)\+)?(shift\+)?(left|right|home|end)$/;
+const USES_CLIPBOARD = /^(ctrl|cmd)\+[cxv]$|^(ctrl|shift)\+insert$|^shift\+delete$/;
 const UNKNOWN = "\ufffd";
 const HIDDEN = "The system hides the keys of a password field. If you pressed Enter or Tab there, add that.";
 const SHORT_NAMES = { control: "ctrl", option: "alt", command: "cmd", shift: "shift" };
@@ -59,6 +61,8 @@ export class Typing {
     private readonly scene: Scene,
     readonly history: AppHistory,
     private readonly startedAt: number,
+    /** A menu may have taken the keys and closed before it was seen. */
+    private readonly mayBeInMenu: boolean,
   ) {
     this.mark = scene.transcript.mark();
     this.earlier = { ...scene };
@@ -102,8 +106,13 @@ export class Typing {
     const { scene, history } = this;
     this.end = end;
     const typed = this.typed();
-    const endsWithEnter = end?.type === "key" && chordOf(end) === "enter";
-    if (this.isWritten && !(endsWithEnter && this.field?.item.node.role === "cell")) return false;
+    const nextChord = end?.type === "key" ? chordOf(end) : "";
+    const endsWithEnter = nextChord === "enter";
+    // A `type` leaves the caret at the end, and nothing selected.
+    const needsCaret =
+      USES_CLIPBOARD.test(nextChord) && this.keys.some((key) => MOVES_CARET.test(chordOf(key)));
+    if (this.isWritten && !needsCaret && !(endsWithEnter && this.field?.item.node.role === "cell"))
+      return false;
 
     const echo = await this.echoOf(typed, await this.lastFocus());
     // More has been read while it waited for the echo.
@@ -135,13 +144,14 @@ export class Typing {
     if (field?.item.node.role === "cell") {
       const isEntry = endsWithEnter && typed && !typed.includes(UNKNOWN);
       if (isEntry && (await this.type(field, { text: typed }))) return true;
-    } else if (field) {
+    } else if (field && !needsCaret) {
       const text = this.valueOf(field, typed, echo);
       if (text !== undefined && (await this.type(field, { text }))) return false;
     }
     scene.transcript.payFocus(window?.info.id, focused);
     const receiver = field?.item.node ?? node;
-    for (const run of receiver && takesTypedText(receiver) ? runsOf(this.keys) : this.keys) {
+    const isText = receiver && takesTypedText(receiver) && (echo || !this.mayBeInMenu);
+    for (const run of isText ? runsOf(this.keys) : this.keys) {
       const steps = Array.isArray(run) ? insertSteps(where, run) : [keyStep(where, run)];
       for (const step of steps) scene.transcript.write(step);
     }

@@ -109,6 +109,44 @@ test("a field that is read only after the next input is not given what that did"
   expect((await steps()).map(({ request }) => request.text ?? request.chords)).toEqual(["Ada", ["ctrl+v"]]);
 });
 
+test("the first key after a mnemonic is part of the password that it leads to", async () => {
+  const { user, steps } = await record(field("Password", { secure: true, focused: true }));
+  user.give({ type: "key", key: "p", modifiers: ["option"] });
+  user.type("hunter2");
+  expect((await steps()).map(({ request }) => request.chords ?? request.text)).toEqual([["alt+p"], ""]);
+});
+
+test("a letter that a menu took before it was seen stays a key", async () => {
+  const { user, steps } = await record(field("Letter", { focused: true, value: "Dear\nAda" }));
+  user.give({ type: "key", key: "f", modifiers: ["option"] });
+  user.type("s");
+  expect((await steps()).map(({ request }) => request.chords)).toEqual([["alt+f"], ["s"]]);
+});
+
+test("an arrow key between two tabs stays a step, since it may have chosen something", async () => {
+  const name = field("Name", { focused: true });
+  const { user, steps } = await record(control("radioButton", "Small"), name);
+  for (const key of ["tab", "right", "tab"]) user.give({ type: "key", key });
+  user.type("Ada", name);
+  expect((await steps()).map(({ request }) => request.chords ?? request.text)).toEqual([
+    ["tab", "right"],
+    "Ada",
+  ]);
+});
+
+test.each([200, 1_200])("what was selected by keys %i ms before a copy is selected", async (pauseMs) => {
+  const name = field("Name", { focused: true });
+  const { user, steps } = await record(name);
+  user.type("Ada", name);
+  user.give({ type: "key", key: "home", modifiers: ["shift"] });
+  await Bun.sleep(pauseMs);
+  user.give({ type: "key", key: "c", modifiers: ["control"] });
+  expect((await steps()).map(({ request }) => request.chords ?? request.text)).toEqual([
+    "Ada",
+    ["shift+home", "ctrl+c"],
+  ]);
+});
+
 test("another app's input is no step, and what cannot be named or repeated is flagged", async () => {
   const [save, canvas] = [button("Save"), control("canvas", "")];
   const { user, steps } = await record(save, canvas);
