@@ -6,7 +6,7 @@ import { selfCommand } from "../../system/platform.ts";
 import { endProcess, isRunning, statusOf } from "../../system/processes.ts";
 import { checkFolder, socketFolder } from "../../system/socket-address.ts";
 import { sandboxEnvironment } from "./environment.ts";
-import { programPath } from "./services.ts";
+import { programPath, starting } from "./services.ts";
 
 /** Sandboxes that stay between commands, each with a record beside the sockets of the user's hosts. */
 
@@ -82,7 +82,8 @@ export function runInNamed(name: string, command: string[]): void {
   const environment = sandboxEnvironment(record.folder, record.display);
   // Bun ignores these, and the command would inherit that. A signal with a handler goes back to its default.
   for (const signal of ["SIGPIPE", "SIGXFSZ"]) process.on(signal, () => {});
-  process.execve?.(programPath(command, environment), command, environment);
+  const path = programPath(command, environment);
+  starting(command, () => process.execve?.(path, command, environment));
 }
 
 /** Gives whether it was running. */

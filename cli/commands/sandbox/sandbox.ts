@@ -6,7 +6,7 @@ import { libc } from "../../system/libc.ts";
 import { selfCommand } from "../../system/platform.ts";
 import { askToEnd, type ProcessStatus, signalProcess, statusOf } from "../../system/processes.ts";
 import { SCREEN } from "./environment.ts";
-import { programPath, requirePrograms, SERVICE_PACKAGES, startServices } from "./services.ts";
+import { programPath, requirePrograms, SERVICE_PACKAGES, starting, startServices } from "./services.ts";
 import { rescueTrash } from "./trash.ts";
 
 interface Sandbox {
@@ -102,7 +102,7 @@ async function keep(
     }
     // The command belongs in the caller's group, which has the terminal.
     libc().setpgid(0, callersGroup);
-    running = Bun.spawn(command, { env, stdio: ["inherit", "inherit", "inherit"] });
+    running = starting(command, () => Bun.spawn(command, { env, stdio: ["inherit", "inherit", "inherit"] }));
     spawned.add(running.pid);
     libc().setsid();
     return running.exited;

@@ -37,6 +37,19 @@ export function programPath([program = ""]: string[], { PATH }: Environment = pr
   throw new DesktopError("MISSING_PROGRAM", `There is no program ${JSON.stringify(program)} to run.`, hint);
 }
 
+/** Calls `start`, which starts this command. The system's own error says that a file with a bad first line is missing. */
+export function starting<T>([program]: string[], start: () => T): T {
+  try {
+    return start();
+  } catch (error) {
+    throw new DesktopError(
+      "MISSING_PROGRAM",
+      `Cannot run ${JSON.stringify(program)}: ${(error as NodeJS.ErrnoException).code}.`,
+      "A script needs a first line such as #!/bin/sh, and LF line endings.",
+    );
+  }
+}
+
 /** Starts a program, and gives the first line that it prints. */
 type Start = (program: string, ...args: string[]) => Promise<string>;
 

@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { accessSync, constants, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { basename, dirname, join } from "node:path";
-import { DesktopError } from "../../protocol/errors.ts";
 import { LineSplitter } from "../../protocol/wire.ts";
 import { fileFault } from "../../system/failures.ts";
 import { selfCommand } from "../../system/platform.ts";
@@ -10,7 +9,7 @@ import { EXIT, usageError } from "../../terminal/exit.ts";
 import { notify } from "../../terminal/notice.ts";
 import { isAtTerminal } from "../../terminal/streams.ts";
 import { counted } from "../../terminal/text.ts";
-import { programPath } from "../sandbox/services.ts";
+import { programPath, starting } from "../sandbox/services.ts";
 import { fileError, sourceName } from "../shared/files.ts";
 import { renderPage } from "./page.ts";
 import { Trace } from "./trace.ts";
@@ -75,16 +74,9 @@ function titleOf([program = "", ...args]: string[]): string {
 
 function run(command: string[], socket: string): Promise<number> {
   const env = { ...process.env, DESKTOP_TRACE: socket };
-  let child: Bun.Subprocess;
-  try {
-    child = Bun.spawn(command, { env, stdio: ["inherit", "inherit", "inherit"] });
-  } catch (error) {
-    throw new DesktopError(
-      "MISSING_PROGRAM",
-      `Cannot run ${sourceName(command[0] ?? "")}: ${(error as NodeJS.ErrnoException).code}.`,
-      "A script needs a first line such as #!/bin/sh, and LF line endings.",
-    );
-  }
+  const child = starting(command, () =>
+    Bun.spawn(command, { env, stdio: ["inherit", "inherit", "inherit"] }),
+  );
   // A terminal sends Ctrl-C to the command itself.
   process.on("SIGINT", () => isAtTerminal() || child.kill("SIGINT"));
   for (const signal of ["SIGHUP", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));

@@ -45,6 +45,13 @@ test("--size sets the screen, within limits, and a missing command is named", as
   expect([missing.code, missing.stderr]).toEqual([3, expect.stringContaining('"no-such-program"')]);
 });
 
+test("a script that cannot be started is explained", async () => {
+  const script = join(scratch, "from-windows");
+  writeFileSync(script, "#!/bin/sh\r\ntrue\r\n", { mode: 0o700 });
+  const { code, stderr } = await exec([BINARY, "sandbox", script]);
+  expect([code, stderr]).toEqual([3, expect.stringContaining("LF line endings")]);
+});
+
 test("--allow takes names and ids, and the user's own files are left alone", async () => {
   const HOME = mkdtempSync(join(scratch, "home-"));
   const script = "desktop launch galculator && desktop click 7 --app galculator && desktop quit galculator";
