@@ -1,5 +1,6 @@
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { constants } from "node:os";
+import { join } from "node:path";
 import type { Subprocess } from "bun";
 import type { Size } from "../../protocol/results.ts";
 import { libc } from "../../system/libc.ts";
@@ -43,8 +44,25 @@ export async function runSandbox(sandbox: Sandbox): Promise<number> {
       : supervise(folder));
   } finally {
     rescueTrash(folder);
+    remove(folder);
+  }
+}
+
+function remove(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch {
+    // A program may have left folders that are read-only, as Go does in its cache of modules.
+    makeWritable(folder);
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** It follows no link. */
+function makeWritable(folder: string): void {
+  chmodSync(folder, 0o700);
+  for (const entry of readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) makeWritable(join(folder, entry.name));
 }
 
 async function supervise(folder: string): Promise<number> {

@@ -8,6 +8,7 @@ import {
   readFileSync,
   readlinkSync,
   rmSync,
+  statSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
@@ -50,6 +51,17 @@ test("a script that cannot be started is explained", async () => {
   writeFileSync(script, "#!/bin/sh\r\ntrue\r\n", { mode: 0o700 });
   const { code, stderr } = await exec([BINARY, "sandbox", script]);
   expect([code, stderr]).toEqual([3, expect.stringContaining("LF line endings")]);
+});
+
+test("a read-only folder in its home is removed, and the exit code is still the command's", async () => {
+  // Root could remove it as it is.
+  const asUser = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override"] : [];
+  const outside = mkdtempSync(join(scratch, "kept-"));
+  chmodSync(outside, 0o500);
+  const script = `echo $HOME; mkdir -p ~/cache/module; ln -s ${outside} ~/cache; chmod 500 ~/cache; exit 42`;
+  const { code, stdout, stderr } = await exec([...asUser, BINARY, "sandbox", "sh", "-c", script]);
+  expect([code, stderr, existsSync(stdout.trim())]).toEqual([42, "", false]);
+  expect(statSync(outside).mode & 0o777).toBe(0o500);
 });
 
 test("--allow takes names and ids, and the user's own files are left alone", async () => {
