@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { dirname, join } from "node:path";
 import { DesktopError } from "../../protocol/errors.ts";
 import { tryLock } from "../../system/file-lock.ts";
+import { home } from "../../system/paths.ts";
 import { selfCommand } from "../../system/platform.ts";
 import { endProcess, isRunning, statusOf } from "../../system/processes.ts";
 import { checkFolder, socketFolder } from "../../system/socket-address.ts";
@@ -46,7 +47,9 @@ export async function startNamed(
   }
   // A sandbox ends with its parent, so a shell stays behind to be that parent.
   const command = ["sh", "-c", '"$@"; exit', "sh", ...selfCommand("sandbox", ...flags, "--", ...HOLD)];
-  const parent = Bun.spawn(command, { cwd: "/", stdio: ["ignore", "pipe", "pipe"], detached: true });
+  // From the root folder, a relative path would lead to another journal.
+  const env = { ...process.env, DESKTOP_HOME: home() };
+  const parent = Bun.spawn(command, { env, cwd: "/", stdio: ["ignore", "pipe", "pipe"], detached: true });
   const { value } = await parent.stdout.getReader().read();
   if (!value) {
     const said = (await parent.stderr.text())
@@ -55,12 +58,12 @@ export async function startNamed(
       .replace(/\s*\n\s*/g, " ");
     throw new DesktopError("DESKTOP_ERROR", `The sandbox did not start. ${said}`);
   }
-  const [pid, display = "", home = ""] = Buffer.from(value).toString().trim().split(" ");
+  const [pid, display = "", homeInside = ""] = Buffer.from(value).toString().trim().split(" ");
   const record = {
     pid: Number(pid),
     started: statusOf(Number(pid))?.started,
     display,
-    folder: dirname(home),
+    folder: dirname(homeInside),
   };
   writeFileSync(file, JSON.stringify(record));
   return { display, socket: sandboxEnvironment(record.folder, display).DESKTOP_SOCKET };

@@ -167,6 +167,18 @@ test("a named sandbox stays between commands until it is stopped", async () => {
   expect((await run("--start", "bad", "--allow", "No Such App")).stderr).toContain("No Such App");
 });
 
+test("a named sandbox keeps its keys under a DESKTOP_HOME that is a relative path", async () => {
+  const HOME = mkdtempSync(join(scratch, "home-"));
+  const DESKTOP_HOME = HOME.slice(1);
+  const env = { PATH: process.env.PATH, HOME, XDG_RUNTIME_DIR: HOME, DESKTOP_HOME };
+  const run = (...args) => exec([BINARY, "sandbox", ...args], { env, cwd: HOME });
+  await run("--start", "keys", "--allow", "galculator");
+  const { code } = await run("--in", "keys", "desktop", "launch", "galculator", "--once", "first");
+  await run("--stop", "keys");
+  const journal = join(HOME, DESKTOP_HOME, ".local/state/desktop/journal.sqlite");
+  expect([code, existsSync(journal)]).toEqual([0, true]);
+});
+
 test("sandboxes side by side share no apps, rules or display access", async () => {
   const desktops = await Promise.all(
     [["galculator"], [], []].map((allow) => new TestDesktop().open({ allow })),
