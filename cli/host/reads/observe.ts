@@ -3,9 +3,10 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { Inspection, Result, Snapshot } from "../../protocol/results.ts";
 import { type Item, isEntry, isInteractive } from "../../tree/items.ts";
-import { parseSelector, type Selector } from "../../tree/selector.ts";
+import { assertWellSpelt } from "../../tree/misspelling.ts";
 import type { Context } from "../context.ts";
 import { AppWindow } from "../core/app-window.ts";
+import { hasCode } from "../core/job.ts";
 import type { Encoding } from "../images/encode.ts";
 import { changesSince, type Draft, draftOutline, type Picture, publish } from "../snapshots/draft.ts";
 import type { Scope } from "../snapshots/store.ts";
@@ -50,7 +51,7 @@ export async function observe(context: Context, request: Request<"observe">): Pr
   const shoot = (window: AppWindow, marked?: Draft): Promise<Picture> | undefined =>
     format && pictureOf(window, { format, maxSide: request.max_side, marks: marked && marksOf(marked) });
 
-  const [draft, picture] = await job.retry(request.timeout_ms ?? 0, async () => {
+  const look = async () => {
     const isOfFrontWindow = !(thisWindowOnly || find || within || pixels || offscreen);
     const allowed = await (isOfFrontWindow ? access.readingAhead(request) : access).running(request);
     const window = await AppWindow.of(allowed, request.window);
@@ -61,6 +62,11 @@ export async function observe(context: Context, request: Request<"observe">): Pr
     if (!request.annotate && !find && !within) return Promise.all([drafting, shoot(window)]);
     const drafted = await drafting;
     return [drafted, await shoot(drafted.window, request.annotate ? drafted : undefined)] as const;
+  };
+  const [draft, picture] = await job.retry(request.timeout_ms ?? 0, look).catch((error: unknown) => {
+    const selector = selectorIn({ selector: find, within });
+    if (selector && hasCode(error, "ELEMENT_NOT_FOUND")) assertWellSpelt([], selector);
+    throw error;
   });
   const gap = find !== undefined && draft.shown.length < (max ?? LIMITS.defaultElements) && draft.cut;
   const result = {
@@ -84,11 +90,8 @@ async function draftScope(
   { thisWindowOnly, mayBeEmpty }: { thisWindowOnly: boolean; mayBeEmpty?: boolean },
 ): Promise<Draft> {
   const { find, within } = scope;
-  if (find === undefined && within === undefined) return draftOutline(ids, window, scope);
-  const selector =
-    find === undefined
-      ? parseSelector(within as string)
-      : (selectorIn({ selector: find, within }) as Selector);
+  const selector = selectorIn({ selector: find, within });
+  if (!selector) return draftOutline(ids, window, scope);
   const needs = find === undefined ? "one" : undefined;
   const found = await search(window, selector, { thisWindowOnly, needs });
   if (find === undefined && found.matches.length > 0)

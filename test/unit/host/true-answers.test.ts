@@ -49,6 +49,18 @@ test.each([
   expect(`${error.message} ${error.hint}`).toContain(word);
 });
 
+test("observe fails as find does for a selector that matches nothing", async () => {
+  const { ask } = start(control("progressBar", "Busy"));
+  for (const [selector, code] of [
+    ["progressbar", "INVALID_SELECTOR"],
+    ["Absent", "ELEMENT_NOT_FOUND"],
+  ]) {
+    expect(await codeOf(ask("find", { selector }))).toBe(code);
+    expect(await codeOf(ask("observe", { find: selector }))).toBe(code);
+    expect(await codeOf(ask("observe", { within: selector }))).toBe(code);
+  }
+});
+
 test("a wait on a process that has ended does not run to its timeout", async () => {
   const { ask } = start();
   const { pid } = Bun.spawnSync(["true"]);
