@@ -36,7 +36,7 @@ function mistakeIn(text: string): string | undefined {
     if (role && role !== word) return `The role is spelt: ${role}`;
   }
   for (const [, name = "", isAttribute] of outsideQuotes.matchAll(/\[\s*([A-Za-z]+)\s*(?:\]|(=))/g)) {
-    const names: readonly string[] = isAttribute ? ["nth", ...ATTRIBUTES] : STATES;
+    const names: readonly string[] = isAttribute ? ["nth", ...ATTRIBUTES, "row", "column"] : STATES;
     if (names.includes(name)) continue;
     const near = closest(name, names);
     const all = `A selector's ${isAttribute ? "attributes" : "states"} are: ${names.join(", ")}.`;

@@ -88,6 +88,8 @@ test.each([
   ['  e2 textField "Name:" [focused] = "Ada"', 'Did you mean: textField "Name:" [focused]'],
   ["checkbox [chekced]", "states are: enabled, disabled"],
   ["button [id=ok]", "attributes are: nth, identifier"],
+  ["cell [row=Ada] [selectd]", "The nearest is selected"],
+  ["cell [colum=2]", "The nearest is column"],
   ["button Absent", "A selector looks like"],
   ["Button /(/", "The role is spelt: button"],
 ])("the slip in %s is explained", (text, hint) => {
