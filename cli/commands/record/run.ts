@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { connect } from "../../client/connect.ts";
-import type { ErrorBody } from "../../protocol/errors.ts";
+import { type ErrorBody, errorBody } from "../../protocol/errors.ts";
 import type { RecordedStep, Reply } from "../../protocol/results.ts";
 import { Failed } from "../../terminal/exit.ts";
 import { notify } from "../../terminal/notice.ts";
@@ -47,7 +47,15 @@ export async function runRecording({ apps, output, format: given, json }: Option
   const ended = await follow(recording_id, steps, `Recording ${apps.join(", ")}. Ctrl-C ends it.`);
 
   const script = scriptOf(steps, format);
-  const path = steps.length > 0 ? save?.(Buffer.from(script)) : undefined;
+  let path: string | undefined;
+  try {
+    if (steps.length > 0) path = save?.(Buffer.from(script));
+  } catch (error) {
+    // A full disk must not cost the whole recording.
+    if (!json) write(STDOUT, script);
+    const hint = "The script went to stdout instead.";
+    throw new Failed({ error: { ...errorBody(error), hint }, ...{ steps, script } });
+  }
   if (json && !ended) printJson({ steps, script, path });
   else if (!file && !json) write(STDOUT, script);
   const problems = steps.filter(({ problem }) => problem).length;

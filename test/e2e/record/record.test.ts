@@ -66,6 +66,15 @@ test("input reaches the app while the recorder's host is suspended, and the step
   await until(() => recorder.lines.includes(`desktop click 'Press me' --app ${APP}`), "the script");
 });
 
+test("a script whose file cannot be written at the end goes to stdout", async () => {
+  await using app = await openFixture("gtk3", 0);
+  const recorder = await startRecording(desktop, [APP, "-o", "/dev/full"]);
+  await app.user.click('button "Press me"');
+  await until(() => recorder.errors.length > 1, "the step to be shown");
+  expect((await recorder.end()).code).toBe(2);
+  await until(() => recorder.lines.includes(`desktop click 'Press me' --app ${APP}`), "the script");
+});
+
 test("inspect follows the pointer, and prints the selector alone", async () => {
   await using app = await openFixture("gtk3", 0);
   const terminal = await openTerminal();
