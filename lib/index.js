@@ -1643,7 +1643,7 @@ function createDesktop(config = {}) {
         return bounded(await read2(send, request, maxTextBytes));
     } catch (error) {
       if (!isActionOp(request?.op))
-        throw new ReadError(bodyOf(error));
+        throw error instanceof ReadError ? error : new ReadError(bodyOf(error));
       return boundedAction(splitResult(refused(request.op, bodyOf(error))));
     }
     return boundedAction(await act(send, request));

@@ -44,7 +44,7 @@ export function createDesktop(config: DesktopConfig = {}): DesktopClient {
       if (signal?.aborted) throw new ReadError(CANCELLED_UNSENT);
       if (!isActionOp(request.op)) return bounded(await read(send, request, maxTextBytes));
     } catch (error) {
-      if (!isActionOp(request?.op)) throw new ReadError(bodyOf(error));
+      if (!isActionOp(request?.op)) throw error instanceof ReadError ? error : new ReadError(bodyOf(error));
       return boundedAction(splitResult(refused(request.op, bodyOf(error))));
     }
     return boundedAction(await act(send, request as Request<ActionOp>));

@@ -217,3 +217,13 @@ test("an addition is refused by a client without the relay verb, never sent with
   expect(data.action.error.hint).toContain("desktop-tools");
   expect(calls().map((call) => call.verb)).toEqual(["relay"]);
 });
+
+test("a read that is incomplete throws with the part that was read", async () => {
+  const part = { text: "The start", truncated: true };
+  const reply = { ...part, error: { code: "RESULT_INCOMPLETE", message: "Only a part could be read." } };
+  const [hello, answer] = [{ hello: { epoch: 1 } }, { id: 1, reply }].map((frame) => JSON.stringify(frame));
+  const client = join(folder, "relay");
+  writeFileSync(client, `#!/bin/sh\necho '${hello}'; read -r request; echo '${answer}'`, { mode: 0o700 });
+  const reading = createDesktop({ client, socket: client })({ op: "read", app: "Notes", selector: "list" });
+  await expect(reading).rejects.toMatchObject({ code: "RESULT_INCOMPLETE", partial: part });
+});
