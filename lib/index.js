@@ -1740,7 +1740,12 @@ class Scope {
   }
 }
 var asSteps = (selector) => parseSelector(selector).bare ? quote(selector) : selector;
-var asLabel = (label) => typeof label === "string" ? quote(label) : `/${label.source}/${label.flags.replace(/[^ims]/g, "")}`;
+function asLabel(label) {
+  if (typeof label === "string")
+    return quote(label);
+  const source = label.source.replace(/\\.|\//g, (token) => token === "/" ? "\\/" : token);
+  return `/${source}/${label.flags.replace(/[^ims]/g, "")}`;
+}
 
 class App extends Scope {
   window(window) {

@@ -137,8 +137,13 @@ abstract class Scope {
 }
 
 const asSteps = (selector: string): string => (parseSelector(selector).bare ? quote(selector) : selector);
-const asLabel = (label: string | RegExp): string =>
-  typeof label === "string" ? quote(label) : `/${label.source}/${label.flags.replace(/[^ims]/g, "")}`;
+
+function asLabel(label: string | RegExp): string {
+  if (typeof label === "string") return quote(label);
+  // JavaScript leaves the slash of `[^/]` bare, and in a selector it would end the pattern.
+  const source = label.source.replace(/\\.|\//g, (token) => (token === "/" ? "\\/" : token));
+  return `/${source}/${label.flags.replace(/[^ims]/g, "")}`;
+}
 
 export class App extends Scope {
   /** One window, by id or title. Without this it is an open menu or modal dialog, else the one in use. */

@@ -53,6 +53,11 @@ test("actions reach the controls that their locators name", async () => {
   expect(Buffer.from(await app.window("Fixture").screenshot()).toString("latin1", 1, 4)).toBe("PNG");
 });
 
+test("a pattern may have a slash, escaped or in a class", async () => {
+  for (const name of [/^Press[^/]me$/, /^Press me\/?$/, /^Press me[\\/]?$/])
+    expect(await app.getByRole("button", { name }).elements()).toMatchObject([{ label: "Press me" }]);
+});
+
 test("assertions hold on what those actions left", async () => {
   await expectApp(app.getByRole("textField", { name: "Name" })).toHaveText("Zoë");
   await expectApp(app.getByLabel("Volume")).toHaveText("60");
