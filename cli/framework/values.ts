@@ -27,6 +27,7 @@ export function integer(least: number, most: number): Value<number> {
 }
 
 export const FILE = nonblank("FILE", "file");
+export const COMMAND: Value<string> = { ...text("COMMAND"), complete: "program" };
 export const SELECTOR = nonblank("SELECTOR");
 export const SNAP = nonblank("SNAP", "file");
 

@@ -1,5 +1,5 @@
 import { defineCommand, option, positional, type Value } from "../../framework/command.ts";
-import { SIZE, text } from "../../framework/values.ts";
+import { COMMAND, SIZE } from "../../framework/values.ts";
 import { platform, selfCommand } from "../../system/platform.ts";
 import { usageError } from "../../terminal/exit.ts";
 import { printJsonOr } from "../../terminal/streams.ts";
@@ -22,7 +22,7 @@ export const sandbox = defineCommand({
   ],
   wraps: true,
   args: {
-    command: positional({ ...text("COMMAND"), complete: "program" }, "A program and its arguments", {
+    command: positional(COMMAND, "A program and its arguments", {
       many: true,
       replacedBy: ["start", "stop"],
     }),

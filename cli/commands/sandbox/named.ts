@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DesktopError } from "../../protocol/errors.ts";
+import { orElse } from "../../system/failures.ts";
 import { tryLock } from "../../system/file-lock.ts";
 import { home } from "../../system/paths.ts";
 import { selfCommand } from "../../system/platform.ts";
@@ -31,7 +32,7 @@ function recordFile(name: string): string {
 
 function running(name: string): SandboxRecord | undefined {
   const file = recordFile(name);
-  const record: SandboxRecord | null = JSON.parse((existsSync(file) && readFileSync(file, "utf8")) || "null");
+  const record = orElse(undefined, (): SandboxRecord => JSON.parse(readFileSync(file, "utf8")));
   return record && isRunning(record) ? record : undefined;
 }
 

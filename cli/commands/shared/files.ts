@@ -18,8 +18,13 @@ import { usageError } from "../../terminal/exit.ts";
 import { isTerminal, STDIN, STDOUT, whenReady, write } from "../../terminal/streams.ts";
 import type { TEXT_FILE_FLAGS } from "./flags.ts";
 
-export function fileError(attempt: string, error: unknown): Error {
-  return usageError(`Cannot ${attempt}: ${fileFault(error)}.`, "Check the path.");
+/** Turns a failure of `work` into a usage error. `attempt` finishes "Cannot …". */
+export function tryTo<T>(attempt: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw usageError(`Cannot ${attempt}: ${fileFault(error)}.`, "Check the path.");
+  }
 }
 
 export function isStdin(name: string | undefined): boolean {
@@ -32,8 +37,8 @@ export function sourceName(name: string): string {
 
 /** A file, or stdin for `-`. Returns undefined as soon as it is over the limit, so it may be endless. */
 export function readAtMost(name: string, limit: number, source = sourceName(name)): Buffer | undefined {
-  const chunks: Buffer[] = [];
-  try {
+  return tryTo(`read ${source}`, () => {
+    const chunks: Buffer[] = [];
     const descriptor = isStdin(name) ? STDIN : openSync(name, "r");
     const buffer = Buffer.allocUnsafe(65_536);
     for (let total = 0; total <= limit; ) {
@@ -43,9 +48,7 @@ export function readAtMost(name: string, limit: number, source = sourceName(name
       total += length;
     }
     return undefined;
-  } catch (error) {
-    throw fileError(`read ${source}`, error);
-  }
+  });
 }
 
 /**
@@ -53,7 +56,8 @@ export function readAtMost(name: string, limit: number, source = sourceName(name
  * `mode` is for a new file.
  */
 export function writerFor(name: string, mode?: number): (bytes: Uint8Array) => string {
-  try {
+  const attempt = `write ${sourceName(name)}`;
+  tryTo(attempt, () => {
     const existing = statSync(name, { throwIfNoEntry: false });
     if (existing?.isDirectory()) throw { code: "EISDIR" };
     if (existing) accessSync(name, constants.W_OK);
@@ -61,15 +65,9 @@ export function writerFor(name: string, mode?: number): (bytes: Uint8Array) => s
       closeSync(openSync(name, "wx"));
       unlinkSync(name);
     }
-  } catch (error) {
-    throw fileError(`write ${sourceName(name)}`, error);
-  }
+  });
   return (bytes) => {
-    try {
-      writeFileSync(name, bytes, { mode });
-    } catch (error) {
-      throw fileError(`write ${sourceName(name)}`, error);
-    }
+    tryTo(attempt, () => writeFileSync(name, bytes, { mode }));
     return resolve(name);
   };
 }

@@ -1,5 +1,5 @@
 import { defineCommand, option, positional } from "../../framework/command.ts";
-import { FILE, text } from "../../framework/values.ts";
+import { COMMAND, FILE } from "../../framework/values.ts";
 
 export const trace = defineCommand({
   meta: { description: "Run a script, and write a page that shows each of its steps" },
@@ -10,9 +10,7 @@ export const trace = defineCommand({
   ],
   wraps: true,
   args: {
-    command: positional({ ...text("COMMAND"), complete: "program" }, "A program and its arguments", {
-      many: true,
-    }),
+    command: positional(COMMAND, "A program and its arguments", { many: true }),
     output: option(FILE, "The .html file to write", { alias: "o", required: true }),
   },
   examples: {

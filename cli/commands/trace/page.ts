@@ -4,7 +4,7 @@ import { counted, escapeControls, rawText } from "../../terminal/text.ts";
 import { indentedLines } from "../../tree/outline.ts";
 import style from "./page.css" with { type: "text" };
 import type { View } from "./report.ts";
-import { type Figure, hasFailed, type Step } from "./step.ts";
+import { type Figure, firstLines, hasFailed, type Step } from "./step.ts";
 import type { FinishedTrace, NumberedStep } from "./trace.ts";
 import script from "./viewer.js" with { type: "text" };
 
@@ -130,9 +130,7 @@ ${[...this.pictures].map(([data, id]) => `<script type="text/plain" id="${id}">$
   }
 
   private outline({ elements }: View): string {
-    const lines = indentedLines(elements.slice(0, OUTLINE_LINES));
-    if (elements.length > OUTLINE_LINES) lines.push(`… and ${elements.length - OUTLINE_LINES} more`);
-    return this.lines(lines);
+    return this.lines(firstLines(indentedLines(elements), OUTLINE_LINES));
   }
 }
 

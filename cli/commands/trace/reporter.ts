@@ -75,7 +75,7 @@ export async function reportCommand(
   };
   let exchange: Exchange | undefined;
   let tracingMs = 0;
-  const untimed = async <T>(work: Promise<T>): Promise<T> => {
+  const untimed = <T>(work: Promise<T>): Promise<T> => {
     const began = performance.now();
     return work.finally(() => {
       tracingMs += performance.now() - began;

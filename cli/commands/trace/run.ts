@@ -10,7 +10,7 @@ import { notify } from "../../terminal/notice.ts";
 import { isAtTerminal } from "../../terminal/streams.ts";
 import { counted } from "../../terminal/text.ts";
 import { programPath, starting } from "../sandbox/services.ts";
-import { fileError, sourceName } from "../shared/files.ts";
+import { sourceName, tryTo } from "../shared/files.ts";
 import { renderPage } from "./page.ts";
 import { Trace } from "./trace.ts";
 
@@ -56,12 +56,10 @@ export async function runTraced(command: string[], file: string): Promise<number
 function checkOutput(file: string): void {
   if (!/\.html?$/i.test(file))
     throw usageError(`${sourceName(file)} is not the name of a page.`, "End it in .html.");
-  try {
+  tryTo(`write ${sourceName(file)}`, () => {
     if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw { code: "EISDIR" };
     accessSync(dirname(file), constants.W_OK);
-  } catch (error) {
-    throw fileError(`write ${sourceName(file)}`, error);
-  }
+  });
 }
 
 /** The program, and the files among its arguments. Any other argument may be a password. */

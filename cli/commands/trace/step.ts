@@ -131,12 +131,12 @@ function figuresOf({ reply = {}, before, after }: Report): Figure[] {
   return figures;
 }
 
+export const firstLines = (lines: string[], most: number): string[] =>
+  lines.length > most ? [...lines.slice(0, most), `… and ${lines.length - most} more`] : lines;
+
 function listsOf({ reply = {}, before, after }: Report): Step["lists"] {
   const lists: Step["lists"] = [];
-  const add = (title: string, lines: string[]): void => {
-    const rest = lines.length > LIST_LINES ? [`… and ${lines.length - LIST_LINES} more`] : [];
-    lists.push({ title, lines: [...lines.slice(0, LIST_LINES), ...rest] });
-  };
+  const add = (title: string, lines: string[]) => lists.push({ title, lines: firstLines(lines, LIST_LINES) });
   if (reply.text !== undefined) add("Text", [reply.text]);
   const matches = reply.ui_elements?.map((element) => outlineLine(element));
   if (matches) add("Matches", matches);
