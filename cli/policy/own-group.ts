@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { lstatSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Document, isMap, isNode, isScalar, isSeq, Scalar, YAMLMap, YAMLSeq } from "yaml";
 import { DesktopError } from "../protocol/errors.ts";
@@ -29,7 +29,7 @@ export async function editOwnGroup({ add, remove }: { add: string[]; remove: str
   try {
     // A link, as dotfile managers make them, stays one.
     const file = lstatSync(own, { throwIfNoEntry: false }) ? realpathSync(own) : own;
-    const status = existsSync(file) ? statSync(file) : undefined;
+    const status = statSync(file, { throwIfNoEntry: false });
     if (status && !status.isFile()) throw new Error("it is not a regular file");
     const document = parseGroup(status ? readGroupText(file) : "");
     const list = allowList(document);

@@ -38,11 +38,9 @@ function peerOnDarwin(descriptor: number): Peer | undefined {
   });
   try {
     const { getsockopt, getpeereid, proc_pidpath } = library.symbols;
-    const [pids, uids, path] = [
-      new Int32Array(1),
-      new Uint32Array(1),
-      Buffer.alloc(PROC_PIDPATHINFO_MAXSIZE),
-    ];
+    const pids = new Int32Array(1);
+    const uids = new Uint32Array(1);
+    const path = Buffer.alloc(PROC_PIDPATHINFO_MAXSIZE);
     if (getsockopt(descriptor, SOL_LOCAL, LOCAL_PEERPID, pids, Uint32Array.of(pids.byteLength)) !== 0) return;
     if (getpeereid(descriptor, uids, new Uint32Array(1)) !== 0) return;
     const [[pid = 0], [uid = -1]] = [pids, uids];

@@ -3,14 +3,7 @@ import { escapeCharacter, quote, statesOf } from "./spelling.ts";
 
 export type Paint = Record<"id" | "role" | "label" | "states" | "value", (text: string) => string>;
 
-const unchanged = (text: string): string => text;
-const PLAIN: Paint = {
-  id: unchanged,
-  role: unchanged,
-  label: unchanged,
-  states: unchanged,
-  value: unchanged,
-};
+const PLAIN: Paint = { id: String, role: String, label: String, states: String, value: String };
 const MARKS = { appeared: "+", went: "-", changed: "~" } as const;
 
 export function outlineLine(element: Element, paint: Paint = PLAIN): string {

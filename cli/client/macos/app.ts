@@ -70,7 +70,7 @@ export async function launchApp(): Promise<void> {
     startFailure(since) ??
     new DesktopError(
       "HOST_UNAVAILABLE",
-      `macOS did not start ${bundle}: ${(await new Response(open.stderr).text()).trim()}`,
+      `macOS did not start ${bundle}: ${(await open.stderr.text()).trim()}`,
       "The app needs macOS 15 or later, and you must be logged in at the Mac's screen.",
     )
   );

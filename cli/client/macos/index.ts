@@ -105,7 +105,7 @@ async function openRelay(): Promise<Session> {
   );
   void (async () => {
     for await (const chunk of relay.stdout) session.receive(chunk);
-    session.lost(complaint(await new Response(relay.stderr).text()));
+    session.lost(complaint(await relay.stderr.text()));
   })();
   await session.greeting;
   return session;

@@ -79,7 +79,7 @@ const SHELL: Language = {
 /** As a person writes an object: bare keys, and spaces inside the braces. */
 function literal(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
-  if (typeof value !== "object" || value === null) return escapeControlsInJson(JSON.stringify(value));
+  if (!isRecord(value)) return escapeControlsInJson(JSON.stringify(value));
   const fields = Object.entries(value).filter(([, each]) => each !== undefined);
   return `{ ${fields.map(([name, each]) => `${name}: ${literal(each)}`).join(", ")} }`;
 }

@@ -125,14 +125,10 @@ function ruleChecks(apps: KnownApp[]): Check[] {
       effect === "deny" ? denialOf([rule], each) : each.bundleId.toLowerCase() === id.toLowerCase(),
     );
     const note = { name: "rule", ok: false, optional: true };
-    if (app && misspelt)
-      return [
-        {
-          ...note,
-          detail: `${id} is denied, by a rule that other tools may not understand.`,
-          fix: `Correct ${describeDenial(rule, app.bundleId)}`,
-        },
-      ];
+    if (app && misspelt) {
+      const detail = `${id} is denied, by a rule that other tools may not understand.`;
+      return [{ ...note, detail, fix: `Correct ${describeDenial(rule, app.bundleId)}` }];
+    }
     if (app || bare) return [];
     const nearest = closest(
       id.replace(/\.desktop$/, ""),
@@ -151,7 +147,7 @@ async function readingChecks({ name: app, pid }: AppRow): Promise<Check[]> {
   const listed = await call({ op: "windows", pid });
   if ("windows" in listed && !listed.windows.some((window) => window.is_on_screen)) return [];
   const reply = await call({ op: "observe", app: String(pid), keep: false });
-  const cause = "error" in reply ? reply.error.message : (reply as { note?: string }).note;
+  const cause = "error" in reply ? reply.error.message : reply.note;
   const fix = "error" in reply ? reply.error.hint : undefined;
   return cause ? [{ name: "app", ok: false, optional: true, detail: `${app}: ${cause}`, fix }] : [];
 }

@@ -82,10 +82,8 @@ export const demo = defineCommand({
     if (platform() === "macos") return textEditDemo();
     const { DESKTOP_HOME } = process.env;
     if (process.env[INSIDE_VARIABLE] && DESKTOP_HOME) return linuxDemo(DESKTOP_HOME);
-    const [{ requirePrograms, SERVICE_PACKAGES }, { runSandbox }] = await Promise.all([
-      import("../sandbox/services.ts"),
-      import("../sandbox/sandbox.ts"),
-    ]);
+    const { requirePrograms, SERVICE_PACKAGES } = await import("../sandbox/services.ts");
+    const { runSandbox } = await import("../sandbox/sandbox.ts");
     requirePrograms({ ...SERVICE_PACKAGES, ...DEMO_PACKAGES });
     return runSandbox({ command: ["env", `${INSIDE_VARIABLE}=1`, ...selfCommand("demo")] });
   },

@@ -77,17 +77,12 @@ async function readLocated(
   const element = elementOf({ node, label }, ids.of(window.app)({ ...item, label }));
   const result = { ...content, truncated: content.truncation_hint !== undefined, element };
   if (!rest) return result;
+  if (request.element)
+    return { ...result, next: { snapshot: request.snapshot, element: request.element, rows: rest } };
   // The next request finds the table in a snapshot, which spares it the search.
   const shown = show(ids, window, [item]);
-  const kept = request.element
-    ? undefined
-    : publish(snapshots, { window, scope: {}, items: [item], shown, isWhole: false });
-  const next = {
-    snapshot: kept?.snapshot_id ?? request.snapshot,
-    element: kept?.ui_elements[0]?.id ?? request.element,
-    rows: rest,
-  };
-  return { ...result, next };
+  const kept = publish(snapshots, { window, scope: {}, items: [item], shown, isWhole: false });
+  return { ...result, next: { snapshot: kept.snapshot_id, element: kept.ui_elements[0]?.id, rows: rest } };
 }
 
 /** Plain text is read for what it says now; a control must still be the one that was named. */

@@ -36,9 +36,7 @@ export function readKeyFile(path: string): Map<string, KeyGroup> {
   for (const line of linesOf(path).map((text) => text.trim())) {
     const equals = line.indexOf("=");
     if (line.startsWith("[") && line.endsWith("]")) {
-      const name = line.slice(1, -1);
-      group = groups.get(name) ?? new Map();
-      groups.set(name, group);
+      group = groups.getOrInsert(line.slice(1, -1), new Map());
     } else if (equals > 0 && !line.startsWith("#")) {
       const key = line.slice(0, equals).trimEnd();
       if (!key.endsWith("]") || locales.some((locale) => key.endsWith(locale)))

@@ -37,11 +37,8 @@ function identifyProcess(pid: number): App | undefined {
   const remembered = known.get(pid);
   if (remembered?.signature === signature) return { ...remembered.app };
   const program = programOf(executable, args, procLink(pid, "cwd") || "/");
-  const app = {
-    pid,
-    started,
-    ...identityOf(program, flatpakOf(pid) ?? snapOf(program.path, procFile(pid, "cgroup"))),
-  };
+  const packageId = flatpakOf(pid) ?? snapOf(program.path, procFile(pid, "cgroup"));
+  const app = { pid, started, ...identityOf(program, packageId) };
   if (known.size >= REMEMBERED_PROCESSES) known.clear();
   known.set(pid, { signature, app });
   return { ...app };
