@@ -52,6 +52,7 @@ export class Params {
   text(): string {
     const text = this.requiredString("text");
     if (text.length > LIMITS.textLength) throw invalid(`text can have ${TEXT_LIMIT}.`);
+    if (!text.isWellFormed() || text.includes("\0")) throw invalid("text must be valid Unicode without NUL.");
     return text;
   }
 
