@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { defineCommand, type Input, option, positional } from "../framework/command.ts";
 import { FILE, oneOf, text } from "../framework/values.ts";
 import type { Request } from "../protocol/requests.ts";
@@ -9,7 +8,7 @@ import { isTerminal, print, printJson, STDOUT, write } from "../terminal/streams
 import { escapeControls, rawText } from "../terminal/text.ts";
 import { act } from "./shared/action.ts";
 import { ask } from "./shared/ask.ts";
-import { imageOutput, textOf } from "./shared/files.ts";
+import { fullPath, imageOutput, textOf } from "./shared/files.ts";
 import { ONCE_FLAG, TEXT_FILE_FLAGS } from "./shared/flags.ts";
 
 const SEE_HELP = "See: desktop clipboard --help";
@@ -76,8 +75,8 @@ function writing(input: ClipboardInput): Request<"clipboard-write"> {
       "Put quotes around it, or take stdin with --text-file -",
     );
   }
-  if (format === "files" && first) return { op, format, paths: items.map((item) => resolve(item)) };
-  if (first && items.length === 1) return { op, format, path: resolve(first) };
+  if (format === "files" && first) return { op, format, paths: items.map(fullPath) };
+  if (first && items.length === 1) return { op, format, path: fullPath(first) };
   throw usageError(
     `--format ${format} needs ${format === "image" ? "one FILE" : "at least one FILE"}.`,
     SEE_HELP,

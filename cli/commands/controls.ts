@@ -1,7 +1,7 @@
-import { resolve } from "node:path";
 import { positional } from "../framework/command.ts";
 import { nonblank, text } from "../framework/values.ts";
 import { defineAction } from "./shared/action.ts";
+import { fullPath } from "./shared/files.ts";
 import { TARGET_ARGUMENT, TARGET_FLAGS, WHERE_FLAGS } from "./shared/flags.ts";
 import { targetOf, whereOf } from "./shared/where.ts";
 
@@ -63,6 +63,6 @@ export const choose = defineAction({
     "Open a file from inside an editor":
       "desktop menu Mousepad File Open && desktop choose a.txt --app Mousepad",
   },
-  request: async (args) => ({ op: "choose", ...(await whereOf(args)), path: resolve(args.path) }),
-  done: (_, { path }) => `Chose ${resolve(path)}`,
+  request: async (args) => ({ op: "choose", ...(await whereOf(args)), path: fullPath(args.path) }),
+  done: (_, { path }) => `Chose ${fullPath(path)}`,
 });

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { option, positional, toggle } from "../framework/command.ts";
 import { nonblank, oneOf, POINT, SIZE, text } from "../framework/values.ts";
 import { usageError } from "../terminal/exit.ts";
@@ -47,9 +46,10 @@ export const open = defineAction({
     "Open a file in an editor": "desktop open notes.txt --app Mousepad",
     "Open a page": "desktop open https://example.com --app Chromium",
   },
-  request({ item, app, timeout }) {
+  async request({ item, app, timeout }) {
+    const { fullPath } = await import("./shared/files.ts");
     const url = existsSync(item) ? null : URL.parse(item);
-    return { op: "open", item: url ? { url: url.href } : { path: resolve(item) }, app, timeout_ms: timeout };
+    return { op: "open", item: url ? { url: url.href } : { path: fullPath(item) }, app, timeout_ms: timeout };
   },
   done: (it, { item }) => `Opened ${item} in ${it}`,
 });

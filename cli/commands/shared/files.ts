@@ -9,7 +9,7 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import type { Input } from "../../framework/command.ts";
 import { LIMITS, TEXT_LIMIT } from "../../protocol/limits.ts";
 import type { Image } from "../../protocol/results.ts";
@@ -25,6 +25,11 @@ export function tryTo<T>(attempt: string, work: () => T): T {
   } catch (error) {
     throw usageError(`Cannot ${attempt}: ${fileFault(error)}.`, "Check the path.");
   }
+}
+
+/** Once the current folder has been removed, Bun's `resolve` would take the folder of the executable for it. */
+export function fullPath(name: string): string {
+  return resolve(isAbsolute(name) ? "/" : tryTo("use the current folder", () => process.cwd()), name);
 }
 
 export function isStdin(name: string | undefined): boolean {

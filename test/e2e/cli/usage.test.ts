@@ -138,3 +138,12 @@ test("a result that cannot be written is a failure", async () => {
   expect(code).toBe(3);
   expect(stderr).toContain("Could not write the result");
 });
+
+test.each(["choose --app x", "open", "clipboard write --format files"])(
+  "%s refuses a relative path once the current folder is gone",
+  async (words) => {
+    const script = `mkdir gone && cd gone && rmdir ../gone && desktop ${words} notes.txt`;
+    const { code, stderr } = await place.exec(["sh", "-c", script]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining("the current folder")]);
+  },
+);
