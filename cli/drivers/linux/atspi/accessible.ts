@@ -59,12 +59,7 @@ export class Objects {
 
   of(peer: Peer, path: string): Accessible {
     const ref = peer.name + path;
-    let object = this.met.get(ref);
-    if (!object) {
-      object = new Accessible(this, peer, path, ref);
-      this.met.set(ref, object);
-    }
-    return object;
+    return this.met.getOrInsertComputed(ref, () => new Accessible(this, peer, path, ref));
   }
 }
 
@@ -80,7 +75,7 @@ export class Accessible {
   private knownChildren?: Promise<Accessible[]>;
   private readonly knownActions: Promise<string>[] = [];
   private allProperties?: Promise<Partial<Properties> | undefined>;
-  private readonly knownProperties: { [K in keyof Properties]?: Promise<Properties[K] | undefined> } = {};
+  private readonly knownProperties: Partial<Record<keyof Properties, Promise<unknown>>> = {};
 
   constructor(
     private readonly objects: Objects,
@@ -263,9 +258,8 @@ export class Accessible {
   }
 
   private singleProperty<K extends keyof Properties>(key: K): Promise<Properties[K] | undefined> {
-    const known: Partial<Record<K, Promise<Properties[K] | undefined>>> = this.knownProperties as never;
-    known[key] ??= this.get<Properties[K]>("Accessible", key);
-    return known[key];
+    this.knownProperties[key] ??= this.get("Accessible", key);
+    return this.knownProperties[key] as Promise<Properties[K] | undefined>;
   }
 
   private clean(text: string): string {

@@ -92,10 +92,7 @@ export class ObjectElement implements Element {
       return { count, at: async (index) => this.admit(await rowAt(index), scope, count) };
     }
     const fetched = new Map<number, Promise<Accessible | undefined>>();
-    const childAt = (index: number) => {
-      if (!fetched.has(index)) fetched.set(index, placed.object.childAt(index));
-      return fetched.get(index);
-    };
+    const childAt = (index: number) => fetched.getOrInsertComputed(index, () => placed.object.childAt(index));
     const look = async (index: number) => viewPositionOf(await childAt(index), placed);
     const canSkip = scope.reach === "showing" && !placed.states.has("horizontal");
     const run = canSkip ? await visibleRun(count, look, () => this.childInView(count)) : undefined;

@@ -1,9 +1,8 @@
-import { LIMITS } from "../../../protocol/limits.ts";
 import type { Node, Ref, TreeNode, Visibility } from "../../../protocol/model.ts";
 import { CONTROL_ROLES } from "../../../protocol/vocabulary.ts";
 import { elementAt, ObjectElement } from "./elements.ts";
 import { roleSet } from "./vocabulary.ts";
-import { walk } from "./walk.ts";
+import { IN_VIEW, walk } from "./walk.ts";
 import type { WindowTree } from "./window-tree.ts";
 
 /** While one of these has the focus, nothing inside it has. */
@@ -31,14 +30,7 @@ export class FocusFinder {
     if (still?.focused && still.visibility !== "hidden") return still;
 
     const search = async (reach: Visibility, maxNodes: number) => {
-      const query = {
-        reach,
-        detail: "names",
-        maxNodes,
-        maxDepth: LIMITS.treeDepth,
-        budgetMs: LIMITS.walkMs,
-      } as const;
-      const { nodes } = await walk(new ObjectElement(tree.root), query);
+      const { nodes } = await walk(new ObjectElement(tree.root), { ...IN_VIEW, reach, maxNodes });
       const focused = nodes.slice(1).filter((node) => node.focused);
       // In Qt a button that passes the focus on to a field is called focused along with it.
       const isInField = focused.some((node) => node.role === "textField" && !isInPage(nodes, node));
@@ -51,7 +43,7 @@ export class FocusFinder {
         isClipped: nodes.some((node) => node.clipped),
       };
     };
-    let { holder, isClipped } = await search("showing", LIMITS.treeNodes);
+    let { holder, isClipped } = await search("showing", IN_VIEW.maxNodes);
     if (!holder && !inView && isClipped && tree.root.states.has("active"))
       ({ holder } = await search("scrolled", SCROLLED_NODES));
     return (holder && (await read(holder.ref))) ?? null;

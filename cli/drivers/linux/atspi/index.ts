@@ -102,7 +102,7 @@ export function accessibility(
 
     tree(query) {
       const read = async (tree: WindowTree): Promise<Tree> => {
-        if (query.priority === "background") tree.objects.calls.keepInBackground();
+        if (query.priority === "background") tree.objects.calls.isInBackground = true;
         const root = await elementAt(tree, query.root);
         const found = root ? await walk(root, query) : { nodes: [] };
         if (query.detail === "full" && query.reach !== "showing") await addSpans(found.nodes, tree.objects);

@@ -1,22 +1,14 @@
-import { LIMITS } from "../../../protocol/limits.ts";
 import type { TreeNode } from "../../../protocol/model.ts";
 import type { Point } from "../../../protocol/results.ts";
 import { contains, intersection, pointIn } from "../../../tree/geometry.ts";
 import type { Objects } from "./accessible.ts";
 import { ObjectElement } from "./elements.ts";
 import { ancestry, NOWHERE, offScreen, type Placed } from "./place.ts";
-import { walk } from "./walk.ts";
+import { IN_VIEW, walk } from "./walk.ts";
 import type { WindowTree } from "./window-tree.ts";
 
 /** Questions about a web page as a whole: what lies on top, what blocks it, and how its tables are laid out. */
 
-const IN_VIEW = {
-  reach: "showing",
-  detail: "names",
-  maxNodes: LIMITS.treeNodes,
-  maxDepth: LIMITS.treeDepth,
-  budgetMs: LIMITS.walkMs,
-} as const;
 const MAX_HOPS = 32;
 const BACKDROP_SAMPLES = 7;
 /** The share of a page that is left beside its scroll bars. */

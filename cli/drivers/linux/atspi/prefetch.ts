@@ -13,12 +13,6 @@ interface SentCall {
   call: Call;
 }
 
-/** How many calls a read has out, and those that wait for their turn. */
-interface Turns {
-  out: number;
-  waiting: (() => void)[];
-}
-
 const keyOf = ({ destination, path, member, body }: Call): string =>
   `${destination}${path} ${member} ${body}`;
 
@@ -27,13 +21,10 @@ export class ReadCalls {
   private readonly early = new Map<string, Promise<unknown[]>>();
   /** Kept between `askAhead` and `finish`. */
   private asked?: SentCall[];
-
-  /** Set for a read in the background. */
-  private turns?: Turns;
-
-  keepInBackground(): void {
-    this.turns = { out: 0, waiting: [] };
-  }
+  isInBackground = false;
+  /** In the background: how many calls are out, and those that wait for their turn. */
+  private out = 0;
+  private readonly waiting: (() => void)[] = [];
 
   get isAskingAhead(): boolean {
     return this.asked !== undefined;
@@ -59,7 +50,7 @@ export class ReadCalls {
   }
 
   ask(peer: Peer, call: Call): Promise<unknown[]> {
-    if (this.turns) return inTurn(this.turns, () => peer.reads.call(call));
+    if (this.isInBackground) return this.askInTurn(peer, call);
     if (!this.asked || !peer.toolkit.allowsPrefetch || this.asked.length > MAX_CALLS)
       return peer.reads.call(call);
     const key = keyOf(call);
@@ -68,17 +59,15 @@ export class ReadCalls {
     this.early.delete(key);
     return answer ?? peer.reads.call(call);
   }
-}
 
-async function inTurn<T>(turns: Turns, work: () => Promise<T>): Promise<T> {
-  if (turns.out < BACKGROUND_CALLS) turns.out++;
-  else await new Promise<void>((resolve) => turns.waiting.push(resolve));
-  try {
-    return await work();
-  } finally {
-    const next = turns.waiting.shift();
-    if (next) next();
-    else turns.out--;
+  private async askInTurn(peer: Peer, call: Call): Promise<unknown[]> {
+    if (this.out < BACKGROUND_CALLS) this.out++;
+    else await new Promise<void>((resolve) => this.waiting.push(resolve));
+    return peer.reads.call(call).finally(() => {
+      const next = this.waiting.shift();
+      if (next) next();
+      else this.out--;
+    });
   }
 }
 

@@ -3,7 +3,7 @@ import type { Node } from "../../../protocol/model.ts";
 import type { Accessible } from "./accessible.ts";
 import { hasArea, onScreen, type Placed } from "./place.ts";
 import { EMBEDDED, offsetAt } from "./text.ts";
-import { type Element, leaf } from "./walk.ts";
+import { type Element, readElement } from "./walk.ts";
 
 /**
  * Firefox and WebKit keep the text around a link in the paragraph itself. Each such run is made an element, as
@@ -64,7 +64,7 @@ export async function runElement(holder: Placed, { number, text, start, end }: R
     ...(hasArea(bounds) && !(await toolkit.misplacesText?.(object, end - 1, height)) && { bounds }),
     ...(loading && { loading }),
   };
-  return leaf(node);
+  return readElement(node);
 }
 
 export async function runNumbered(holder: Placed, number: number): Promise<Run | undefined> {

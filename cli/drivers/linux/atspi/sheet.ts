@@ -6,7 +6,7 @@ import { cellAt, span } from "./grid.ts";
 import { hasArea, offScreen, onScreen, type Placed } from "./place.ts";
 import { withRole } from "./toolkits/toolkit.ts";
 import { range } from "./visible-run.ts";
-import { type Children, type Element, leaf, NO_CHILDREN, type Scope } from "./walk.ts";
+import { type Children, childrenOf, type Element, NO_CHILDREN, readElement, type Scope } from "./walk.ts";
 
 /** A sheet's cell objects last only seconds, so a ref names the sheet and a position in it. */
 export const SHEET_MARK = /^#R(\d+)(?:C(\d+))?$/;
@@ -106,7 +106,6 @@ export class Sheet {
 
   private rowOf(row: number, cells: Node[]): Element {
     const showing = cells.filter((cell) => cell.visibility === "showing");
-    const kept = cells.map(leaf);
     const node: Node = {
       ref: `${this.table.object.ref}#R${row}`,
       role: "row",
@@ -116,15 +115,12 @@ export class Sheet {
       visibility: showing.length > 0 ? "showing" : "scrolled",
       enabled: this.table.enabled,
     };
-    return {
-      ...leaf(node),
-      children: async () => ({ count: kept.length, at: async (index) => kept[index] }),
-    };
+    return readElement(node, async () => childrenOf(cells.map((cell) => readElement(cell))));
   }
 
   async cellElement(position: Position): Promise<Element | undefined> {
     const node = await this.cell(position);
-    return node && leaf(node);
+    return node && readElement(node);
   }
 
   object({ row, column }: Position): Promise<Accessible | undefined> {

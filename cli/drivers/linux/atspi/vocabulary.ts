@@ -108,7 +108,7 @@ const STATE_BITS = {
   active: 1, busy: 3, checked: 4, defunct: 6, editable: 7, enabled: 8, expandable: 9, expanded: 10, focusable: 11,
   focused: 12, horizontal: 14, iconified: 15, modal: 16, multiLine: 17, multiselectable: 18, pressed: 20,
   selectable: 22, selected: 23, sensitive: 24, showing: 25, transient: 28, vertical: 29, visible: 30,
-  managesDescendants: 31, indeterminate: 32, isDefault: 39, checkable: 41, readOnly: 43,
+  managesDescendants: 31, indeterminate: 32, checkable: 41, readOnly: 43,
 } as const;
 
 export class States {

@@ -1,3 +1,4 @@
+import { LIMITS } from "../../../protocol/limits.ts";
 import type { Node, TreeNode, Visibility } from "../../../protocol/model.ts";
 import type { Tree, TreeQuery } from "../../driver.ts";
 import { inReadingOrder } from "./reading-order.ts";
@@ -23,15 +24,16 @@ export interface Children {
   unordered?: boolean;
 }
 
-export const NO_CHILDREN: Children = { count: 0, at: async () => undefined };
+export const childrenOf = (all: Element[]): Children => ({
+  count: all.length,
+  at: async (index) => all[index],
+});
 
-export function leaf(node: Node): Element {
-  return {
-    ref: node.ref,
-    visibility: node.visibility,
-    node: async () => node,
-    children: async () => NO_CHILDREN,
-  };
+export const NO_CHILDREN = childrenOf([]);
+
+/** An element that is read already. */
+export function readElement(node: Node, children: Element["children"] = async () => NO_CHILDREN): Element {
+  return { ref: node.ref, visibility: node.visibility, node: async () => node, children };
 }
 
 const RANKS: Record<Visibility, number> = { showing: 0, scrolled: 1, hidden: 2 };
@@ -64,6 +66,15 @@ interface Task {
 }
 
 type WalkQuery = Scope & Pick<TreeQuery, "maxNodes" | "maxDepth" | "budgetMs">;
+
+/** The names of all that shows. */
+export const IN_VIEW: WalkQuery = {
+  reach: "showing",
+  detail: "names",
+  maxNodes: LIMITS.treeNodes,
+  maxDepth: LIMITS.treeDepth,
+  budgetMs: LIMITS.walkMs,
+};
 
 export async function walk(root: Element, query: WalkQuery): Promise<Tree> {
   const deadline = performance.now() + query.budgetMs;

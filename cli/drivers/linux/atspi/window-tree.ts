@@ -65,14 +65,8 @@ export class WindowTree {
         : transformIn({ object, extents }, xWindow);
     const bounds = xWindow?.bounds ?? (extents ? onScreen(extents, transform) : window.bounds);
     const root = await placeRoot(object, bounds, transform);
-    return (
-      root &&
-      new WindowTree(
-        objects,
-        root,
-        xWindows.map(({ id }) => id),
-      )
-    );
+    const windowIds = xWindows.map(({ id }) => id);
+    return root && new WindowTree(objects, root, windowIds);
   }
 
   async locate(ref: Ref): Promise<Placed | undefined> {

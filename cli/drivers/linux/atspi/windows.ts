@@ -4,7 +4,7 @@ import type { Listing } from "../../driver.ts";
 import { FIRST_FOREIGN_WINDOW_ID, type XWindow } from "../x11/index.ts";
 import type { Accessible } from "./accessible.ts";
 import { whyNoTree } from "./missing-tree.ts";
-import { findShowing, onScreen, type Transform, UNCHANGED } from "./place.ts";
+import { findShowing, NOWHERE, onScreen, type Transform, UNCHANGED } from "./place.ts";
 import { type NativeRole, ROOT_PATH, type States } from "./vocabulary.ts";
 
 const NO_TREE = "its app has no accessibility tree for it yet";
@@ -95,7 +95,7 @@ function foreignWindows(toplevels: Toplevel[]): Window[] {
         ref: object.ref,
         title,
         kind: kindOf(undefined, toplevel),
-        bounds: extents ?? { x: 0, y: 0, width: 0, height: 0 },
+        bounds: extents ?? NOWHERE,
         modal: states.has("modal"),
         focused: states.has("active"),
         minimized: states.has("iconified"),
