@@ -1,4 +1,4 @@
-import type { Pixels } from "x11";
+import type { Extensions, Pixels } from "x11";
 import { DesktopError } from "../../../protocol/errors.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { Capture } from "../../driver.ts";
@@ -15,14 +15,6 @@ const UNREDIRECT_WINDOW = 3;
 /** How long an app may take to draw over the background that the server painted for it. */
 const DRAWING_MS = 300;
 
-/** Regions live in the server, in the window's coordinates. */
-interface Regions {
-  create(): number;
-  isEmpty(region: number): Promise<boolean>;
-  /** The part of the window that other windows or the screen's edge hide. */
-  hiddenPart(): number;
-}
-
 export async function capture(x: Connection, window: XWindow): Promise<Capture> {
   if (!window.onScreen) {
     throw failure(
@@ -32,15 +24,14 @@ export async function capture(x: Connection, window: XWindow): Promise<Capture> 
   }
   // A frozen app does not redraw, so its window may still show pixels of one that covered it.
   if (!(await appCaughtUp(x, window.id))) throw unresponsive();
-  const pixels = await withRegions(x, window, async (regions) => {
-    // The grab keeps windows from moving between the two requests, and ends before we wait.
-    x.client.GrabServer();
-    const whole = regions.isEmpty(regions.hiddenPart());
-    const shown = readPixels(x, window);
-    x.client.UngrabServer();
-    const [isWhole, direct] = await Promise.all([whole, shown]);
-    return isWhole || (await hasOwnPixmap(x, window)) ? direct : readCovered(x, window, regions);
-  });
+  using regions = new Regions(x, await x.extension("fixes"), await x.extension("composite"));
+  // The grab keeps windows from moving between the two requests, and ends before we wait.
+  x.client.GrabServer();
+  const whole = regions.isEmpty(regions.hiddenPartOf(window));
+  const shown = readPixels(x, window);
+  x.client.UngrabServer();
+  const [isWhole, direct] = await Promise.all([whole, shown]);
+  const pixels = isWhole || (await hasOwnPixmap(x, window)) ? direct : await readCovered(x, window, regions);
   const { width, height } = window.bounds;
   if (!pixels) throw failure("it closed or changed its size meanwhile", "Try again.");
   if (pixels.depth !== 24 && pixels.depth !== 32) {
@@ -54,11 +45,8 @@ export async function capture(x: Connection, window: XWindow): Promise<Capture> 
  * hidden part holds anything at all until it is painted; so we wait until damage has covered all of that.
  */
 async function readCovered(x: Connection, window: XWindow, regions: Regions): Promise<Pixels | undefined> {
-  const [composite, damages, fixes] = await Promise.all([
-    x.extension("composite"),
-    x.extension("damage"),
-    x.extension("fixes"),
-  ]);
+  const { composite, fixes } = regions;
+  const damages = await x.extension("damage");
   const damage = x.client.AllocID();
   const painted = regions.create();
   const subtractPainted = (...from: number[]) => {
@@ -66,8 +54,8 @@ async function readCovered(x: Connection, window: XWindow, regions: Regions): Pr
     for (const region of from) fixes.SubtractRegion(region, painted, region);
   };
   x.client.GrabServer();
-  const unpainted = regions.hiddenPart();
-  const undrawn = regions.hiddenPart();
+  const unpainted = regions.hiddenPartOf(window);
+  const undrawn = regions.hiddenPartOf(window);
   damages.Create(damage, window.id, REPORT_NON_EMPTY);
   subtractPainted();
   composite.RedirectWindow(window.id, 0);
@@ -107,40 +95,45 @@ async function hasOwnPixmap(x: Connection, { id }: XWindow): Promise<boolean> {
   return exists !== undefined;
 }
 
-async function withRegions<T>(
-  x: Connection,
-  { id }: XWindow,
-  use: (regions: Regions) => Promise<T>,
-): Promise<T> {
-  const [fixes, composite] = await Promise.all([x.extension("fixes"), x.extension("composite")]);
-  const made: number[] = [];
-  const make = (create: (region: number) => void) => {
-    const region = x.client.AllocID();
-    made.push(region);
+/** Regions live in the server, in the window's coordinates, until this is disposed of. */
+class Regions implements Disposable {
+  readonly #made: number[] = [];
+
+  constructor(
+    private readonly x: Connection,
+    readonly fixes: Extensions["fixes"],
+    readonly composite: Extensions["composite"],
+  ) {}
+
+  create(): number {
+    return this.#make((region) => this.fixes.CreateRegion(region, []));
+  }
+
+  /** The part of the window that other windows or the screen's edge hide. */
+  hiddenPartOf({ id }: XWindow): number {
+    const hidden = this.#make((region) => this.fixes.CreateRegionFromWindow(region, id, BOUNDING_SHAPE));
+    const visible = this.#make((region) => this.composite.CreateRegionFromBorderClip(region, id));
+    this.fixes.SubtractRegion(hidden, visible, hidden);
+    return hidden;
+  }
+
+  async isEmpty(region: number): Promise<boolean> {
+    const reply = this.x.ask<{ rectangles: unknown[] }>((_, done) => this.fixes.FetchRegion(region, done));
+    return !(await unlessGone(reply))?.rectangles.length;
+  }
+
+  [Symbol.dispose](): void {
+    for (const region of this.#made) {
+      this.fixes.DestroyRegion(region);
+      this.x.client.ReleaseID(region);
+    }
+  }
+
+  #make(create: (region: number) => void): number {
+    const region = this.x.client.AllocID();
+    this.#made.push(region);
     create(region);
     return region;
-  };
-  try {
-    return await use({
-      create: () => make((region) => fixes.CreateRegion(region, [])),
-      async isEmpty(region) {
-        const reply = await unlessGone(
-          x.ask<{ rectangles: unknown[] }>((_, done) => fixes.FetchRegion(region, done)),
-        );
-        return !reply?.rectangles.length;
-      },
-      hiddenPart() {
-        const hidden = make((region) => fixes.CreateRegionFromWindow(region, id, BOUNDING_SHAPE));
-        const visible = make((region) => composite.CreateRegionFromBorderClip(region, id));
-        fixes.SubtractRegion(hidden, visible, hidden);
-        return hidden;
-      },
-    });
-  } finally {
-    for (const region of made) {
-      fixes.DestroyRegion(region);
-      x.client.ReleaseID(region);
-    }
   }
 }
 

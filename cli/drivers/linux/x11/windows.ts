@@ -140,9 +140,7 @@ export class WindowStackCache {
   async windowsOf(pid: number): Promise<XWindow[]> {
     const { x } = this;
     if (!x) return [];
-    const windows = this.#windows.get(pid) ?? this.#read(x).then((stack) => windowsOf(x, stack, pid));
-    this.#windows.set(pid, windows);
-    return windows;
+    return this.#windows.getOrInsertComputed(pid, async () => windowsOf(x, await this.#read(x), pid));
   }
 
   async activePid(): Promise<number | undefined> {

@@ -68,10 +68,7 @@ export async function managerCaughtUp(x: Connection): Promise<void> {
   if (!(await managerFeatures(x)).includes(_NET_REQUEST_FRAME_EXTENTS)) return;
   const window = x.createWindow();
   x.client.SendClientMessage(x.root, window, _NET_REQUEST_FRAME_EXTENTS, 32, []);
-  const answered = await x.nextEvent(
-    (event) => event.name === "PropertyNotify" && event.wid === window && event.atom === _NET_FRAME_EXTENTS,
-    MANAGER_MS,
-  );
+  const answered = await x.nextPropertyChange(window, _NET_FRAME_EXTENTS, false, MANAGER_MS);
   x.client.DestroyWindow(window);
   if (answered) x.client.ReleaseID(window);
 }

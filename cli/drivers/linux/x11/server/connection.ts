@@ -138,16 +138,14 @@ export class Connection {
   }
 
   extension<N extends keyof Extensions>(name: N): Promise<Extensions[N]> {
-    const loading =
-      this.#extensions.get(name) ??
+    const load = () =>
       this.ask((client, done) => client.require(name, done)).catch((error) => {
         this.#extensions.delete(name);
         if (!(error instanceof RequestFailed)) throw error;
         const message = `The X server lacks the ${name.toUpperCase()} extension.`;
         throw new NotSent("NEEDS_X11", message, "Turn it on in the X server's configuration.");
       });
-    this.#extensions.set(name, loading);
-    return loading as Promise<Extensions[N]>;
+    return this.#extensions.getOrInsertComputed(name, load) as Promise<Extensions[N]>;
   }
 
   async inputDevices(): Promise<{ deviceId: number; name: string }[]> {
@@ -196,14 +194,14 @@ export class Connection {
   }
 
   /** Whether the property is next changed (or, with `deleted`, removed) in time. */
-  nextPropertyChange(window: number, atom: number, deleted: boolean): Promise<boolean | undefined> {
+  nextPropertyChange(window: number, atom: number, deleted: boolean, timeoutMs: number = LIMITS.silenceMs) {
     return this.nextEvent(
       (event) =>
         event.name === "PropertyNotify" &&
         event.wid === window &&
         event.atom === atom &&
         Boolean(event.state) === deleted,
-      LIMITS.silenceMs,
+      timeoutMs,
     );
   }
 

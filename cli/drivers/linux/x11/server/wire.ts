@@ -1,6 +1,6 @@
 // biome-ignore format: a table
 export const ATOM_NAMES = [
-  "ATOM", "CARDINAL", "INTEGER", "STRING", "UTF8_STRING",
+  "ATOM", "INTEGER", "STRING",
   "CLIPBOARD", "CLIPBOARD_MANAGER", "INCR", "MULTIPLE", "TARGETS", "TIMESTAMP", "x-kde-passwordManagerHint",
   "WM_CHANGE_STATE", "WM_CLASS", "WM_DELETE_WINDOW", "WM_NAME", "WM_PROTOCOLS", "WM_STATE", "WM_TRANSIENT_FOR",
   "_GTK_FRAME_EXTENTS",
