@@ -43,9 +43,12 @@ export async function choose(context: Context, request: Request<"choose">): Prom
       await readBack(window, accept.node, ({ enabled }) => enabled);
       yield* press(preparer, accept);
     }
-    const ending = await poll(CLOSE_MS, async () =>
-      (await hasClosed(window)) ? "closed" : windows.opened().then(unlessPopup),
-    );
+    const ending = await poll(CLOSE_MS, async () => {
+      if (await hasClosed(window)) return "closed";
+      const opened = await windows.opened();
+      // A popup here is a list of completions, not a question for the user.
+      return opened?.kind !== "popup" && opened;
+    });
     // An app that ends with its dialog may have done its job, or crashed.
     if (ending === "closed") return { verified: await window.driver.isRunning(window.app) };
     yield { facts: { opened: ending } };
@@ -56,10 +59,6 @@ export async function choose(context: Context, request: Request<"choose">): Prom
   });
   return { ...plan, target: "file dialog" };
 }
-
-/** A popup here is a list of completions, not a question for the user. */
-const unlessPopup = <T extends { kind: string }>(opened?: T): T | undefined =>
-  opened?.kind === "popup" ? undefined : opened;
 
 async function hasClosed(window: AppWindow): Promise<boolean> {
   const all = await windowsIfRunning(window);

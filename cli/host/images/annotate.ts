@@ -34,8 +34,8 @@ export async function annotate(image: Bun.Image, shown: Rect, marks: Mark[]): Pr
   const placer = new LabelPlacer(raster, boxes);
   for (const box of boxes) outline(raster, box, dot, box.colour);
   // A small control has the fewest good places, so it chooses first.
-  for (const [index, { id, colour }] of [...boxes.entries()].reverse()) {
-    drawLabel(raster, id, placer.place(index, labelSize(id, dot)), dot, colour);
+  for (const [index, { id, colour, ...box }] of [...boxes.entries()].reverse()) {
+    drawLabel(raster, id, placer.place(box, index, labelSize(id, dot)), dot, colour);
   }
   return imageOf(raster);
 }
@@ -60,7 +60,7 @@ class LabelPlacer {
   /** `boxes` run from the largest to the smallest. */
   constructor(
     private readonly picture: Raster,
-    private readonly boxes: Rect[],
+    boxes: Rect[],
   ) {
     const { width, height, data } = picture;
     this.#taken = new Uint8Array(width * height);
@@ -73,8 +73,7 @@ class LabelPlacer {
     }
   }
 
-  place(index: number, size: Size): Point {
-    const box = this.boxes[index] ?? { x: 0, y: 0, ...size };
+  place(box: Rect, index: number, size: Size): Point {
     let best = { x: box.x, y: box.y, cost: Number.POSITIVE_INFINITY };
     for (const [rank, corner] of placesAround(box, size).entries()) {
       const x = Math.max(0, Math.min(corner.x, this.picture.width - size.width));

@@ -14,10 +14,6 @@ export interface Timed {
   ended: number;
 }
 
-export interface WindowList extends Timed {
-  windows: Window[];
-}
-
 /** What one window showed. */
 export interface View extends Timed {
   window: AppWindow;
@@ -114,7 +110,7 @@ class Series<T extends Timed> {
  * the target has to be looked up in a reading from before.
  */
 export class AppHistory {
-  readonly lists = new Series<WindowList>(async () => ({
+  readonly lists = new Series<Timed & { windows: Window[] }>(async () => ({
     windows: (await this.allowed.driver.windows(this.allowed.app)).items,
   }));
   readonly focus = new Series<Focus>(() => this.readFocus());
@@ -176,8 +172,7 @@ export class AppHistory {
 
   /** The process is gone, and its windows with it. */
   end(): void {
-    const now = performance.now();
-    if (!this.hasEnded) this.lists.all.push({ began: now, ended: now, windows: [] });
+    if (!this.hasEnded) this.lists.add({ windows: [] }, performance.now());
     this.hasEnded = true;
   }
 
