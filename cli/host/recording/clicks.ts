@@ -189,9 +189,10 @@ export class Clicks {
       problem: seen.unsure ? UNSURE : undefined,
     };
     if (!isPlain) return this.write(click);
-    if (node.editable || node.role === "cell") {
-      const isSameField = earlier?.ref === node.ref && node.role !== "cell";
-      scene.approach = { mark: isSameField ? earlier.mark : transcript.mark(), ref: node.ref };
+    const isCell = node.role === "cell";
+    if (node.editable || isCell) {
+      const isSameField = earlier?.ref === node.ref && !isCell;
+      scene.approach = { mark: isSameField ? earlier.mark : transcript.mark(), ref: node.ref, isCell };
     }
     if (node.role === "textField" && node.editable) return this.placeCaret(seen, click, time);
     const value = count === 1 && node.role !== "comboBox" ? await newSetting(seen) : undefined;

@@ -66,8 +66,8 @@ export class Keys {
       scene.approach = approach?.isOnlyTabs ? approach : { mark, isOnlyTabs: true };
     else if (SELECTS_ALL.test(chord))
       scene.approach = { mark, ...approach, selectsAll: true, isOnlyTabs: false };
-    else if (MOVES_CARET.test(chord))
-      scene.approach &&= { ...scene.approach, selectsAll: false, isOnlyTabs: false };
+    else if (MOVES_CARET.test(chord) && approach && !approach.isCell)
+      scene.approach = { ...approach, selectsAll: false, isOnlyTabs: false };
     else scene.approach = undefined;
     const info = isInMenu ? undefined : frontWindow(windows);
     if (!isInMenu) {

@@ -25,6 +25,8 @@ export interface Approach {
   mark: Mark;
   /** The control that was clicked. */
   ref?: Ref;
+  /** That is a cell, which an arrow key leaves. */
+  isCell?: boolean;
   selectsAll?: boolean;
   /** Any other input may have changed the control that it reached, so a further Tab starts anew. */
   isOnlyTabs?: boolean;

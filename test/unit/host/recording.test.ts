@@ -134,6 +134,20 @@ test("an arrow key between two tabs stays a step, since it may have chosen somet
   ]);
 });
 
+test("an entry goes to the cell that an arrow key led to, not to the one that was clicked", async () => {
+  const [first, second] = ["A1", "B1"].map((name) => control("cell", name, { editable: true, value: "" }));
+  const { user, steps } = await record(
+    control("table", "Sheet", {}, [control("row", "", {}, [first, second])]),
+  );
+  user.click(first);
+  user.give({ type: "key", key: "right" });
+  second.focused = true;
+  await Bun.sleep(200);
+  user.type("42", second);
+  user.give({ type: "key", key: "enter" });
+  expect((await steps()).at(-1).request).toMatchObject({ op: "type", selector: "B1", text: "42" });
+});
+
 test.each([200, 1_200])("what was selected by keys %i ms before a copy is selected", async (pauseMs) => {
   const name = field("Name", { focused: true });
   const { user, steps } = await record(name);
