@@ -13,6 +13,7 @@ import { ancestry, findShowing, hasArea, type Placed } from "./place.ts";
 import { Prefetcher } from "./prefetch.ts";
 import { scrollIntoView } from "./scrolling.ts";
 import { readText } from "./text.ts";
+import { treelessFileDialog } from "./toolkits/gtk.ts";
 import { ROOT_PATH } from "./vocabulary.ts";
 import { type Element, walk } from "./walk.ts";
 import { type ReadCache, WindowTree } from "./window-tree.ts";
@@ -156,8 +157,15 @@ export function accessibility(
         return dialog ? new ObjectElement(dialog).node("names") : null;
       }),
 
-    fileDialog: (request) =>
-      inWindow(request, null, async ({ root }) => (await root.toolkit.fileDialog?.(root.object)) ?? null),
+    async fileDialog(request) {
+      const { id, treeless } = request.window;
+      if (treeless) return treelessFileDialog(await cacheNow().display.roleOf(id));
+      return inWindow(
+        request,
+        null,
+        async ({ root }) => (await root.toolkit.fileDialog?.(root.object)) ?? null,
+      );
+    },
 
     menuBar: (request) =>
       inWindow(request, null, async ({ root }) => {

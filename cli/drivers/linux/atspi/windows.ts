@@ -7,7 +7,8 @@ import { whyNoTree } from "./missing-tree.ts";
 import { findShowing, NOWHERE, onScreen, type Transform, UNCHANGED } from "./place.ts";
 import { type NativeRole, ROOT_PATH, type States } from "./vocabulary.ts";
 
-const NO_TREE = "its app has no accessibility tree for it yet";
+const NO_TREE_YET = { unreadable: "its app has no accessibility tree for it yet" };
+const OMITTED = { unreadable: "its app leaves system dialogs out of its accessibility tree", treeless: true };
 
 /** `applications` are the roots that the process has on the bus: none, one, or one for each toolkit in it. */
 export async function listWindows(
@@ -29,6 +30,7 @@ export async function listWindows(
     // A popup that holds nothing to read is a bubble or an outline, and no reason to look away from the app.
     if (!root && (window.type === "popup" || window.type === "other") && trees.length > 0) return [];
     const kind = kindOf(window, toplevel);
+    const isOmitted = kind === "dialog" && toplevels.some(({ object }) => object.toolkit.omitsSystemDialogs);
     return [
       {
         id: window.id,
@@ -42,7 +44,7 @@ export async function listWindows(
         onScreen: window.onScreen,
         maximized: window.maximized,
         floating: window.floating,
-        ...(!root && (trees.length > 0 ? { unreadable: NO_TREE } : whyNoTree(pid))),
+        ...(!root && (isOmitted ? OMITTED : trees.length > 0 ? NO_TREE_YET : whyNoTree(pid))),
       },
     ];
   });

@@ -143,6 +143,11 @@ export class WindowStackCache {
     return this.#windows.getOrInsertComputed(pid, async () => windowsOf(x, await this.#read(x), pid));
   }
 
+  /** What its toolkit calls this kind of window. */
+  async roleOf(id: number): Promise<string | undefined> {
+    return (await this.x?.property(id, "WM_WINDOW_ROLE"))?.data.toString();
+  }
+
   async activePid(): Promise<number | undefined> {
     if (!this.x) return undefined;
     const stack = await this.#read(this.x);

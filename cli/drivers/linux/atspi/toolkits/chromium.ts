@@ -24,6 +24,7 @@ const HIT_MS = 20;
 export class Chromium extends Browser {
   override readonly clampsTextRange = true;
   override readonly hasFloats = true;
+  override readonly omitsSystemDialogs = true;
   override readonly keepsTextInElements = false;
   protected override readonly pressSendsPointerEvents = true;
   private lastSelected?: { path: string; start: number; end: number };

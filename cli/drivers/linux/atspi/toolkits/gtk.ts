@@ -84,6 +84,11 @@ export class Gtk extends Toolkit {
   }
 }
 
+/** A slash puts the focus in the field for a path, whether that is open or not. Ctrl+L would close an open one. */
+export function treelessFileDialog(windowRole?: string): FileDialog | null {
+  return windowRole === "GtkFileChooserDialog" ? { pathChord: "/", lagMs: PATH_LAG_MS } : null;
+}
+
 /** A file chooser's folders pass for toggles, but a press only ever chooses one. Their bar is no box or grid. */
 function isInPathBar({ role, parent }: Placed): boolean {
   if (role !== "toggle button" || parent?.role !== "panel" || parent.states.has("horizontal")) return false;

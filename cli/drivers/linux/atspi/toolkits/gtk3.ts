@@ -114,6 +114,10 @@ export class Gtk3 extends Gtk {
     ];
   }
 
+  protected override formOf(field: Placed): Placed | undefined {
+    return ancestry(field).find(isPopover) ?? super.formOf(field);
+  }
+
   protected override async actionCount({ object }: Placed, role: Role): Promise<number> {
     if (PRESSABLE.has(role)) return 1;
     return MAY_ACT.has(role) && (await object.implements("Action")) ? object.actionCount() : 0;
@@ -130,12 +134,14 @@ function isScrolled({ states, role }: Placed, parent: Placed): boolean {
   return inView?.width !== parent.bounds?.width || inView?.height !== parent.bounds?.height;
 }
 
-/** Its entries read as off even while they are on. Such a menu is a modal panel with a stack of boxes. */
+const isPopover = ({ role, states }: Placed): boolean => role === "panel" && states.has("modal");
+
+/** Its entries read as off even while they are on. Such a menu is a popover with a stack of boxes. */
 function isInPopoverMenu({ role, parent }: Placed): boolean {
   if (role !== "check box" && role !== "radio button") return false;
   const [stack, popover] = [...ancestry(parent)].filter((above) => above.role !== "filler");
   const isStack = stack?.role === "panel" && !stack.states.has("horizontal") && !stack.states.has("vertical");
-  return isStack && popover?.role === "panel" && popover.states.has("modal");
+  return isStack && popover !== undefined && isPopover(popover);
 }
 
 /** The file chooser names its boxes for its own developers, and calls its main one a dialog. */

@@ -16,7 +16,7 @@ import {
   UNCHANGED,
 } from "../place.ts";
 import { range } from "../visible-run.ts";
-import { commonRoleOf, type NativeRole, roleSet } from "../vocabulary.ts";
+import { commonRoleOf, type NativeRole, nativeRoleSet, roleSet } from "../vocabulary.ts";
 
 /** What an object is and is called, in terms that hold for every toolkit. */
 export interface Identity {
@@ -43,6 +43,7 @@ export const LEAVES = roleSet(
 export const PRESSABLE = roleSet(
   "button", "checkbox", "radioButton", "switch", "link", "menu", "menuItem", "comboBox",
 );
+const FOCUS_RESTS = nativeRoleSet("push button", "color chooser");
 export const RANGES = roleSet("slider", "spinButton", "scrollBar");
 /** No other role is asked for its actions. */
 // biome-ignore format: a table
@@ -94,6 +95,8 @@ export class Toolkit {
   readonly alwaysClips: boolean = false;
   /** The children of a disabled widget say that they are enabled. */
   readonly hidesInheritedDisabling: boolean = false;
+  /** It shows file and print dialogs with another toolkit, and leaves those out of its tree. */
+  readonly omitsSystemDialogs: boolean = false;
 
   /** Hears of each object that an answer names. */
   noteObject?(path: string): void;
@@ -112,6 +115,8 @@ export class Toolkit {
   ownChildren?(placed: Placed, role: Role, reach: Visibility): Promise<Accessible[] | undefined>;
   /** Whether it holds more than it has made objects for. */
   hasUnmadeRows?(list: Placed, count: number): Promise<boolean>;
+  /** Whether `ScrollTo` leaves this element where it is, so that only the wheel brings it into view. */
+  ignoresScrolling?(placed: Placed): boolean;
   listsInReverse?(placed: Placed): boolean;
   /** Whether it makes a new object each time that it is asked for a cell of this table. */
   remakesCells?(table: Placed): boolean;
@@ -251,18 +256,23 @@ export class Toolkit {
    * Whether the app may take this one-line field's text only as the focus leaves it. Outside dialogs a field is
    * more often an address or a search, which closes when it is left.
    */
-  async commitsOnLeave({ parent, role }: Placed): Promise<boolean> {
-    const around = [...ancestry(parent)].map((each) => each.role);
+  async commitsOnLeave(field: Placed): Promise<boolean> {
     const isInForm =
-      around.at(-1) === "dialog" && !around.some((each) => /table|file chooser|combo box/.test(each));
-    return this.canGrabFocus && (role === "spin button" || isInForm);
+      this.formOf(field) !== undefined &&
+      !ancestry(field.parent).some(({ role }) => /table|file chooser|combo box/.test(role));
+    return this.canGrabFocus && (field.role === "spin button" || isInForm);
+  }
+
+  /** The dialog that a field is in, or what serves as one. */
+  protected formOf(field: Placed): Placed | undefined {
+    return ancestry(field).find(({ parent, role }) => !parent && role === "dialog");
   }
 
   /** Something that can hold the focus for a moment with no effect. */
   focusRest(field: Placed): Promise<Accessible | undefined> {
-    const window = [...ancestry(field)].slice(-1).map(({ object }) => object);
-    return findShowing(window, async (object) => {
-      const states = (await object.role()) === "push button" ? await object.states() : undefined;
+    const area = this.formOf(field) ?? ancestry(field).find(({ parent }) => !parent) ?? field;
+    return findShowing([area.object], async (object) => {
+      const states = FOCUS_RESTS.has(await object.role()) ? await object.states() : undefined;
       return Boolean(states?.has("focusable") && states.has("sensitive"));
     });
   }
