@@ -114,6 +114,8 @@ export interface Node {
   rewritesTyping?: boolean;
   /** Its app may take its text only when it loses the focus, which it can only in the front window. */
   commitsOnLeave?: boolean;
+  /** A press opens a picker for a file or a colour, but only in the front window. */
+  opensPicker?: boolean;
   /** False where it is known to take no focus, so that keys cannot reach it. */
   focusable?: boolean;
   /** How far its tree can lag behind the screen, as that of a page does. */

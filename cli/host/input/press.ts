@@ -24,7 +24,10 @@ export interface Click {
 export const LEFT_CLICK: Click = { button: "left", count: 1 };
 
 /** A left click: by the action that means "press" where there is one, else by the pointer. */
-export async function* press(preparer: Preparer, target: Target): Steps {
+export async function* press(preparer: Preparer, start: Target): Steps {
+  const target = start.node.opensPicker
+    ? { ...start, window: await preparer.bringForward(start.window) }
+    : start;
   const { window, node } = target;
   const { pressedToggles } = preparer.context;
   const key = `${window.app.pid}:${node.ref}`;
@@ -101,8 +104,8 @@ export async function* clickAt(aim: Aim, click: Click): Steps {
   return effectOn(window, new NewWindows(window, window.all), node, click.button === "right");
 }
 
-function usuallyOpensWindow({ role, name }: Node): boolean {
-  return role === "menu" || role === "comboBox" || /(…|\.\.\.)\s*$/.test(name);
+function usuallyOpensWindow({ role, name, opensPicker }: Node): boolean {
+  return opensPicker || role === "menu" || role === "comboBox" || /(…|\.\.\.)\s*$/.test(name);
 }
 
 /** What the input was seen to do: open a window, or change the control. */

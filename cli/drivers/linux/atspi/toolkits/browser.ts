@@ -88,6 +88,11 @@ export class Browser extends Toolkit {
     if (description) node.description = description;
     if (node.role === "treeItem" && Number(attributes.level) > 0) node.level = Number(attributes.level);
     if (MAY_BE_INLINE.has(node.role) && (await this.isInline(placed))) node.inline = true;
+    // No engine tells an input's type here. One that submits or resets has its name written on it.
+    if (isFull && node.role === "button" && attributes.tag === "input") {
+      const text = await object.text();
+      if (text !== undefined && !text.includes(node.name)) node.opensPicker = true;
+    }
     // Editors that scripts make close brackets and turn "- " into a list.
     if (node.editable && !["input", "textarea"].includes(attributes.tag ?? "input"))
       node.rewritesTyping = true;
