@@ -5,15 +5,20 @@ import { confirmed } from "../input/effects.ts";
 import { focusControl, sendKeys, textEvents } from "../input/keyboard.ts";
 import type { Preparer } from "../input/preparer.ts";
 import type { Steps } from "../input/steps.ts";
+import { commitEdit } from "../input/text.ts";
 import { badValue, spellItem, type Target } from "../targets/recheck.ts";
 
-const UNITS = ["year", "month", "day", "hour", "minute", "second", "dayPeriod"] as const;
+const UNITS = ["year", "month", "week", "day", "hour", "minute", "second", "dayPeriod"] as const;
 type Unit = (typeof UNITS)[number];
 type Values = Partial<Record<Unit, string>>;
+
+/** WebKit may drop a key for a month that comes in the same instant as the one before. */
+const KEY_PAUSE_MS = 5;
 
 const FORMS = [
   { units: "year month day", example: "2031-12-25" },
   { units: "year month", example: "2031-12" },
+  { units: "year week", example: "2031-W05" },
   { units: "hour minute", example: "17:30" },
   { units: "hour minute second", example: "17:30:00" },
   { units: "year month day hour minute", example: "2031-12-25T17:30" },
@@ -45,8 +50,9 @@ export async function keysForDate(target: Target, text: string): Promise<DateKey
 export async function* enterDate(preparer: Preparer, target: Target, wanted: DateKeys): Steps {
   for (const { item, keys } of wanted) {
     const { window } = yield* focusControl(preparer, { window: target.window, item, node: item.node });
-    yield* sendKeys({ window }, textEvents(keys));
+    yield* sendKeys({ window }, textEvents(keys, 1), KEY_PAUSE_MS);
   }
+  yield* commitEdit(target);
   for (const { item, keys } of wanted) {
     const shows = ({ value = "" }: Node): boolean =>
       /\d/.test(keys)
@@ -71,23 +77,33 @@ function unitOf({ name, range, role }: Node): Unit | undefined {
   if (role !== "spinButton" || range?.max === 2) return "dayPeriod";
   if (range && range.max > 999) return "year";
   if (range?.max === 31) return "day";
+  if (range?.max === 53) return "week";
   const languages = [undefined, "en"].map(
     (language) => new Intl.DisplayNames(language, { type: "dateTimeField" }),
   );
   return UNITS.find((unit) =>
-    languages.some((names) => name.toLowerCase().startsWith(names.of(unit)?.toLowerCase() ?? unit)),
+    languages.some((names) =>
+      name.toLowerCase().startsWith(names.of(unit === "week" ? "weekOfYear" : unit)?.toLowerCase() ?? unit),
+    ),
   );
+}
+
+/** A year has 53 weeks if it starts or ends on a Thursday. */
+function hasWeek(year: number, week: number): boolean {
+  const isLong = [new Date(year, 0, 1), new Date(year, 11, 31)].some((day) => day.getDay() === 4);
+  return week >= 1 && week <= (isLong ? 53 : 52);
 }
 
 /** The keys for each unit. Undefined unless the text has the form of `example` and is a real date or time. */
 function valuesOf(text: string, units: Unit[], example: string, hasPeriod: boolean): Values | undefined {
   const iso = text.trim().replace(" ", "T");
   if (iso.replace(/\d/g, "0") !== example.replace(/\d/g, "0")) return undefined;
-  const digits = iso.split(/\D/);
+  const digits = iso.split(/\D+/);
   const values: Values = Object.fromEntries(units.map((unit, index) => [unit, digits[index]]));
   const { year = "2000", month = "01", day = "01", hour = "00", minute = "00", second = "00" } = values;
   const whole = `${year}-${month}-${day}T${hour}:${minute}:${second}`;
   if (!new Date(`${whole}Z`).toJSON()?.startsWith(whole)) return undefined;
+  if (values.week && !hasWeek(Number(year), Number(values.week))) return undefined;
   if (!hasPeriod) return values;
   return {
     ...values,

@@ -11,10 +11,11 @@ import type { Context } from "../context.ts";
 import { nodeAfterInput, readBack } from "../input/effects.ts";
 import { chordEvents, focusControl, sendChords, sendKeys, textEvents } from "../input/keyboard.ts";
 import { type Preparer, unlessInputUnavailable } from "../input/preparer.ts";
-import { ifSupported, notOffered, type Steps } from "../input/steps.ts";
+import { ifSupported, type Steps } from "../input/steps.ts";
 import {
   asStored,
   assertMayEnter,
+  commitEdit,
   type Entry,
   enterText,
   growsBy,
@@ -86,7 +87,7 @@ export async function* replaceText(preparer: Preparer, target: Target, entry: En
   };
   let value = await readBackText();
   if (node.commitsOnLeave) await preparer.bringForward(window).catch(unlessInputUnavailable);
-  if (yield* ifSupported({ send: (driver) => driver.commitEdit?.(window.on(node)) ?? notOffered() })) {
+  if (yield* commitEdit(target)) {
     // A field that edits something in place closes once it is left.
     const now = await nodeAfterInput(window, node);
     if (now !== null && now?.visibility !== "hidden") value = await readBackText();

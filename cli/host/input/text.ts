@@ -4,6 +4,7 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { Node } from "../../protocol/model.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { hasCode, type Job, poll, within } from "../core/job.ts";
+import type { Target } from "../targets/recheck.ts";
 import { READ_BACK_MS } from "./effects.ts";
 import { assertKeptKeys, checkKeys, chordEvents, type KeyTarget, sendKeys, textEvents } from "./keyboard.ts";
 import type { Preparer } from "./preparer.ts";
@@ -120,6 +121,13 @@ export async function* enterText(
   yield { facts: { consumption: "unverified" } };
   yield* sendKeys(target, textEvents(text, pauseMs > 0 ? 1 : undefined), pauseMs);
   return field && test && !hasEnterOrTab(text) ? confirmKeys(field, text, test) : { verified: false };
+}
+
+/** Leaves a field and returns to it, where its app takes the text only then. False where nothing was done. */
+export async function* commitEdit({ window, node }: Target): Steps<boolean> {
+  return Boolean(
+    yield* ifSupported({ send: (driver) => driver.commitEdit?.(window.on(node)) ?? notOffered() }),
+  );
 }
 
 function needsPaste({ rewritesTyping }: Node, text: string): boolean {

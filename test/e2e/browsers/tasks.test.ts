@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { writeFileSync } from "node:fs";
 import { until, useDesktop } from "../../support/desktop.ts";
 import { ENGINES, startEngine } from "./engines.ts";
 import { serveSite } from "./site.ts";
@@ -13,7 +14,7 @@ const FORM_TASKS = [
   [["type", "Query", "Grüße 😀 你"], { query: "Grüße 😀 你" }],
   [["type", "PIN", "1234", "--secure"], { pin: "1234" }],
   [["set", "Amount", "5000004"], { amount: "5000004" }],
-  [["set", "Day", "2031-02-03"], { day: "2031-02-03" }],
+  [["set", "Day", "2031-02-03"], { day: "2031-02-03", "day changed": true }],
   [["set", "Alarm", "17:05"], { alarm: "17:05" }],
   [["set", "Start", "2031-12-25T00:30"], { start: "2031-12-25T00:30" }],
   [["set", "Volume", "40"], { volume: "40" }],
@@ -32,6 +33,13 @@ const FORM_TASKS = [
   [["type", "Coupon", "TEN"], { coupon: "TEN" }],
   [["click", "Apply"], { apply: 1 }],
 ];
+
+// biome-ignore format: a table
+const COLOUR_STEPS = {
+  chromium: [["type", "Red channel", "255"], ["key", "enter"]],
+  firefox: [["click", "Custom color"], ["type", "Color Name", "#FF6699"], ["click", "Select"]],
+  webkit: [["click", "Custom color"], ["type", "Color Name", "#FF6699"], ["key", "escape"]],
+};
 
 for (const [engine, { id }] of Object.entries(ENGINES)) {
   describe(engine, () => {
@@ -117,6 +125,45 @@ for (const [engine, { id }] of Object.entries(ENGINES)) {
       expect((await desktop.run(["observe", id])).stdout).toContain("The end");
     });
 
+    test("sets a month that is shown by its name, and reads no hint as its value", async () => {
+      await open("pickers", 'textField "Period"');
+      expect(await does("read", 'textField "Period"')).not.toMatch(/\d/);
+      await does("set", "Period", "2031-04");
+      await pageSays("heard", { period: "2031-04", "period changed": true });
+      expect(await does("read", 'textField "Period"')).toContain("2031");
+    });
+
+    // WebKitGTK draws a week field with nothing in it to type into.
+    if (engine !== "webkit") {
+      test("sets a week", async () => {
+        await does("set", "Week", "2031-W05");
+        await pageSays("heard", { week: "2031-W05" });
+      });
+    }
+
+    test("sets a fraction, and an option that is scrolled out of its list", async () => {
+      await does("set", "Share", "0.35");
+      await does("set", "Town", "Ely");
+      await pageSays("heard", { share: "0.35", town: "Ely" });
+    });
+
+    test("uploads a file from a window in the background", async () => {
+      for (const name of ["Grüße", "Grüße 2"]) writeFileSync(desktop.path(name), "");
+      const other = desktop.spawn(["xterm", "-geometry", "10x2"]);
+      await using _ = { [Symbol.asyncDispose]: () => other.stop() };
+      await until(async () => !(await desktop.json(["windows", id])).windows[0].is_key, "the focus to move");
+      await does("click", "button /^Receipt/");
+      await does("wait", "Cancel", "--timeout", "30s");
+      await does("choose", desktop.path("Grüße"));
+      await pageSays("heard", { receipt: "C:\\fakepath\\Grüße" });
+    });
+
+    test("sets a colour in its picker", async () => {
+      await does("click", 'button "Tint"');
+      for (const step of COLOUR_STEPS[engine]) await does(...step);
+      await pageSays("heard", { tint: "#ff6699" });
+    });
+
     test("never presses the banner that covers a field", async () => {
       await open("overlays", 'button "Remove"');
       const { code, stderr } = await run(["click", "Pinned", "--timeout", "0s"]);
@@ -193,11 +240,6 @@ for (const [engine, { id }] of Object.entries(ENGINES)) {
       test("says that a page waits for an answer, and lets the pointer give it", async () => {
         expect((await run(["click", "Erase"])).stderr).toContain("click --pixel");
         await does("hover", "--pixel", "300,300");
-      });
-    } else {
-      test("sets a month that is shown by its name", async () => {
-        await does("set", "Period", "2031-04");
-        await pageSays("heard", { period: "2031-04" });
       });
     }
   });

@@ -31,6 +31,7 @@ export async function scrollIntoView(
   align?: "top" | "bottom",
 ): Promise<Send> {
   const { object } = target;
+  if (target.toolkit.ignoresScrolling?.(target)) throw unsupported("scroll that element into view");
   if (target.toolkit.scrollsOnRequest)
     return () => object.change("Component", "ScrollTo", "u", SCROLL_TO[align ?? "anywhere"]);
   // A sheet's scroll bars reach no further than its data.

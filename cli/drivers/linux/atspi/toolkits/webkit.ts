@@ -22,6 +22,8 @@ const isWrapper = ({ role, states }: Pick<Placed, "role" | "states">): boolean =
 
 /** WebKitGTK's pages, which live in a process of their own. */
 export class WebKit extends Browser {
+  override readonly hasFloats = true;
+
   /** The wrappers around a page have no states. */
   override async isShowing(object: Accessible): Promise<boolean> {
     return ["filler", "scroll pane"].includes(await object.role()) || super.isShowing(object);
@@ -52,6 +54,10 @@ export class WebKit extends Browser {
       return "scrolled";
     const isPage = placed.role === "document web" && placed.states.has("visible");
     return isPage || isWrapper(placed) ? parent.visibility : super.visibilityOf(placed, parent);
+  }
+
+  override ignoresScrolling({ parent, visibility }: Placed): boolean {
+    return parent?.role === "list box" && parent.visibility === "showing" && visibility === "scrolled";
   }
 
   override async identify(placed: Placed, role: Role): Promise<Identity> {
@@ -85,6 +91,8 @@ export class WebKit extends Browser {
       delete node.editable;
       node.value = await this.chosenOption(placed);
     }
+    if (isFull && node.role === "textField" && node.value === undefined && !node.secure)
+      node.value = await dateIn(placed.object);
     await super.refine(node, placed, isFull);
   }
 
@@ -136,4 +144,12 @@ export class WebKit extends Browser {
       ? 0
       : Math.min(1, await super.actionCount(placed, role));
   }
+}
+
+/** A date field has its text in a child. While it is empty, that shows today's date as a hint. */
+async function dateIn(field: Accessible): Promise<string | undefined> {
+  const isHint = async (part: Accessible) =>
+    (await part.attributes()).valuetext === "0" && Number(await part.text()) !== 0;
+  const text = await (await field.childAt(0))?.text();
+  return text && ((await findShowing([field], isHint)) ? "" : text);
 }
