@@ -52,20 +52,28 @@ function fieldsIn(file: string): Request<"fill">["fields"] {
   }
   const members = Object.entries(record);
   if (members.length === 0) throw invalid("has no members", `Give selectors and values: {"Name": "Ada"}`);
+  const seen = new Set<string>();
   return members.map(([marked, value]) => {
-    const selector = marked.slice(1);
+    const selector = marked.slice(marked.indexOf("_") + 1);
+    const name = JSON.stringify(selector.slice(0, 200));
+    if (seen.has(selector))
+      throw invalid(
+        `gives ${name} twice`,
+        "Give each control once. Tell two with one label apart by [nth=N].",
+      );
+    seen.add(selector);
     if (typeof value === "string" || typeof value === "boolean") return { selector, value: String(value) };
     throw invalid(
-      `gives ${JSON.stringify(selector.slice(0, 200))} ${value === null ? "null" : "a list or an object"}`,
+      `gives ${name} ${value === null ? "null" : "a list or an object"}`,
       'Give text, a number, true or false. "" clears a field, and one that is left out stays as it is.',
     );
   });
 }
 
-/** An object lists names such as "2" first, whatever their order in the text. A mark before each name prevents that. */
+/** An object lists names such as "2" first, and keeps only the last of two equal names. So each name gets its position. */
 const withMarkedNames = (json: string): string =>
-  json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"\s*:?/g, (token) =>
-    token.endsWith(":") ? `"_${token.slice(1)}` : token,
+  json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"\s*:?/g, (token, position) =>
+    token.endsWith(":") ? `"${position}_${token.slice(1)}` : token,
   );
 
 /** A number keeps its digits as they were written: 12.50, or an account number past 2^53. */

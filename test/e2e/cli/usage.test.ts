@@ -11,6 +11,12 @@ test("a record is taken in the order in which it is written", async () => {
   expect(stderr).toContain('gives "Say \\"a\\":" null');
 });
 
+test("a record that gives one name twice is refused", async () => {
+  const stdin = '{"Name": "Ada", "Age": 36, "N\\u0061me": "Grace"}';
+  const { code, stderr } = await place.run(["fill", "--app", "x", "--from", "-"], { stdin });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('gives "Name" twice')]);
+});
+
 describe("a usage error exits 2 and names the cause", () => {
   test.each([
     ["clcik", "Did you mean click?"],
