@@ -1549,6 +1549,10 @@ function embeddedTransport(embedder) {
 }
 var IDLE_MS = 1e4;
 var STDERR_LENGTH = 4096;
+var UNFIT_ENVIRONMENT = {
+  code: "INVALID_REQUEST",
+  message: "No program can be started with this env and socket: one holds a NUL, or is too long."
+};
 function relayTransport(command, environment) {
   let current;
   let inFlight = 0;
@@ -1560,8 +1564,10 @@ function relayTransport(command, environment) {
       const earlier = current;
       if (earlier && !await isServed(earlier, signal) && current === earlier)
         current = undefined;
-      current ??= startRelay(command());
+      current ??= orElse(undefined, () => startRelay(command()));
       const session = current;
+      if (!session)
+        return await failure(request.op, UNFIT_ENVIRONMENT, refused);
       if (await abortedBefore(session.greeting, signal)) {
         if (inFlight === 1)
           session.close();

@@ -97,6 +97,11 @@ interface RelayCommand {
 /** An idle relay ends, so a client needs no closing and holds none of the host's connections. */
 const IDLE_MS = 10_000;
 const STDERR_LENGTH = 4_096;
+/** Why `spawn` throws. Its own message would quote the variable, which may be a secret. */
+const UNFIT_ENVIRONMENT = {
+  code: "INVALID_REQUEST",
+  message: "No program can be started with this env and socket: one holds a NUL, or is too long.",
+} as const;
 
 function relayTransport(command: () => RelayCommand, environment?: Environment): Transport {
   let current: Session | undefined;
@@ -109,8 +114,9 @@ function relayTransport(command: () => RelayCommand, environment?: Environment):
     try {
       const earlier = current;
       if (earlier && !(await isServed(earlier, signal)) && current === earlier) current = undefined;
-      current ??= startRelay(command());
+      current ??= orElse(undefined, () => startRelay(command()));
       const session = current;
+      if (!session) return await failure(request.op, UNFIT_ENVIRONMENT, refused);
       if (await abortedBefore(session.greeting, signal)) {
         if (inFlight === 1) session.close();
         return await failure(request.op, CANCELLED_UNSENT, refused);

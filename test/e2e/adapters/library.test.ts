@@ -177,6 +177,13 @@ test("a failed read throws with its code, but a failed inspection is a result", 
   });
 });
 
+test("an env that holds a NUL is refused, and is not quoted", async () => {
+  const unfit = createDesktop({ env: { ...sandbox.env, TOKEN: "s3cret\0" } });
+  const { outcome, data, text } = await unfit({ op: "click", app, selector: "Other" });
+  expect([outcome, data.action.error.code]).toEqual(["refused", "INVALID_REQUEST"]);
+  expect(text).not.toContain("s3cret");
+});
+
 test("one client outlasts its host, and without desktop on the PATH it refuses", async () => {
   const before = (await desktop({ op: "status" })).data.pid;
   // Blocking, so that the client has had no turn in which to notice.
