@@ -53,8 +53,11 @@ export async function checkEntry(target: Target, entry: Entry): Promise<DateKeys
   if (target.node.editable) return undefined;
   const date = await keysForDate(target, entry.text);
   if (date) return date;
-  const message = `The ${spellItem(target.item)} takes no text.`;
-  throw new DesktopError("ACTION_UNSUPPORTED", message, "Name a text field, or use set for other controls.");
+  const hint =
+    target.node.role === "cell"
+      ? "If it can be edited, open its editor by a click, a double click or the key f2. Then use insert, and press enter."
+      : "Name a text field, or use set for other controls.";
+  throw new DesktopError("ACTION_UNSUPPORTED", `The ${spellItem(target.item)} takes no text.`, hint);
 }
 
 /** Replaces a field's text, makes the app take it, and reads it back after that. */
@@ -69,7 +72,10 @@ export async function* replaceText(preparer: Preparer, target: Target, entry: En
     ? growsBy({ text: "" }, text)
     : (now) =>
         asStored(now.text) === asStored(text) || (node.range !== undefined && isSameNumber(now.text, text));
-  const arrived: TextTest = (now) => isExact(now) || (!node.secure && isMasked(now.text, text));
+  // Some password fields pass for plain ones while they are empty.
+  const isHidden: TextTest = (now) => /^[•●]+$/.test(now.text) && growsBy({ text: "" }, text)(now);
+  const arrived: TextTest = (now) =>
+    isExact(now) || isHidden(now) || (!node.secure && isMasked(now.text, text));
   const wasSet = yield* ifSupported({
     delivery: "accessibility",
     check: () => recheck(target),
@@ -96,6 +102,7 @@ export async function* replaceText(preparer: Preparer, target: Target, entry: En
   if (node.secure) return { verified: false };
   const after = { ...node, value, focused: node.focused || !wasSet };
   if (isExact({ text: value })) return { verified: true, after };
+  if (isHidden({ text: value })) return { verified: false, after: { ...node, secure: true } };
   return {
     verified: false,
     after,

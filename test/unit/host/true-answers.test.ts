@@ -213,6 +213,16 @@ test("a password that is cut short is reported, without a trace of it", async ()
   expect(JSON.stringify(result)).not.toContain("98765");
 });
 
+test("a password field that passes for a plain one while it is empty takes a password", async () => {
+  const password = field("Password");
+  password.onText = () => {
+    password.secure = true;
+  };
+  const result = await start(password).ask("type", { selector: "Password", text: "hunter2", secure: true });
+  expect(result).toMatchObject({ outcome: "completed", verified: false, element: { is_secure: true } });
+  expect(JSON.stringify(result)).not.toContain("hunter2");
+});
+
 test("a value is read back after the app has taken it", async () => {
   const date = field("Date");
   const { driver, ask } = start(date);
