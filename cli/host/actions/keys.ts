@@ -17,8 +17,8 @@ import { asElement, locate, type Plan, planInWindow } from "./plan.ts";
 const noFocus = (): DesktopError =>
   new DesktopError(
     "NO_FOCUSED_ELEMENT",
-    "No control of that window has the keyboard focus.",
-    "Click one first, or use: desktop perform TARGET focus",
+    "No control of that window says that it has the keyboard focus.",
+    "Click one first. An open editor in a table's cell may be in no tree: use insert --app APP --method keys",
   );
 
 export async function key(context: Context, request: Request<"key">): Promise<Plan> {
@@ -54,9 +54,10 @@ function journalName({ key, modifiers }: Chord): string {
 export async function insert(context: Context, request: Request<"insert">): Promise<Plan> {
   const located = await locate(context, request);
   return planInWindow(located, async function* (preparer) {
-    const target = yield* keyTarget(preparer, located, { needsField: request.method !== "keys" });
-    // A window with no tree names no control, and takes the text as a whole.
-    if (!target.node && !target.isBare) throw noFocus();
+    const needsField = request.method !== "keys";
+    const target = yield* keyTarget(preparer, located, { needsField });
+    // A window with no tree names no control, and takes the text as a whole. Plain keys go where `key` sends them.
+    if (!target.node && !target.isBare && (needsField || located.snapshot)) throw noFocus();
     if (target.node) assertMayEnter(target.node, request);
     return yield* enterText(preparer, target, request);
   });

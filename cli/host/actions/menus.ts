@@ -101,8 +101,11 @@ async function fillByOpening(
   const path = titles.map(({ node }) => node.name);
   const plan = planOnApp(window.allowed, async function* (preparer) {
     for (const branch of titles) {
-      yield* openMenu(preparer, window, { branch, path: [branch.node.name] });
-      yield* closeMenus(window);
+      try {
+        yield* openMenu(preparer, window, { branch, path: [branch.node.name] });
+      } finally {
+        yield* closeMenus(window);
+      }
     }
     return {};
   });

@@ -66,7 +66,8 @@ export class AppWindow {
   }
 
   toString(): string {
-    return `window ${spellWindow(this.info)}`;
+    const { id, kind, title } = this.info;
+    return kind === "popup" && !title ? `open popup (id ${id})` : `window ${spellWindow(this.info)}`;
   }
 
   /** The modal dialog that keeps input from this window. */

@@ -5,6 +5,7 @@ import type { Node } from "../../protocol/model.ts";
 import { isEntry, labelOf } from "../../tree/items.ts";
 import { quote } from "../../tree/spelling.ts";
 import { type AppWindow, TargetChanged } from "../core/app-window.ts";
+import { poll } from "../core/job.ts";
 import { recheck, spellItem, type Target } from "../targets/recheck.ts";
 import { windowsIfRunning } from "./effects.ts";
 import { aimAtTarget, sendPointer } from "./pointer.ts";
@@ -94,11 +95,11 @@ export async function checkKeys({ window, node }: KeyTarget): Promise<void> {
 
 export async function assertKeptKeys(window: AppWindow): Promise<void> {
   if (await appHasKeys(window)) return;
-  // A key that closes or minimizes the window gives the focus away by itself.
-  const isStillThere = (await windowsIfRunning(window))?.some(
-    ({ id, onScreen }) => id === window.info.id && onScreen,
-  );
-  if (isStillThere) throw new TargetChanged("its window lost the focus as the keys were sent");
+  // A key that closes or minimizes the window gives the focus away by itself, and may do that first.
+  const hasGone = async (): Promise<boolean> =>
+    !(await windowsIfRunning(window))?.some(({ id, onScreen }) => id === window.info.id && onScreen);
+  if (!(await poll(FOCUS_MS, hasGone)))
+    throw new TargetChanged("its window lost the focus as the keys were sent");
 }
 
 async function appHasKeys({ driver, app }: AppWindow): Promise<boolean> {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { button, control, field, useMemoryHost } from "./memory-driver.ts";
+import { button, control, field, unsupported, useMemoryHost } from "./memory-driver.ts";
 
 const start = useMemoryHost();
 const ended = (outcome, code) => ({ outcome, error: { code } });
@@ -116,6 +116,42 @@ test("a menu that fills as it opens is opened", async () => {
   const { driver, ask } = start(control("menuBar", "", {}, [file]));
   expect(await ask("menu", { path: ["File", "Create Folder"] })).toMatchObject({ outcome: "completed" });
   expect(driver.received).toEqual(["press File", "press Create Folder"]);
+});
+
+test("a listing that fails while a menu is open closes that menu", async () => {
+  const file = control("menu", "File", { actions: ["press"] });
+  const { driver, ask } = start(control("menuBar", "", {}, [file]));
+  let popup;
+  file.onPress = () => (popup = driver.openWindow("", [], { kind: "popup" }));
+  driver.intercept("tree", (query, original) => (query.root === file.ref ? unsupported() : original()));
+  driver.intercept("post", () => driver.closeWindow(popup));
+  expect((await ask("menus")).error.code).toBe("RESULT_INCOMPLETE");
+  expect(driver.openWindows.map(({ kind }) => kind)).toEqual(["main"]);
+});
+
+test("an open popup is named as the place where nothing matches", async () => {
+  const { driver, ask } = start(button("Pay"));
+  driver.openWindow("", [control("menuItem", "Copy")], { kind: "popup" });
+  const { error } = await ask("click", { selector: "Cut", timeout_ms: 0 });
+  expect(error.message).toContain("the open popup");
+});
+
+test("a key may close a window that gives up the focus first", async () => {
+  const { driver, window, ask } = start(field("Name", { focused: true }));
+  driver.intercept("post", () => {
+    window.focused = false;
+    driver.intercept("windows", (_, original) => original().finally(() => driver.closeWindow(window)));
+  });
+  expect(await ask("key", { chords: ["enter"] })).toMatchObject({ outcome: "completed" });
+});
+
+test("only plain keys go to a window in which no control says that it has the focus", async () => {
+  const { driver, ask } = start(button("Pay"));
+  const text = { text: "a", timeout_ms: 0 };
+  expect(await ask("insert", text)).toMatchObject(ended("refused", "NO_FOCUSED_ELEMENT"));
+  expect(driver.received).toEqual([]);
+  expect(await ask("insert", { ...text, method: "keys" })).toMatchObject({ verified: false });
+  expect(driver.received).toHaveLength(1);
 });
 
 test("a drag drops nothing on a row that has become another record", async () => {
