@@ -100,7 +100,7 @@ export const drag = defineAction({
     const to = endNamed(args.to, to_app || to_window ? {} : where);
     return { op: "drag", ...where, from, to, to_app, to_window, button, duration_ms };
   },
-  done: (it, { to }) => `Dragged ${it} to ${to}`,
+  done: (it, { from, to }) => `Dragged ${POINT.parse(from) ? from : it} to ${to}`,
 });
 
 function endNamed(word: string, where: Where): Place {
