@@ -38,6 +38,35 @@ app, window = W.QApplication(["widgets"]), W.QMainWindow(minimumWidth=900, minim
 corner = W.QPushButton("Corner", window, clicked=lambda: print("Corner"))
 corner.setGeometry(880, 580, 12, 12); window.show(); app.exec()`;
 
+const QT_FORM = `from PyQt5 import QtWidgets as W
+app, group = W.QApplication(["widgets"]), W.QGroupBox("Tags")
+choice, table = W.QComboBox(currentTextChanged=print), W.QTableWidget(1, 1)
+choice.addItems(["Latin-1", "UTF-8"])
+table.setItem(0, 0, W.QTableWidgetItem("Untitled")); table.itemChanged.connect(lambda item: print(item.text()))
+form = W.QFormLayout(group); form.addRow("Encoding:", choice); form.addRow(table)
+window = W.QMainWindow(); window.setCentralWidget(group); window.show(); app.exec()`;
+
+const GTK3_FORM = `import gi; gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk
+choice, box, window = Gtk.ComboBoxText.new_with_entry(), Gtk.Box(), Gtk.Window()
+for title in "Copy", "Edit": choice.append_text(title)
+choice.get_child().set_editable(False); choice.connect("changed", lambda _: print(choice.get_active_text()))
+box.add(Gtk.Label(label="Action", mnemonic_widget=choice.get_child())); box.add(choice)
+window.add(box); window.show_all(); Gtk.main()`;
+
+const SAVE_DIALOG = `import gi; gi.require_version("Gtk", "VERSION")
+from gi.repository import GLib, Gtk
+dialog = Gtk.FileChooserDialog(title="Save", action=Gtk.FileChooserAction.SAVE, use_header_bar=True)
+dialog.add_button("Save", Gtk.ResponseType.ACCEPT); dialog.set_default_response(Gtk.ResponseType.ACCEPT)
+dialog.connect("response", lambda *_: (print(dialog.get_file().get_path()), dialog.hide()))
+dialog.present(); GLib.MainLoop().run()`;
+
+const SPLIT_BUTTON = `import gi; gi.require_version("Adw", "1")
+from gi.repository import Adw, GLib, Gtk
+Adw.init()
+box = Gtk.Box(); box.append(Adw.WindowTitle(title="Safe")); box.append(Adw.SplitButton(label="Open"))
+Gtk.Window(child=box).present(); GLib.MainLoop().run()`;
+
 async function withApp(script, firstControl, body) {
   await Bun.write(desktop.path("widgets"), script);
   const app = await desktop.launch(["/usr/bin/python3", "-u", desktop.path("widgets")]);
@@ -89,4 +118,34 @@ test("the pointer finds a small control where Qt scales by an odd factor", () =>
   withApp(SCALED_QT, "Corner", async ({ act, heard }) => {
     await act("click", "Corner", "--kind", "double");
     await heard("Corner");
+  }));
+
+test("in a Qt group box a field goes by its own label, and a cell's editor takes text", () =>
+  withApp(QT_FORM, "Untitled", async ({ act, heard }) => {
+    await act("set", "Encoding", "UTF-8");
+    await heard("UTF-8");
+    await act("click", "Untitled", "--kind", "double");
+    expect(await act("insert", "Blue Train")).toMatchObject({ verified: true });
+    await act("key", "enter");
+    await heard("Blue Train");
+  }));
+
+test("a combo box that takes no text is set by the label of its field", () =>
+  withApp(GTK3_FORM, "comboBox", async ({ act, heard }) => {
+    await act("set", "Action", "Edit");
+    await heard("Edit");
+  }));
+
+test.each(["3.0", "4.0"])("a Save dialog of GTK %s takes a new name in its title bar", (version) =>
+  withApp(SAVE_DIALOG.replace("VERSION", version), "textField", async ({ act, heard }) => {
+    await act("choose", desktop.path("new.txt"));
+    await heard(desktop.path("new.txt"));
+  }),
+);
+
+test("GTK 4's labels read as their text, and a menu button with no menu as disabled", () =>
+  withApp(SPLIT_BUTTON, "Open", async ({ act }) => {
+    const texts = (await act("find", "staticText")).ui_elements.map(({ label }) => label);
+    expect(texts).toEqual(["Safe"]);
+    await act("find", "button [disabled]");
   }));

@@ -69,8 +69,11 @@ export function takesValue(value: string): Intent {
 }
 
 export function settingOf(target: Target, value: string, secure?: boolean): Setting {
-  const { node } = target;
+  const { node, item } = target;
   const word = wordIn(value);
+  // A combo box that takes no text may still show its choice in a field, which then has the label.
+  if (node.role === "textField" && !node.editable && item.parent?.node.role === "comboBox")
+    return settingOf({ ...target, item: item.parent, node: item.parent.node }, value);
   if (CHOOSERS.includes(node.role))
     return {
       check: () => checkOption(target, value),

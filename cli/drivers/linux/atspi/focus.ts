@@ -41,11 +41,16 @@ export class FocusFinder {
       return {
         holder: certain ?? holders.at(-1) ?? focused.at(-1),
         isClipped: nodes.some((node) => node.clipped),
+        hasCells: nodes.some(({ role }) => role === "cell" || role === "listItem"),
       };
     };
-    let { holder, isClipped } = await search("showing", IN_VIEW.maxNodes);
-    if (!holder && !inView && isClipped && tree.root.states.has("active"))
-      ({ holder } = await search("scrolled", SCROLLED_NODES));
-    return (holder && (await read(holder.ref))) ?? null;
+    const { holder, isClipped, hasCells } = await search("showing", IN_VIEW.maxNodes);
+    const { object, toolkit, states } = tree.root;
+    let ref = holder?.ref;
+    if (states.has("active")) {
+      if (hasCells) ref ??= (await toolkit.findCellEditor?.(object))?.ref;
+      if (isClipped && !inView) ref ??= (await search("scrolled", SCROLLED_NODES)).holder?.ref;
+    }
+    return ref ? ((await read(ref)) ?? null) : null;
   }
 }

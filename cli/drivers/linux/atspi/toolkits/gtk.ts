@@ -58,15 +58,11 @@ export class Gtk extends Toolkit {
    * focus. Only a Save dialog starts with a text field, but an Open dialog can show one too.
    */
   override async fileDialog(window: Accessible): Promise<FileDialog | null> {
-    const chooser = await findShowing(
-      [window],
-      async (object) =>
-        (await object.role()) === "file chooser" || (await object.name()) === "GtkFileChooserWidget",
-    );
+    const chooser = await findShowing([window], isFileChooser);
     if (!chooser) return null;
     const { y = 0, height = 0 } = (await chooser.extents()) ?? {};
-    // A search field holds an icon, and the app's own fields lie at the bottom.
-    const field = await findShowing([chooser], async (object) => {
+    // The name may stand in the title bar. A search field holds an icon, and the app's own fields lie at the bottom.
+    const field = await findShowing([window], async (object) => {
       if ((await object.role()) !== "text" || (await object.childCount()) > 0) return false;
       return ((await object.extents())?.y ?? Infinity) < y + height / 2;
     });
@@ -82,6 +78,16 @@ export class Gtk extends Toolkit {
     const name = label && others.length === 0 && (await label.role()) === "label" ? await label.name() : "";
     return { role, name, isLeaf: name !== "" };
   }
+}
+
+/** GTK 2 gives it no role, so there it is known by its two lists. */
+async function isFileChooser(object: Accessible): Promise<boolean> {
+  const [role, name] = await Promise.all([object.role(), object.name()]);
+  if (role !== "split pane") return role === "file chooser" || name === "GtkFileChooserWidget";
+  const lists = ["Places", "Files"].map((title) =>
+    findShowing([object], async (each) => (await each.role()) === "table" && (await each.name()) === title),
+  );
+  return !(await Promise.all(lists)).includes(undefined);
 }
 
 /** A slash puts the focus in the field for a path, whether that is open or not. Ctrl+L would close an open one. */

@@ -96,7 +96,7 @@ export class Gtk4 extends Gtk {
     const { object, role: native, parent, visibility } = placed;
     const isVague = native === "filler" || native === "check box";
     const [given, roleName] = await Promise.all([
-      object.name(),
+      native === "label" ? textOfLabel(object) : object.name(),
       isVague ? object.ask<string>("Accessible", "GetRoleName") : undefined,
     ]);
     let role = ROLES[roleName ?? ""] ?? common;
@@ -126,8 +126,11 @@ export class Gtk4 extends Gtk {
   override async refine(node: Node, placed: Placed): Promise<void> {
     // A toggle button passes for a plain one until it is on.
     if (node.role === "button" && placed.states.has("pressed")) node.checked = true;
-    if (UNDESCRIBED.test(await placed.object.name()))
-      node.unread = "GTK 4 does not describe the entries of its older views";
+    const name = await placed.object.name();
+    if (UNDESCRIBED.test(name)) node.unread = "GTK 4 does not describe the entries of its older views";
+    // A menu button that has no menu disables only the button inside it.
+    const inner = name === "GtkMenuButton" && (await firstInside(placed.object, ["push button"], 1));
+    if (inner && !(await inner.states())?.has("sensitive")) node.enabled = false;
     const rows = rowsAreaOf(placed);
     if (rows && node.bounds) node.bounds = intersection(node.bounds, rows) ?? node.bounds;
     await super.refine(node, placed);
@@ -210,13 +213,19 @@ async function isPopover(object: Accessible): Promise<boolean> {
   return role === "menu" || (role === "filler" && POPOVER_NAME.test(await object.name()));
 }
 
+/** A label that is empty or only decorates its parent is named after its class. */
+async function textOfLabel(label: Accessible): Promise<string> {
+  const name = await label.name();
+  return name === "GtkLabel" ? ((await label.text()) ?? "") : name;
+}
+
 /** A name may leave the caption out, say it twice, or keep the underscore of its mnemonic. */
 async function captionOf(object: Accessible, role: Role, name: string): Promise<string> {
   const isSuspect =
     name === "" || name.includes("_") || (role === "tab" && name === "Tab") || /^(.+) \1$/.test(name);
   if (!isSuspect || role === "cell" || (await object.role()) === "menu") return name;
   const label = await firstInside(object, ["label"], 3);
-  const caption = (await label?.name()) ?? "";
+  const caption = label ? await textOfLabel(label) : "";
   const isSame = name.replaceAll("_", "").split(caption.replaceAll("_", "")).join("").trim() === "";
   if (!label || !(isSame || name === "Tab")) return name;
   return (caption.includes("_") && (await label.text())) || caption;

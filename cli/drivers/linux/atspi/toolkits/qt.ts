@@ -9,7 +9,7 @@ import { Browser } from "./browser.ts";
 import { type Action, chordOf, type Identity, LEAVES, liesIn, Toolkit, withRole } from "./toolkit.ts";
 
 const PATH_START = "/org/a11y/atspi/accessible/";
-/** How far from the newest object that we have met a context menu is looked for. */
+/** How far from the newest object that we have met a context menu or an editor is looked for. */
 const NEARBY = 128;
 const REMEMBERED_MENUS = 16;
 const PRESS_POLL_MS = 15;
@@ -45,17 +45,27 @@ export class Qt extends Toolkit {
   ) {
     const fits = async (menu: Accessible) =>
       !taken.has(menu) && (await this.isShowing(menu)) && liesIn(menu, popup, transform);
-    const among = async (paths: string[]): Promise<Accessible | undefined> => {
-      const menus = await withRole(
-        paths.map((path) => window.sibling(path)),
-        "popup menu",
-      );
+    const among = async (objects: Accessible[]): Promise<Accessible | undefined> => {
+      const menus = await withRole(objects, "popup menu");
       return menus[(await Promise.all(menus.map(fits))).indexOf(true)];
     };
-    const nearby = range(this.newestNumber - NEARBY, this.newestNumber + NEARBY).map((n) => PATH_START + n);
-    const menu = (await among(this.menuPaths)) ?? (await among(nearby));
+    const known = this.menuPaths.map((path) => window.sibling(path));
+    const menu = (await among(known)) ?? (await among(this.nearNewest(window)));
     if (menu) this.menuPaths = [...new Set([menu.path, ...this.menuPaths])].slice(0, REMEMBERED_MENUS);
     return menu;
+  }
+
+  /** An editor's object is made as it takes the focus. */
+  override async findCellEditor(window: Accessible): Promise<Accessible | undefined> {
+    const objects = this.nearNewest(window);
+    const fields = (await Promise.all([withRole(objects, "text"), withRole(objects, "spin button")])).flat();
+    const states = await Promise.all(fields.map((field) => field.states()));
+    return fields.find((_, index) => states[index]?.has("focused"));
+  }
+
+  private nearNewest(window: Accessible): Accessible[] {
+    const numbers = range(this.newestNumber - NEARBY, this.newestNumber + NEARBY);
+    return numbers.map((number) => window.sibling(PATH_START + number));
   }
 
   /** A list calls its rows invisible while they are out of view. */
@@ -105,6 +115,11 @@ export class Qt extends Toolkit {
     // Pressing an item of an open menu runs it but leaves the menu open, holding the keyboard.
     if (node.role === "menuItem" && node.visibility === "showing" && node.actions)
       node.actions = node.actions.filter((name) => name !== "press");
+  }
+
+  /** A group box claims to label all that it holds. */
+  override async labelsOf(object: Accessible): Promise<Accessible[]> {
+    return withRole(await super.labelsOf(object), "label");
   }
 
   /** A line edit would put the text in as its program does, which its own `textEdited` handlers never hear. */

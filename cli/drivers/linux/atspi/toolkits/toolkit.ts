@@ -127,6 +127,8 @@ export class Toolkit {
     transform: Transform,
     taken: Set<Accessible>,
   ): Promise<Accessible | undefined>;
+  /** The focused field that edits an entry in place, where the table does not list it among its children. */
+  findCellEditor?(window: Accessible): Promise<Accessible | undefined>;
   /** Waits for the reply to an action, where that may never come. */
   awaitAction?(reply: Promise<void>): Promise<void>;
   /** Waits until a press that was answered has also happened. */
