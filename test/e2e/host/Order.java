@@ -1,7 +1,9 @@
+import java.awt.Dimension;
 import java.io.PrintStream;
 import javax.swing.*;
+import javax.swing.table.DefaultTableModel;
 
-/** A Swing form. Its button writes what the form holds to the file that the first argument names. */
+/** A Swing form. It writes what it is given to the file that the first argument names. */
 public class Order {
   public static void main(String[] args) throws Exception {
     var log = new PrintStream(args[0], "UTF-8");
@@ -10,11 +12,23 @@ public class Order {
       var colour = new JComboBox<>(new String[] {"Red", "Green", "Blue"});
       var send = new JButton("Send");
       send.addActionListener(event -> log.println(name.getText() + " " + colour.getSelectedItem()));
+      var export = new JButton("Export");
+      export.addActionListener(event -> {
+        var chooser = new JFileChooser();
+        if (chooser.showSaveDialog(export) == JFileChooser.APPROVE_OPTION) log.println(chooser.getSelectedFile());
+      });
+      var items = new DefaultTableModel(new String[] {"Item", "Count"}, 0);
+      for (int n = 1; n <= 12; n++) items.addRow(new Object[] {"Item " + n, n * 7});
+      items.addTableModelListener(event -> log.println(items.getDataVector().get(event.getFirstRow())));
+      var stock = new JTable(items);
+      stock.setPreferredScrollableViewportSize(new Dimension(160, 64));
 
       var form = new JPanel();
       addLabelled(form, "Name", name);
       addLabelled(form, "Colour", colour);
       form.add(send);
+      form.add(export);
+      form.add(new JScrollPane(stock));
       var frame = new JFrame("Order");
       frame.setDefaultCloseOperation(JFrame.EXIT_ON_CLOSE);
       frame.add(form);

@@ -1,10 +1,12 @@
-import type { Node } from "../../../../protocol/model.ts";
+import type { Node, Visibility } from "../../../../protocol/model.ts";
 import type { Rect } from "../../../../protocol/results.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
+import type { FileDialog } from "../../../driver.ts";
 import type { Accessible } from "../accessible.ts";
-import { ancestry, type Placed } from "../place.ts";
+import { ancestry, findShowing, type Placed } from "../place.ts";
+import type { NativeRole } from "../vocabulary.ts";
 import { Gtk3 } from "./gtk3.ts";
-import { type Action, type Identity, PRESSABLE } from "./toolkit.ts";
+import { type Action, type Identity, PRESSABLE, withRole } from "./toolkit.ts";
 
 /** Java's Swing, which speaks through ATK by way of a wrapper. */
 export class Swing extends Gtk3 {
@@ -23,14 +25,44 @@ export class Swing extends Gtk3 {
     return isPopup ? window : super.parentOf(object, window);
   }
 
+  /** A column's header gives no height. */
+  override async extentsIn(object: Accessible, parent: Placed): Promise<Rect | undefined> {
+    const extents = await super.extentsIn(object, parent);
+    if (!extents || !(await isColumnHeader(object))) return extents;
+    return { ...extents, height: (await (await object.parent())?.extents())?.height ?? 0 };
+  }
+
+  override remakesCells({ role }: Placed): boolean {
+    return role === "table";
+  }
+
+  /** `GetColumnHeader` gives the one label that draws them all. The true ones lie in another viewport. */
+  override async columnHeader({ parent }: Placed, column: number): Promise<Accessible | undefined> {
+    const pane = parent?.role === "viewport" ? parent.parent?.object : undefined;
+    for (const viewport of await withRole((await pane?.fewChildren()) ?? [], "viewport")) {
+      const bar = await viewport.childAt(0);
+      if (bar && (await isHeaderBar(bar))) return bar.childAt(column);
+    }
+    return undefined;
+  }
+
+  /** The headers are listed in their table. */
+  override async ownChildren(placed: Placed, role: Role, reach: Visibility) {
+    const isBar = placed.parent?.role === "viewport" && (await isHeaderBar(placed.object));
+    return isBar ? [] : super.ownChildren(placed, role, reach);
+  }
+
   /** An entry takes the role of what draws it, which is most often a label. */
   override async identify(placed: Placed, role: Role): Promise<Identity> {
+    const { object } = placed;
+    if (await isColumnHeader(object)) return { role: "columnHeader", name: await object.name() };
+    if (placed.parent?.role === "table") return { role: "cell", name: await object.name(), isLeaf: true };
     const holder = ancestry(placed.parent).find((above) => above.role !== "label");
     const isEntry = placed.role === "label" && (holder?.role === "tree" || holder?.role === "list");
     if (isEntry)
-      return { role: holder?.role === "tree" ? "treeItem" : "listItem", name: await placed.object.name() };
+      return { role: holder?.role === "tree" ? "treeItem" : "listItem", name: await object.name() };
     // It leaves its text to a field inside it.
-    if (role === "spinButton") return { role, name: await placed.object.name() };
+    if (role === "spinButton") return { role, name: await object.name() };
     // It is named after the current tab.
     return role === "tabList" ? { role, name: "" } : super.identify(placed, role);
   }
@@ -42,12 +74,27 @@ export class Swing extends Gtk3 {
     if (node.description) node.description = withoutMarkup(node.description);
     if (node.role === "tab") delete node.focused;
     if (node.role === "menu") delete node.checked;
+    if (node.role === "cell" && placed.role === "check box") node.checked = placed.states.has("checked");
     if (node.role === "slider") node.focusable = placed.states.has("focusable");
+  }
+
+  /** Its one field takes a whole path, whether it opens or saves. */
+  override async fileDialog(window: Accessible): Promise<FileDialog | null> {
+    const chooser = await findInside(window, "file chooser");
+    const field = chooser && (await findInside(chooser, "text"));
+    if (!field) return null;
+    const opener = await findInside(chooser, "push button", "Open");
+    return { nameField: field.ref, mode: opener && "open" };
   }
 
   /** The wrapper accepts a new value and drops it. */
   override async takesNumber(): Promise<boolean> {
     return false;
+  }
+
+  /** They take no value either, so the wheel has to do. */
+  override async scrollBarsOf() {
+    return [];
   }
 
   override async commitsOnLeave(field: Placed): Promise<boolean> {
@@ -60,11 +107,29 @@ export class Swing extends Gtk3 {
    */
   override async actionsOf(placed: Placed, role: Role): Promise<Action[]> {
     const { object } = placed;
-    if (role === "textField" || role === "comboBox" || role === "listItem") return [];
+    if (["textField", "comboBox", "listItem", "cell"].includes(role)) return [];
     if (PRESSABLE.has(role))
       return (await object.implements("Action")) ? [{ name: "press", object, index: 0 }] : [];
     return super.actionsOf(placed, role);
   }
+}
+
+const findInside = (area: Accessible, role: NativeRole, name?: string): Promise<Accessible | undefined> =>
+  findShowing(
+    [area],
+    async (each) => (await each.role()) === role && (!name || (await each.name()) === name),
+  );
+
+async function isColumnHeader(object: Accessible): Promise<boolean> {
+  const extents = await object.extents();
+  if (extents?.height !== 0 || extents.width === 0 || (await object.role()) !== "label") return false;
+  return (await (await (await object.parent())?.parent())?.role()) === "viewport";
+}
+
+async function isHeaderBar(object: Accessible): Promise<boolean> {
+  const first =
+    (await object.role()) === "panel" && (await object.childCount()) > 0 && (await object.childAt(0));
+  return first ? isColumnHeader(first) : false;
 }
 
 /** Swing draws a text that starts with `<html>` as a page, and may pass its source on. */
