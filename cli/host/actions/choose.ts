@@ -34,8 +34,8 @@ export async function choose(context: Context, request: Request<"choose">): Prom
     if (!dialog)
       throw new DesktopError(
         "WINDOW_NOT_FOUND",
-        `The ${window} is not an Open or Save dialog.`,
-        "Open one first.",
+        `The ${window} is not a standard Open or Save dialog.`,
+        "Open one first. A dialog of the app's own design is filled in with type and click.",
       );
     const drawnAccept = window.hasOnlyPixels ? await drawnAcceptButton(window) : undefined;
     const opens = drawnAccept ? drawnAccept.item.label !== "Save" : dialog.mode === "open";

@@ -14,11 +14,14 @@ import type { Located } from "../targets/locate.ts";
 import { assertIsNoSystemMenu, recheck } from "../targets/recheck.ts";
 import { asElement, locate, type Plan, planInWindow } from "./plan.ts";
 
+const UNLISTED_EDITOR =
+  "An open editor in a table's cell may be in no tree: use insert --app APP --method keys";
+
 const noFocus = (): DesktopError =>
   new DesktopError(
     "NO_FOCUSED_ELEMENT",
     "No control of that window says that it has the keyboard focus.",
-    "Click one first. An open editor in a table's cell may be in no tree: use insert --app APP --method keys",
+    `Click one first. ${UNLISTED_EDITOR}`,
   );
 
 export async function key(context: Context, request: Request<"key">): Promise<Plan> {
@@ -87,7 +90,8 @@ async function* keyTarget(
   // Text sent to a button or a list would press it or pick from it.
   if (needsField && !takesTypedText(node)) {
     const message = `The focus is on a ${node.role}, which takes no text.`;
-    throw new DesktopError("NO_FOCUSED_ELEMENT", message, "Click a field first, or use type with a target.");
+    const hint = node.role === "table" ? UNLISTED_EDITOR : "Click a field first, or use type with a target.";
+    throw new DesktopError("NO_FOCUSED_ELEMENT", message, hint);
   }
   return { window, node };
 }
