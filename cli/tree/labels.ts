@@ -9,7 +9,7 @@ export function visibleText(text: string): string {
     .normalize("NFC");
 }
 
-/** Without letter case, extra spaces, typographic quotes, or a trailing ellipsis or colon. `x²` stays apart from `x2`. */
+/** Without letter case, extra spaces, typographic quotes, or a trailing ellipsis, colon or star. `x²` stays apart from `x2`. */
 function looseLabel(label: string): string {
   const folded = visibleText(label)
     .replace(/[‘’ʼ]/g, "'")
@@ -18,7 +18,7 @@ function looseLabel(label: string): string {
     .replace(/\s+/g, " ")
     .trim()
     .toLowerCase();
-  return folded.replace(/(\.\.\.|[:：])$/, "").trimEnd() || folded;
+  return folded.replace(/(\.\.\.|[:：]? ?\*|(\* ?)?[:：])$/, "").trimEnd() || folded;
 }
 
 /** Whether `text` has this label, loosely, as some of its words. */

@@ -38,7 +38,10 @@ function fieldFor(items: Item[], match: Item, intent: Intent): Item | undefined 
   const fields = inside.filter(({ node }) => intent(node));
   const outermost = fields.filter(({ parent }) => !parent || !fields.includes(parent));
   if (outermost.length > 0) return outermost.length === 1 && match.parent ? outermost[0] : undefined;
-  const following = items.slice(items.indexOf(match) + inside.length + 1).filter(({ silent }) => !silent);
+  const following = items
+    .slice(items.indexOf(match) + inside.length + 1)
+    // A page lists a wrapper that listens for clicks.
+    .filter(({ silent, label, node }) => !silent && (label || node.role !== "group" || intent(node)));
   const next = besideIn(following.slice(0, COLUMN_REACH), match) ?? following[0];
   if (match.node.role !== "staticText" || !next || !intent(next.node) || next.node.labelledBy)
     return undefined;

@@ -69,7 +69,7 @@ const selectors: Section = {
       },
     },
     "Text that is not a selector as a whole is a label. `--label TEXT`, with or without `--role`, is never parsed: use it for variables.",
-    "An exact label wins. Failing that, letter case, outer spaces, Unicode form, curly quotes, direction marks and a trailing ellipsis or colon are ignored. A part of a label never matches. A control with no label of its own takes the one that labels it, its placeholder or its tooltip.",
+    "An exact label wins. Failing that, letter case, outer spaces, Unicode form, curly quotes, direction marks and a trailing ellipsis, colon or star are ignored. A part of a label never matches. A control with no label of its own takes the one that labels it, its placeholder or its tooltip.",
     "`type` and `set` prefer what they can act on, and a caption or wrapper leads them to its field. Then a control wins over plain text. Several controls are refused, each listed with a selector that picks it alone. When nothing matches, the nearest labels are listed.",
     "Text that was read from pixels is a `staticText` with the state `[ocr]`, and also `[doubtful]` where it may be misread. A window with no tree is read that way; for drawn text in any other, give `--ocr`.",
   ],
