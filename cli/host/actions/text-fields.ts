@@ -3,7 +3,8 @@ import { DesktopError } from "../../protocol/errors.ts";
 import type { Node } from "../../protocol/model.ts";
 import type { Request } from "../../protocol/requests.ts";
 import type { TextRange } from "../../protocol/results.ts";
-import { itemsUnder, shortened } from "../../tree/items.ts";
+import type { Role } from "../../protocol/vocabulary.ts";
+import { itemsUnder, readsAsPartOf, shortened } from "../../tree/items.ts";
 import type { Intent } from "../../tree/pick.ts";
 import { quote } from "../../tree/spelling.ts";
 import { numberIn } from "../../tree/text.ts";
@@ -29,6 +30,11 @@ import { recheck, spellItem, type Target } from "../targets/recheck.ts";
 import { type DateKeys, enterDate, keysForDate } from "./dates.ts";
 import { type Plan, planOnElement } from "./plan.ts";
 
+const NO_TEXT_HINTS: Partial<Record<Role, string>> = {
+  cell: "If it can be edited, open its editor by a click, a double click or the key f2. Then use insert, and press enter.",
+  textField: "It is read-only. A click on it may open a list or a calendar.",
+};
+
 export const takesText: Intent = ({ editable, role }) =>
   editable || role === "comboBox" || role === "textField";
 
@@ -53,10 +59,7 @@ export async function checkEntry(target: Target, entry: Entry): Promise<DateKeys
   if (target.node.editable) return undefined;
   const date = await keysForDate(target, entry.text);
   if (date) return date;
-  const hint =
-    target.node.role === "cell"
-      ? "If it can be edited, open its editor by a click, a double click or the key f2. Then use insert, and press enter."
-      : "Name a text field, or use set for other controls.";
+  const hint = NO_TEXT_HINTS[target.node.role] ?? "Name a text field, or use set for other controls.";
   throw new DesktopError("ACTION_UNSUPPORTED", `The ${spellItem(target.item)} takes no text.`, hint);
 }
 
@@ -74,8 +77,10 @@ export async function* replaceText(preparer: Preparer, target: Target, entry: En
         asStored(now.text) === asStored(text) || (node.range !== undefined && isSameNumber(now.text, text));
   // Some password fields pass for plain ones while they are empty.
   const isHidden: TextTest = (now) => /^[•●]+$/.test(now.text) && growsBy({ text: "" }, text)(now);
+  // A page's style can show a field in capitals, and the tree then has those.
+  const spellings = node.secure ? [] : node.lagMs ? [text, text.toUpperCase()] : [text];
   const arrived: TextTest = (now) =>
-    isExact(now) || isHidden(now) || (!node.secure && isMasked(now.text, text));
+    isExact(now) || isHidden(now) || spellings.some((each) => isMasked(now.text, each));
   const wasSet = yield* ifSupported({
     delivery: "accessibility",
     check: () => recheck(target),
@@ -103,18 +108,17 @@ export async function* replaceText(preparer: Preparer, target: Target, entry: En
   const after = { ...node, value, focused: node.focused || !wasSet };
   if (isExact({ text: value })) return { verified: true, after };
   if (isHidden({ text: value })) return { verified: false, after: { ...node, secure: true } };
-  return {
-    verified: false,
-    after,
-    message: `The field added its own separators: ${quote(shortened(value))}.`,
-  };
+  const change = isMasked(value, text) ? "added its own separators" : "shows it in capitals";
+  return { verified: false, after, message: `The field ${change}: ${quote(shortened(value))}.` };
 }
 
 /** Whether a mask has only put separators into the text, as in a phone number. A decimal point is none. */
 function isMasked(shown: string, text: string): boolean {
   const bare = (all: string): string => all.replace(/[ ()./:_-]/g, "");
   const isDecimal = /^\D*\d*\.\d+\D*$/.test(shown) || shown.startsWith("-");
-  return text !== "" && text === bare(text) && text === bare(shown) && !isDecimal;
+  return (
+    bare(text) !== "" && bare(text) === bare(shown) && readsAsPartOf([...text], [...shown]) && !isDecimal
+  );
 }
 
 /** `42` and `42.0` are one number. `00123` is a code, which `123` is not, and so are digits that a number would round. */

@@ -2,6 +2,8 @@ import { NotSent, type TextContent } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Node } from "../../protocol/model.ts";
+import { shortened } from "../../tree/items.ts";
+import { quote } from "../../tree/spelling.ts";
 import type { AppWindow } from "../core/app-window.ts";
 import { hasCode, type Job, poll, within } from "../core/job.ts";
 import type { Target } from "../targets/recheck.ts";
@@ -142,13 +144,16 @@ async function confirm({ window, node }: Field, test: TextTest, withinMs: number
 
 /** A busy app works through keys slowly, so its time starts again with each that shows. */
 async function confirmKeys({ window, node, before }: Field, text: string, test: TextTest): Promise<Facts> {
-  let seen: TextContent | undefined = before;
-  for (let keys = 0; seen && keys <= text.length; keys++) {
-    const last: string = seen.text;
-    seen = await textComesTo(window, node, (now) => test(now) || now.text !== last);
-    if (seen && test(seen)) return shownIn(node);
+  let last = before.text;
+  for (let keys = 0; keys <= text.length; keys++) {
+    const seen = await textComesTo(window, node, (now) => test(now) || now.text !== last);
+    if (!seen) break;
+    if (test(seen)) return shownIn(node);
+    last = seen.text;
   }
-  throw notShown(node, READ_BACK_MS);
+  if (node.secure || last === before.text) throw notShown(node, READ_BACK_MS);
+  const message = `The field shows ${quote(shortened(last))}, which is not exactly the text that was entered.`;
+  throw new DesktopError("INSERTION_UNVERIFIED", message);
 }
 
 /** Only the length of a password can be compared. */
