@@ -60,7 +60,10 @@ export async function clearPoint(target: Target, area: Rect): Promise<{ at: Poin
   const tried: { at: Point; hit: Hit }[] = [];
   for (const fraction of SAMPLES) {
     const at = pointIn(area, fraction);
-    const hit = await hitAt(target, at);
+    let hit = await hitAt(target, at);
+    // A busy page guesses, so a gap in a cover has to be there a moment later too.
+    if (hit === "target" && target.node.lagMs && tried.length > 0)
+      hit = await Bun.sleep(target.node.lagMs).then(() => hitAt(target, at));
     if (hit === "target") return { at };
     tried.push({ at, hit });
   }

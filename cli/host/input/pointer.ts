@@ -28,6 +28,7 @@ import type { Steps } from "./steps.ts";
 const RAISE_MS = 300;
 /** A control stands still once it has kept its place for longer than a frame of an animation. */
 const FRAME_MS = 20;
+const STARTS_MS = 500;
 /** How long a control may go on moving before it is given up. */
 const SETTLE_MS = 1_000;
 
@@ -48,6 +49,8 @@ export async function* aimAtTarget(preparer: Preparer, start: Target): Steps<Aim
     if (align && !(await preparer.scrollIntoView(target, align))) {
       if (!target.item.header || !(yield* wheelTo(preparer, target))) break;
     }
+    // A page that scrolls smoothly is slow to tell that it has begun.
+    if (align && target.node.lagMs) await preparer.job.poll(STARTS_MS, () => hasMoved(target));
     const window = await onTopAt(preparer, target.window, pointIn(await areaInView(target)));
     target = await standingStill(preparer.job, { ...target, window });
     const found = await clearPoint(target, await areaInView(target));
@@ -91,6 +94,10 @@ async function onTopAt(preparer: Preparer, start: AppWindow, at: Point): Promise
   return raised;
 }
 
+async function hasMoved({ window, item, node }: Target): Promise<boolean> {
+  return !sameRect((await reread(window, item)).bounds, node.bounds);
+}
+
 /** A page's tree lags behind the screen, so there the target must keep its place for longer than that lag. */
 async function standingStill(job: Job, start: Target): Promise<Target> {
   const stillMs = FRAME_MS + (start.node.lagMs ?? 0);
@@ -100,6 +107,9 @@ async function standingStill(job: Job, start: Target): Promise<Target> {
     const now = { ...last, node: await reread(last.window, last.item) };
     if (!sameRect(now.node.bounds, last.node.bounds)) since = performance.now();
     last = now;
+    // A page works out what is at a point only once it is asked, and guesses until then.
+    if (now.node.lagMs && now.node.bounds && readAt - since < FRAME_MS)
+      await hitAt(now, pointIn(now.node.bounds));
     return readAt - since >= stillMs && now;
   });
   if (!still) throw new TargetChanged(`the ${spellItem(start.item)} keeps moving`);
