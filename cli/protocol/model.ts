@@ -112,10 +112,14 @@ export interface Node {
   secure?: boolean;
   /** It may change keys as they are typed, by autocorrection or by closing brackets. A paste is exact. */
   rewritesTyping?: boolean;
+  /** It lists options as it is typed into, and its app may hear only of one that is chosen. */
+  suggests?: boolean;
   /** Its app may take its text only when it loses the focus, which it can only in the front window. */
   commitsOnLeave?: boolean;
   /** A press opens a picker for a file or a colour, but only in the front window. */
   opensPicker?: boolean;
+  /** It ignores a press for this long after its dialog has opened, so that nobody answers by accident. */
+  guardMs?: number;
   /** False where it is known to take no focus, so that keys cannot reach it. */
   focusable?: boolean;
   /** How far its tree can lag behind the screen, as that of a page does. */

@@ -3,7 +3,7 @@ import type { Point } from "../../../protocol/results.ts";
 import { contains, intersection, pointIn } from "../../../tree/geometry.ts";
 import type { Objects } from "./accessible.ts";
 import { ObjectElement } from "./elements.ts";
-import { ancestry, NOWHERE, offScreen, type Placed } from "./place.ts";
+import { ancestry, isDialog, NOWHERE, offScreen, type Placed } from "./place.ts";
 import { IN_VIEW, walk } from "./walk.ts";
 import type { WindowTree } from "./window-tree.ts";
 
@@ -36,10 +36,12 @@ export async function hitInPage(tree: WindowTree, target: Placed, at: Point): Pr
   return hit && tree.place(hit);
 }
 
-/** The last modal dialog that shows in a page around `target`, unless that holds `target`. */
+/** The browser's dialog over `target`'s page, or the last modal one in a page around it that does not hold it. */
 export async function blockingDialog(tree: WindowTree, target: Placed): Promise<Placed | undefined> {
   const around = [...ancestry(target)];
   const page = pagesAround(target).at(-1);
+  const browsers = await page?.toolkit.dialogOver?.(page);
+  if (browsers) return tree.place(browsers);
   if (!page || target === page || around.some(({ states, web }) => web && states.has("modal")))
     return undefined;
   // The page's own search would also go through all that is out of view, which takes seconds on a long one.
@@ -57,8 +59,6 @@ export async function blockingDialog(tree: WindowTree, target: Placed): Promise<
   const last = dialogs.findLast(isDialog);
   return declared ?? (last && (await isBehindBackdrop(tree, target, last, nodes)) ? last : undefined);
 }
-
-const isDialog = ({ role }: Placed): boolean => role === "dialog" || role === "alert";
 
 /**
  * Many pages never say that a dialog is modal, and WebKit passes that on only while the dialog has the focus.

@@ -59,6 +59,8 @@ const MAX_SEARCHED = 3_000;
 
 export const hasArea = (rect?: Rect): rect is Rect => rect !== undefined && rect.width > 0 && rect.height > 0;
 
+export const isDialog = ({ role }: Placed): boolean => role === "dialog" || role === "alert";
+
 /** It and all that holds it, innermost first. */
 export function* ancestry(placed: Placed | undefined): Generator<Placed> {
   for (let link = placed; link; link = link.parent) yield link;

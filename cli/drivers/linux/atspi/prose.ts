@@ -1,5 +1,6 @@
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { Node } from "../../../protocol/model.ts";
+import type { Rect } from "../../../protocol/results.ts";
 import type { Accessible } from "./accessible.ts";
 import { hasArea, onScreen, type Placed } from "./place.ts";
 import { EMBEDDED, offsetAt } from "./text.ts";
@@ -47,11 +48,17 @@ export async function withRuns({ object, toolkit }: Placed): Promise<(Accessible
   return parts;
 }
 
+/** Where a range of an element's text is drawn, or all of it. */
+export async function boundsOfText({ object, transform }: Placed, start = 0, end?: number): Promise<Rect> {
+  const to = end ?? (await object.get<number>("Text", "CharacterCount")) ?? 0;
+  const box = await object.askAll<number[]>("Text", "GetRangeExtents", "iiu", start, to, 0);
+  const [x = 0, y = 0, width = 0, height = 0] = box ?? [];
+  return onScreen({ x, y, width, height }, transform);
+}
+
 export async function runElement(holder: Placed, { number, text, start, end }: Run): Promise<Element> {
   const { object, toolkit, visibility, enabled, transform, loading, role } = holder;
-  const box = await object.askAll<number[]>("Text", "GetRangeExtents", "iiu", start, end, 0);
-  const [x = 0, y = 0, width = 0, height = 0] = box ?? [];
-  const bounds = onScreen({ x, y, width, height }, transform);
+  const bounds = await boundsOfText(holder, start, end);
   const name = role === "list item" && start === 0 ? withoutBullet(text) : text;
   const node: Node = {
     ref: `${object.ref}#T${number}`,
@@ -61,7 +68,8 @@ export async function runElement(holder: Placed, { number, text, start, end }: R
     inline: true,
     visibility,
     enabled,
-    ...(hasArea(bounds) && !(await toolkit.misplacesText?.(object, end - 1, height)) && { bounds }),
+    ...(hasArea(bounds) &&
+      !(await toolkit.misplacesText?.(object, end - 1, bounds.height / transform.scale)) && { bounds }),
     ...(loading && { loading }),
   };
   return readElement(node);

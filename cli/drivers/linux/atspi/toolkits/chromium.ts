@@ -1,7 +1,8 @@
+import type { Node } from "../../../../protocol/model.ts";
 import type { Point } from "../../../../protocol/results.ts";
 import { CONTROL_ROLES, type Role } from "../../../../protocol/vocabulary.ts";
 import type { Accessible } from "../accessible.ts";
-import { findShowing, type Placed, type Transform, UNCHANGED } from "../place.ts";
+import { ancestry, findShowing, isDialog, type Placed, type Transform, UNCHANGED } from "../place.ts";
 import { unitsAt } from "../text.ts";
 import { type NativeRole, roleBits, roleSet } from "../vocabulary.ts";
 import { Browser, TEXT_HOLDERS } from "./browser.ts";
@@ -19,6 +20,8 @@ const TABLES_LOOKED_AT = 3;
 const SHORT_TABLE_ROWS = 1_000;
 const POLL_MS = 25;
 const HIT_MS = 20;
+/** Its own dialogs drop a press for half a second, and still report success. */
+const GUARD_MS = 550;
 
 /** Chromium and Electron. */
 export class Chromium extends Browser {
@@ -65,6 +68,14 @@ export class Chromium extends Browser {
   override async identify(placed: Placed, role: Role): Promise<Identity> {
     const identity = await super.identify(placed, role);
     return !placed.web && role === "tab" ? { role, name: identity.name.replace(MEMORY_NOTE, "") } : identity;
+  }
+
+  override async refine(node: Node, placed: Placed, isFull: boolean): Promise<void> {
+    const { web, states } = placed;
+    // A read-only field says that it is disabled, though a click on it may open a calendar.
+    if (states.has("readOnly") && states.has("focusable")) node.enabled = true;
+    if (!web && node.role === "button" && ancestry(placed).some(isDialog)) node.guardMs = GUARD_MS;
+    await super.refine(node, placed, isFull);
   }
 
   /** Any other element has children for its text. */
@@ -129,6 +140,9 @@ export class Chromium extends Browser {
   }
 
   protected override async actionCount(placed: Placed, role: Role): Promise<number> {
+    // A press first moves the focus to a script's option, and a field that is left closes its suggestions.
+    const takesFocus = role === "listItem" && placed.states.has("focusable");
+    if (takesFocus && (await placed.object.attributes())["xml-roles"] === "option") return 0;
     if (RANGES.has(role)) return super.actionCount(placed, role);
     return Number(MAY_ACT.has(role) || (placed.web && placed.role !== "static" && !CONTAINERS.has(role)));
   }

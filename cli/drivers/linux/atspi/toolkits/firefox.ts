@@ -1,10 +1,18 @@
 import type { Node, Visibility } from "../../../../protocol/model.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
+import { intersection } from "../../../../tree/geometry.ts";
 import type { Accessible } from "../accessible.ts";
-import type { Placed } from "../place.ts";
+import { onScreen, type Placed } from "../place.ts";
+import { nativeRoleSet } from "../vocabulary.ts";
 import { Browser } from "./browser.ts";
 import { Gtk3 } from "./gtk3.ts";
 import type { Identity } from "./toolkit.ts";
+
+const DRAWN_OVER = nativeRoleSet("check box", "radio button", "slider");
+
+/** A tab's dialog is a plain panel, in a frame beside that of its page. */
+const isTabDialog = async (object: Accessible): Promise<boolean> =>
+  (await object.role()) === "panel" && (await object.attributes())["xml-roles"] === "dialog";
 
 /** Firefox and Thunderbird. Their own controls read as GTK 3's do. */
 export class Firefox extends Gtk3 {
@@ -12,6 +20,16 @@ export class Firefox extends Gtk3 {
   override readonly countsUtf16 = true;
   /** A caret counts as the first selection, so one that is added is not the one that keys replace. */
   override readonly alwaysHasSelection = true;
+
+  override async identify(placed: Placed, role: Role): Promise<Identity> {
+    const isDialog = placed.parent?.role === "internal frame" && (await isTabDialog(placed.object));
+    return super.identify(placed, isDialog ? "dialog" : role);
+  }
+
+  override async refine(node: Node, placed: Placed): Promise<void> {
+    await super.refine(node, placed);
+    if (node.role === "dialog" && placed.parent?.role === "internal frame") node.modal = true;
+  }
 
   /** `SetTextContents` is accepted and ignored. */
   override canEditText(): boolean {
@@ -40,10 +58,17 @@ export class Firefox extends Gtk3 {
 
 class FirefoxPages extends Browser {
   /** The options of a closed select say that they are visible. */
-  override visibilityOf(placed: Placed, parent: Placed): Visibility {
+  override async visibilityOf(placed: Placed, parent: Placed): Promise<Visibility> {
     const isClosedList =
       parent.role === "combo box" && placed.role === "menu" && !parent.states.has("expanded");
-    return isClosedList ? "hidden" : super.visibilityOf(placed, parent);
+    const visibility = isClosedList ? "hidden" : await super.visibilityOf(placed, parent);
+    return visibility === "scrolled" && (await isDrawnOver(placed, parent)) ? "showing" : visibility;
+  }
+
+  override async dialogOver({ parent: frame }: Placed): Promise<Accessible | undefined> {
+    const last = (await frame?.parent?.object.fewChildren())?.at(-1);
+    const inside = last && last !== frame?.object ? await last.childAt(0) : undefined;
+    return inside && (await isTabDialog(inside)) && (await this.isShowing(inside)) ? inside : undefined;
   }
 
   /** A time field is a plain panel. */
@@ -71,4 +96,14 @@ class FirefoxPages extends Browser {
     const isClick = name === "cycle" || (role === "button" && ["expand", "collapse", "close"].includes(name));
     return isClick ? "press" : super.translate(name, role);
   }
+}
+
+/** A page that draws its own box or slider clips the input away, which then says that it is out of view. */
+async function isDrawnOver({ object, role, transform }: Placed, parent: Placed): Promise<boolean> {
+  if (!DRAWN_OVER.has(role) || parent.visibility !== "showing") return false;
+  const [own, around] = await Promise.all([object.extents(), parent.object.extents()]);
+  // It is often a single point, just outside its parent's corner.
+  const near =
+    own && around && intersection({ ...own, width: own.width + 2, height: own.height + 2 }, around);
+  return near !== undefined && intersection(onScreen(near, transform), parent.clip) !== undefined;
 }

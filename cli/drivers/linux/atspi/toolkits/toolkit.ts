@@ -129,6 +129,8 @@ export class Toolkit {
   ): Promise<Accessible | undefined>;
   /** The focused field that edits an entry in place, where the table does not list it among its children. */
   findCellEditor?(window: Accessible): Promise<Accessible | undefined>;
+  /** The browser's own dialog that blocks a page, such as an alert, where the page would still take actions. */
+  dialogOver?(page: Placed): Promise<Accessible | undefined>;
   /** Waits for the reply to an action, where that may never come. */
   awaitAction?(reply: Promise<void>): Promise<void>;
   /** Waits until a press that was answered has also happened. */

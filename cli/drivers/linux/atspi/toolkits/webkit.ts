@@ -47,7 +47,7 @@ export class WebKit extends Browser {
   }
 
   /** A page says that it shows only while its first screenful does. */
-  override visibilityOf(placed: Placed, parent: Placed): Visibility {
+  override visibilityOf(placed: Placed, parent: Placed): Visibility | Promise<Visibility> {
     // So does each option of a list box, wherever that is scrolled.
     const { bounds } = placed;
     if (parent.role === "list box" && bounds && parent.bounds && !contains(parent.bounds, pointIn(bounds)))
