@@ -26,12 +26,19 @@ const FORM_NODES = 2_000;
 type Fill = Request<"fill">;
 type Pair = Fill["fields"][number];
 
-interface Field extends Pair {
+/** A control, with what found it. */
+interface Found {
+  selector: string;
+  intent: Intent;
   item: Item;
 }
 
+type Field = Pair & Found;
+
 /** A control as it read once it had its value. */
-type Filled = Omit<Target, "window">;
+interface Filled extends Found {
+  node: Node;
+}
 
 type Finder = (selector: string, intent: Intent) => Promise<Item>;
 
@@ -44,30 +51,41 @@ export async function fill(context: Context, request: Fill): Promise<Plan> {
   const { window, snapshot } = located;
   const find = await finderIn(located, within);
   const fields = await findFields(request, find);
-  const submit = request.submit === undefined ? undefined : await find(request.submit, isInteractive);
-  assertDistinct([...fields.map(({ item }) => item), ...(submit ? [submit] : [])]);
+  const submit =
+    request.submit === undefined
+      ? undefined
+      : { selector: request.submit, intent: isInteractive, item: await find(request.submit, isInteractive) };
+  assertDistinct([...fields, ...(submit ? [submit] : [])].map(({ item }) => item));
   await Promise.all(
     fields.map(({ item, value }) => settingOf({ window, item, node: item.node }, value, secure).check()),
   );
+
+  /** A page may draw its form anew as it is filled in, which makes new objects of its controls. */
+  async function renewed<T extends Found>(found: T): Promise<T> {
+    const { selector, intent, item } = found;
+    if (snapshot || !item.node.lagMs || (await window.describe(item.node))) return found;
+    return { ...found, item: await (await finderIn(located, within))(selector, intent) };
+  }
 
   const plan = planInWindow({ window, snapshot }, async function* (preparer) {
     const filled: Filled[] = [];
     const notes: string[] = [];
     let verified = true;
-    for (const { item, value } of fields) {
+    for (const field of fields) {
+      const { item, value } = await renewed(field);
       const target = yield* onceEnabled(preparer, located, item);
       const facts = yield* settingOf(target, value, secure).apply(preparer);
-      filled.push({ item, node: facts.after ?? facts.chosen ?? target.node });
+      filled.push({ ...field, item, node: facts.after ?? facts.chosen ?? target.node });
       verified &&= facts.verified === true;
       if (facts.message) notes.push(`${spellItem(item)}: ${facts.message}`);
     }
     const message = notes.join(" ") || undefined;
     if (!submit) {
-      await assertAllHold(window, filled);
+      await assertAllHold(window, filled, renewed);
       return { verified, message, element: undefined };
     }
-    const button = yield* onceEnabled(preparer, located, submit);
-    await assertAllHold(window, filled);
+    const button = yield* onceEnabled(preparer, located, (await renewed(submit)).item);
+    await assertAllHold(window, filled, renewed);
     yield { submits: true };
     const effect = yield* press(preparer, button);
     return { ...effect, message: message ?? effect.message };
@@ -75,7 +93,7 @@ export async function fill(context: Context, request: Fill): Promise<Plan> {
   const count = `${fields.length} ${fields.length === 1 ? "field" : "fields"}`;
   return {
     ...plan,
-    target: submit ? `${count}, then ${spellItem(submit)}` : count,
+    target: submit ? `${count}, then ${spellItem(submit.item)}` : count,
     facts: { ...plan.facts, field_count: fields.length, submitted: submit && false },
     isRepeatableUntilSubmit: true,
     assertReady() {
@@ -113,7 +131,7 @@ async function findFields(request: Fill, find: Finder): Promise<Field[]> {
     const item = await find(pair.selector, intent).catch((error: unknown) => {
       if (!(isOptional && hasCode(error, "ELEMENT_NOT_FOUND", "RESULT_INCOMPLETE"))) throw error;
     });
-    if (item && (!isOptional || intent(item.node))) fields.push({ ...pair, item });
+    if (item && (!isOptional || intent(item.node))) fields.push({ ...pair, intent, item });
   }
   return fields;
 }
@@ -138,10 +156,15 @@ async function* onceEnabled(preparer: Preparer, located: Located, item: Item): S
 }
 
 /** An app may change one control when another gets its value, as by completing a record from a name. */
-async function assertAllHold(window: AppWindow, filled: Filled[]): Promise<void> {
+async function assertAllHold(
+  window: AppWindow,
+  filled: Filled[],
+  renewed: (found: Found) => Promise<Found>,
+): Promise<void> {
   const all = await window.driver.describe({ ...window.where, refs: filled.map(({ node }) => node.ref) });
-  for (const [index, { item, node }] of filled.entries()) {
-    const now = all[index];
+  for (const [index, field] of filled.entries()) {
+    const { item, node } = field;
+    const now = all[index] ?? (await window.describe((await renewed(field)).item.node));
     if (now && (node.secure || readsTheSame(node, await window.withWholeText(now)))) continue;
     const shown = now?.checked === undefined ? now?.value : switchText(now);
     const state = shown === undefined ? "no longer has its value" : `now shows ${quote(shortened(shown))}`;
@@ -152,6 +175,7 @@ async function assertAllHold(window: AppWindow, filled: Filled[]): Promise<void>
 function readsTheSame(then: Node, now: Node): boolean {
   const [before = "", after = ""] = [then.value, now.value];
   // A field selects its text as it gets the focus, which some toolkits report as a state.
-  const states = ["checked", "mixed", ...(then.editable ? [] : (["selected", "expanded"] as const))] as const;
+  const holdsText = then.editable || then.role === "comboBox";
+  const states = ["checked", "mixed", ...(holdsText ? [] : (["selected", "expanded"] as const))] as const;
   return (before === after || isSameNumber(after, before)) && states.every((key) => then[key] === now[key]);
 }

@@ -15,6 +15,7 @@ import {
   NewWindows,
   nodeAfterInput,
   notShown,
+  READ_BACK_MS,
   readBack,
   windowsIfRunning,
 } from "../input/effects.ts";
@@ -33,6 +34,8 @@ const ALREADY: Facts = { verified: true };
 const CHOOSERS: Role[] = ["comboBox", "list", "tabList", "table", "tree"];
 /** A toolkit that draws in software can take seconds over a new popup. */
 const LIST_OPENS_MS = 5_000;
+/** A page may have to ask its server what to suggest. */
+const SUGGESTS_MS = 3_000;
 const MOST_STEPS = 1_000;
 const SWITCH_WORDS = { on: ["on", "true", "yes", "1"], off: ["off", "false", "no", "0"] };
 
@@ -262,8 +265,10 @@ async function optionsIn(window: AppWindow, root: Item | undefined, reach: Visib
     );
 }
 
+const named = (options: Item[], value: string): Item[] => withLabel(options, value, ({ label }) => [label]);
+
 function optionNamed(options: Item[], value: string, { item }: Target): Item {
-  const [option, ...others] = preferred(withLabel(options, value, ({ label }) => [label]));
+  const [option, ...others] = preferred(named(options, value));
   const name = spellItem(item);
   if (!option) {
     const near = nearest(options, value, ({ label }) => label, 10).map(({ label }) => quote(label));
@@ -297,9 +302,15 @@ async function checkOption(target: Target, value: string): Promise<void> {
 async function* setOption(preparer: Preparer, target: Target, value: string): Steps {
   const { window, item, node } = target;
   const isCombo = node.role === "comboBox";
+  if (node.suggests) return yield* chooseSuggestion(preparer, target, value);
   if (isCombo && node.value === value) return ALREADY;
-  const options = await optionsIn(window, item, isCombo ? "hidden" : "scrolled");
-  if (isCombo && withLabel(options, value, ({ label }) => [label]).length === 0) {
+  let options: Item[] = [];
+  // A page may still be fetching the options that go with an earlier choice.
+  await preparer.job.poll(node.lagMs && !node.editable ? READ_BACK_MS : 0, async () => {
+    options = await optionsIn(window, item, isCombo ? "hidden" : "scrolled");
+    return options.length === 0 || named(options, value).length > 0;
+  });
+  if (isCombo && named(options, value).length === 0) {
     const field = await fieldOf(target);
     if (field.node.editable) return yield* replaceText(preparer, field, { text: value });
   }
@@ -332,11 +343,33 @@ async function* pressOption(preparer: Preparer, window: AppWindow, item: Item): 
   );
 }
 
+/** Types the value, and takes the option of that name once it is offered. Some such fields take any text. */
+async function* chooseSuggestion(preparer: Preparer, target: Target, value: string): Steps {
+  const { window, node } = target;
+  if (node.value === value && !node.expanded) return ALREADY;
+  const isNew = await newFromNow(window);
+  const typed = yield* replaceText(preparer, target, { text: value });
+  if (value === "") return typed;
+  // A list that was open may keep the option through the typing.
+  const isOffered = (option: Item): boolean =>
+    isNew(option) ||
+    (node.expanded === true && option.node.role === "listItem" && option.node.selected !== undefined);
+  const options = await poll(SUGGESTS_MS, async () => {
+    const offered = (await optionsIn(window, undefined, "showing")).filter(isOffered);
+    return named(offered, value).length > 0 && offered;
+  });
+  if (!options)
+    return { ...typed, verified: false, message: "It offered no such option, so the text was only typed." };
+  const option = optionNamed(options, value, target);
+  yield* pressOption(preparer, window, option);
+  // A field may empty itself, and show the choice beside it.
+  const after = await readBack(window, node, (now) => !now.expanded || now.value !== value);
+  return { verified: after?.value === option.label, after: after ?? typed.after };
+}
+
 async function* chooseFromPopup(preparer: Preparer, target: Target, value: string): Steps {
   const window = await preparer.bringForward(target.window);
-  const before = new Set((await optionsIn(window, undefined, "showing")).flatMap(marksOf));
-  const isNew = (option: Item): boolean =>
-    option.node.visibility === "showing" && !marksOf(option).some((mark) => before.has(mark));
+  const isNew = await newFromNow(window);
   yield* press(preparer, { ...target, window });
   let popup: AppWindow | undefined;
   const options = await poll(LIST_OPENS_MS, async () => {
@@ -362,8 +395,16 @@ async function* chooseFromPopup(preparer: Preparer, target: Target, value: strin
     throw error;
   }
   yield* pressOption(preparer, popup as AppWindow, option);
-  const after = await readBack(target.window, target.node, (now) => now.value === option.label);
+  const after = await poll(READ_BACK_MS, async () => {
+    const now = await nodeAfterInput(window, target.node);
+    const box = now === null && target.node.lagMs ? await successorOf(target) : now;
+    return box?.value === option.label && box;
+  });
   if (after) return { verified: true, after };
+  const now = target.node.lagMs ? await nodeAfterInput(window, target.node) : undefined;
+  // WebKit loses track of the options of a select once a script has replaced them.
+  if (now && now.value === undefined)
+    return { verified: false, after: now, message: "It does not tell which option it shows." };
   const isOpen = (await windowsIfRunning(window))?.some(
     ({ id, kind }) => id === popup?.info.id && kind === "popup",
   );
@@ -371,6 +412,22 @@ async function* chooseFromPopup(preparer: Preparer, target: Target, value: strin
   if (isOpen) yield* sendChords({ window: popup as AppWindow }, "escape");
   const message = `The ${spellItem(target.item)} did not take that option, which may be disabled.`;
   throw new DesktopError("EFFECT_UNVERIFIED", message);
+}
+
+/** A page may hide the rest of itself while a list is open, after which its controls are new objects. */
+async function successorOf({ window, node }: Target): Promise<Node | undefined> {
+  const alike = (await window.tree()).nodes.filter(
+    ({ role, name, identifier }) =>
+      role === node.role && name === node.name && identifier === node.identifier,
+  );
+  return alike.length === 1 ? alike[0] : undefined;
+}
+
+/** The test for an option that shows, and does not at this moment. */
+async function newFromNow(window: AppWindow): Promise<(option: Item) => boolean> {
+  const before = new Set((await optionsIn(window, undefined, "showing")).flatMap(marksOf));
+  return (option) =>
+    option.node.visibility === "showing" && !marksOf(option).some((mark) => before.has(mark));
 }
 
 /** Some lists give their entries new refs at every look, so an entry is also known by where it shows. */

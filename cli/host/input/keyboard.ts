@@ -135,7 +135,9 @@ export async function* focusControl(preparer: Preparer, start: Target): Steps<Ta
   const focused = (): Promise<Target | undefined> =>
     preparer.job.poll(FOCUS_MS + (node.lagMs ?? 0), async () => {
       const now = await window.describe(node);
-      return Boolean(now?.focused) && { ...target, node: now as Node };
+      const hasKeys =
+        now && (now.focused || (now.suggests && now.expanded && (await keepsFocus(window, now))));
+      return hasKeys ? { ...target, node: now } : undefined;
     });
   let now = (await preparer.focusNode(target)) ? await focused() : undefined;
   // A click on anything but a field or a cell would do more than focus it.

@@ -193,6 +193,40 @@ for (const [engine, { id }] of Object.entries(ENGINES)) {
       await pageSays("heard", { remove: 1 });
     });
 
+    test("lists a box that is drawn over, and clicks a read-only field and the words of a wide block", async () => {
+      await open("booking", 'button "Drop"');
+      expect((await desktop.run(["observe", id, "--text"])).stdout).toContain('checkbox "Breakfast"');
+      await does("click", 'textField "Arrival"', "--kind", "double");
+      await pageSays("heard", { doubled: "arrival" });
+      await does("click", "Offer", "--kind", "double");
+      await pageSays("heard", { doubled: "offer" });
+    });
+
+    test("chooses what a field suggests", async () => {
+      await does("set", "Town", "Ely");
+      await pageSays("heard", { chosen: "Ely" });
+    });
+
+    // WebKitGTK has its questions in no tree.
+    if (engine !== "webkit") {
+      test("answers the browser's question at once, and presses nothing behind it", async () => {
+        await does("click", "Drop");
+        await does("wait", 'button "OK"');
+        expect((await run(["click", "Drop", "--timeout", "0s"])).code).toBe(3);
+        await does("click", "OK");
+        await pageSays("heard", { isSure: true, drop: 1 });
+      });
+    }
+
+    if (engine === "chromium") {
+      test("gets a field out from under a header, on a page that scrolls smoothly", async () => {
+        await site.ask("scrollAway");
+        await does("wait", 'textField "Arrival" [offscreen]');
+        await does("click", 'textField "Arrival"', "--kind", "double");
+        await pageSays("heard", { doubled: "arrival" });
+      });
+    }
+
     test("works Bootstrap's switch, fold and dialog", async () => {
       await open("widgets", 'button "Rename"');
       await does("set", "Dark mode", "on");
