@@ -298,6 +298,8 @@ export interface Driver {
    * caller hopes to hit, and tells the driver which part of the window to ask.
    */
   hitTest?(request: InWindow & { at: Point; target?: Ref }): Promise<Node[]>;
+  /** Where the text is drawn in an element of a page that holds nothing else. */
+  textBounds?(request: OnNode): Promise<Rect | undefined>;
   /** The modal dialog inside a page that keeps input from this node. */
   blockingDialog?(request: OnNode): Promise<Node | null>;
   /** Null where the window is no Open or Save dialog. */

@@ -2,8 +2,9 @@ import type { InputEvent } from "../../drivers/driver.ts";
 import { DesktopError } from "../../protocol/errors.ts";
 import type { Node } from "../../protocol/model.ts";
 import type { Place } from "../../protocol/requests.ts";
-import type { Point } from "../../protocol/results.ts";
-import { contains, pointIn, samePosition, sameRect, sameSize } from "../../tree/geometry.ts";
+import type { Point, Rect } from "../../protocol/results.ts";
+import type { Role } from "../../protocol/vocabulary.ts";
+import { contains, intersection, pointIn, samePosition, sameRect, sameSize } from "../../tree/geometry.ts";
 import { type AppWindow, TargetChanged } from "../core/app-window.ts";
 import { type Job, poll } from "../core/job.ts";
 import type { Located } from "../targets/locate.ts";
@@ -31,6 +32,7 @@ const FRAME_MS = 20;
 const STARTS_MS = 500;
 /** How long a control may go on moving before it is given up. */
 const SETTLE_MS = 1_000;
+const TEXT_BLOCKS: Role[] = ["staticText", "heading", "listItem", "cell", "columnHeader", "rowHeader"];
 
 /** Where the pointer is to go: on a target, or on a point of a window or snapshot. */
 export interface Aim extends Spot, Pick<Located, "snapshot"> {
@@ -53,7 +55,7 @@ export async function* aimAtTarget(preparer: Preparer, start: Target): Steps<Aim
     if (align && target.node.lagMs) await preparer.job.poll(STARTS_MS, () => hasMoved(target));
     const window = await onTopAt(preparer, target.window, pointIn(await areaInView(target)));
     target = await standingStill(preparer.job, { ...target, window });
-    const found = await clearPoint(target, await areaInView(target));
+    const found = await clearPoint(target, await narrowedToText(target, await areaInView(target)));
     if ("at" in found) return { window: target.window, at: found.at, target };
     cover ??= found.cover;
   }
@@ -77,11 +79,23 @@ export async function aimAtPoint(
   return { window, snapshot, at };
 }
 
-async function areaInView(target: Target): Promise<NonNullable<Node["bounds"]>> {
+async function areaInView(target: Target): Promise<Rect> {
   const area = await visibleArea(target);
   if (area) return area;
   const message = `The ${spellItem(target.item)} has no part in view for the pointer to reach.`;
-  throw new DesktopError("TARGET_OBSCURED", message, "Scroll to it, or make its window larger.");
+  const hint =
+    target.node.visibility === "showing" && !target.node.bounds
+      ? "Its app does not say where it is. Take a screenshot, and use --pixel."
+      : "Scroll to it, or make its window larger.";
+  throw new DesktopError("TARGET_OBSCURED", message, hint);
+}
+
+/** A page's block is as wide as its column, but what listens for the pointer may be a span around its words. */
+async function narrowedToText({ window, node }: Target, area: Rect): Promise<Rect> {
+  const isOption = node.role === "listItem" && node.selected !== undefined;
+  const isText = node.lagMs && TEXT_BLOCKS.includes(node.role) && !node.editable && !isOption;
+  const text = isText && (await window.driver.textBounds?.(window.on(node)));
+  return (text && intersection(text, area)) || area;
 }
 
 /** A window can have the focus and still lie under another. */
@@ -109,7 +123,7 @@ async function standingStill(job: Job, start: Target): Promise<Target> {
     last = now;
     // A page works out what is at a point only once it is asked, and guesses until then.
     if (now.node.lagMs && now.node.bounds && readAt - since < FRAME_MS)
-      await hitAt(now, pointIn(now.node.bounds));
+      await hitAt(now, pointIn(await narrowedToText(now, now.node.bounds)));
     return readAt - since >= stillMs && now;
   });
   if (!still) throw new TargetChanged(`the ${spellItem(start.item)} keeps moving`);

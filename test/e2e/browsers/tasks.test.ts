@@ -199,7 +199,8 @@ for (const [engine, { id }] of Object.entries(ENGINES)) {
       await does("click", 'textField "Arrival"', "--kind", "double");
       await pageSays("heard", { doubled: "arrival" });
       await does("click", "Offer", "--kind", "double");
-      await pageSays("heard", { doubled: "offer" });
+      await does("click", "Extras");
+      await pageSays("heard", { doubled: "offer", extras: true });
     });
 
     test("chooses what a field suggests", async () => {

@@ -11,6 +11,7 @@ import { FocusFinder } from "./focus.ts";
 import { addSpans, blockingDialog, hitInPage } from "./pages.ts";
 import { ancestry, findShowing, hasArea, type Placed } from "./place.ts";
 import { Prefetcher } from "./prefetch.ts";
+import { boundsOfWords } from "./prose.ts";
 import { scrollIntoView } from "./scrolling.ts";
 import { readText } from "./text.ts";
 import { treelessFileDialog } from "./toolkits/gtk.ts";
@@ -21,7 +22,7 @@ import { listWindows } from "./windows.ts";
 
 // biome-ignore format: a table
 type Primitives =
-  | "windows" | "tree" | "describe" | "focusedNode" | "countControls" | "hitTest" | "blockingDialog" | "fileDialog" | "menuBar" | "text"
+  | "windows" | "tree" | "describe" | "focusedNode" | "countControls" | "hitTest" | "textBounds" | "blockingDialog" | "fileDialog" | "menuBar" | "text"
   | "perform" | "setText" | "insertText" | "commitEdit" | "setNumber" | "setSelection" | "choose" | "setSelected" | "focusNode" | "scrollIntoView";
 
 /** An action that follows the check this closely goes by the check's reads. More would only make those older. */
@@ -148,6 +149,12 @@ export function accessibility(
         const run = hit && hit === target && request.target && (await elementAt(tree, request.target));
         if (run && run.ref !== chain[0]?.ref) chain.unshift(run);
         return Promise.all(chain.map((each) => each.node("names")));
+      }),
+
+    textBounds: (request) =>
+      inWindow(request, undefined, async (tree) => {
+        const element = await elementAt(tree, request.ref);
+        return element instanceof ObjectElement ? boundsOfWords(element.placed) : undefined;
       }),
 
     blockingDialog: (request) =>

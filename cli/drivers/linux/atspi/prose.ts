@@ -2,8 +2,9 @@ import { LIMITS } from "../../../protocol/limits.ts";
 import type { Node } from "../../../protocol/model.ts";
 import type { Rect } from "../../../protocol/results.ts";
 import type { Accessible } from "./accessible.ts";
-import { hasArea, onScreen, type Placed } from "./place.ts";
+import { hasArea, onScreen, type Placed, place } from "./place.ts";
 import { EMBEDDED, offsetAt } from "./text.ts";
+import { nativeRoleSet } from "./vocabulary.ts";
 import { type Element, readElement } from "./walk.ts";
 
 /**
@@ -11,6 +12,8 @@ import { type Element, readElement } from "./walk.ts";
  * it is in Chromium. Its ref names the paragraph and the number of children before it.
  */
 export const RUN_MARK = /^#T(\d+)$/;
+
+const SPANS = nativeRoleSet("section", "static");
 
 export interface Run {
   number: number;
@@ -48,17 +51,29 @@ export async function withRuns({ object, toolkit }: Placed): Promise<(Accessible
   return parts;
 }
 
-/** Where a range of an element's text is drawn, or all of it. */
-export async function boundsOfText({ object, transform }: Placed, start = 0, end?: number): Promise<Rect> {
-  const to = end ?? (await object.get<number>("Text", "CharacterCount")) ?? 0;
-  const box = await object.askAll<number[]>("Text", "GetRangeExtents", "iiu", start, to, 0);
+async function boundsOfRange({ object, transform }: Placed, start: number, end: number): Promise<Rect> {
+  const box = await object.askAll<number[]>("Text", "GetRangeExtents", "iiu", start, end, 0);
   const [x = 0, y = 0, width = 0, height = 0] = box ?? [];
   return onScreen({ x, y, width, height }, transform);
 }
 
+/** Where an element's text is drawn, if it holds nothing else but a bullet. */
+export async function boundsOfWords(placed: Placed): Promise<Rect | undefined> {
+  const { object, toolkit, role } = placed;
+  const text = (await toolkit.ownText(object)) ?? "";
+  const words = role === "list item" ? withoutBullet(text).replace(/^\ufffc(?=.)/, "") : text;
+  // A span that listens for the pointer may have an object of its own.
+  const only = words.trim() === EMBEDDED ? (await object.fewChildren()).at(-1) : undefined;
+  if (only && SPANS.has(await only.role())) return (await place(only, placed))?.bounds;
+  if (!words.trim() || words.includes(EMBEDDED)) return undefined;
+  // A bullet that is only a mark has no offset.
+  const start = text.startsWith(EMBEDDED) ? 0 : text.length - words.length;
+  return boundsOfRange(placed, start, start + offsetAt(object, words, words.length));
+}
+
 export async function runElement(holder: Placed, { number, text, start, end }: Run): Promise<Element> {
   const { object, toolkit, visibility, enabled, transform, loading, role } = holder;
-  const bounds = await boundsOfText(holder, start, end);
+  const bounds = await boundsOfRange(holder, start, end);
   const name = role === "list item" && start === 0 ? withoutBullet(text) : text;
   const node: Node = {
     ref: `${object.ref}#T${number}`,

@@ -1,11 +1,10 @@
 import { LIMITS } from "../../../../protocol/limits.ts";
 import type { Node, Visibility } from "../../../../protocol/model.ts";
 import type { Role } from "../../../../protocol/vocabulary.ts";
-import { intersection } from "../../../../tree/geometry.ts";
 import { isControl } from "../../../../tree/items.ts";
 import type { Accessible } from "../accessible.ts";
 import { ancestry, type Placed } from "../place.ts";
-import { boundsOfText, withoutBullet } from "../prose.ts";
+import { withoutBullet } from "../prose.ts";
 import { EMBEDDED, wholeText } from "../text.ts";
 import { nativeRoleSet, roleSet } from "../vocabulary.ts";
 import { type Action, type Identity, LEAVES, Toolkit } from "./toolkit.ts";
@@ -79,14 +78,11 @@ export class Browser extends Toolkit {
     if (states.has("modal")) node.modal = true;
     if (native === "static") node.inline = true;
     if (native === "static" || TABLE_PARTS.has(node.role)) return;
-    const [attributes, url, description, textBounds] = await Promise.all([
+    const [attributes, url, description] = await Promise.all([
       object.attributes(),
       isFull ? urlOf(object, node.role) : undefined,
       isFull && isControl(node) ? object.property("Description") : undefined,
-      isFull && node.role === "staticText" ? boundsOfText(placed) : undefined,
     ]);
-    // A block is as wide as the page, but what listens for the pointer may be a span around its words.
-    if (textBounds && node.bounds) node.bounds = intersection(textBounds, node.bounds) ?? node.bounds;
     if (attributes.id) node.identifier = attributes.id;
     if (url) node.url = url;
     if (description) node.description = description;
