@@ -44,7 +44,9 @@ choice, table = W.QComboBox(currentTextChanged=print), W.QTableWidget(1, 1)
 choice.addItems(["Latin-1", "UTF-8"])
 table.setItem(0, 0, W.QTableWidgetItem("Untitled")); table.itemChanged.connect(lambda item: print(item.text()))
 form = W.QFormLayout(group); form.addRow("Encoding:", choice); form.addRow(table)
-window = W.QMainWindow(); window.setCentralWidget(group); window.show(); app.exec()`;
+window = W.QMainWindow()
+window.statusBar().addWidget(W.QToolButton(toolTip="<html><style>p {}</style><p>Play <b>all</b></p></html>"))
+window.setCentralWidget(group); window.show(); app.exec()`;
 
 const GTK3_FORM = `import gi; gi.require_version("Gtk", "3.0")
 from gi.repository import Gtk
@@ -120,8 +122,9 @@ test("the pointer finds a small control where Qt scales by an odd factor", () =>
     await heard("Corner");
   }));
 
-test("in a Qt group box a field goes by its own label, and a cell's editor takes text", () =>
+test("in a Qt group box controls go by their own labels and tooltips, and a cell's editor takes text", () =>
   withApp(QT_FORM, "Untitled", async ({ act, heard }) => {
+    await act("find", 'button "Play all"');
     await act("set", "Encoding", "UTF-8");
     await heard("UTF-8");
     await act("click", "Untitled", "--kind", "double");

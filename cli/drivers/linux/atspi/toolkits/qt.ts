@@ -6,7 +6,16 @@ import type { Accessible } from "../accessible.ts";
 import { hasArea, type Placed, type Transform } from "../place.ts";
 import { range } from "../visible-run.ts";
 import { Browser } from "./browser.ts";
-import { type Action, chordOf, type Identity, LEAVES, liesIn, Toolkit, withRole } from "./toolkit.ts";
+import {
+  type Action,
+  chordOf,
+  type Identity,
+  LEAVES,
+  liesIn,
+  Toolkit,
+  textOfHtml,
+  withRole,
+} from "./toolkit.ts";
 
 const PATH_START = "/org/a11y/atspi/accessible/";
 /** How far from the newest object that we have met a context menu or an editor is looked for. */
@@ -105,6 +114,9 @@ export class Qt extends Toolkit {
     // A view's current entry is called focused wherever the focus is, and so is a widget that passes the focus on.
     const isEntry = parent?.states.has("managesDescendants") || parent?.role === "list";
     if (node.role === "scrollArea" || (isEntry && !parent?.states.has("focused"))) delete node.focused;
+    // A tooltip in rich text comes as its source.
+    if (node.description && /^\s*<[a-z!].*<\//is.test(node.description))
+      node.description = textOfHtml(node.description);
     // A view is its own scroll area.
     if (["table", "list", "tree"].includes(node.role)) node.clips = true;
     // The current tab is called focused, wherever the focus is.

@@ -6,7 +6,7 @@ import type { Accessible } from "../accessible.ts";
 import { ancestry, findShowing, type Placed } from "../place.ts";
 import type { NativeRole } from "../vocabulary.ts";
 import { Gtk3 } from "./gtk3.ts";
-import { type Action, type Identity, PRESSABLE, withRole } from "./toolkit.ts";
+import { type Action, type Identity, PRESSABLE, textOfHtml, withRole } from "./toolkit.ts";
 
 /** Java's Swing, which speaks through ATK by way of a wrapper. */
 export class Swing extends Gtk3 {
@@ -134,11 +134,5 @@ async function isHeaderBar(object: Accessible): Promise<boolean> {
 
 /** Swing draws a text that starts with `<html>` as a page, and may pass its source on. */
 export function withoutMarkup(text: string): string {
-  if (!/^<html>/i.test(text)) return text;
-  const words = text.replace(/<(br|p|li|div|td)\b[^<>]*>/gi, " ").replace(/<[^<>]*>/g, "");
-  const entities: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', nbsp: " " };
-  return words
-    .replace(/&(lt|gt|amp|quot|nbsp);/g, (_, name) => entities[name] ?? "")
-    .replace(/\s+/g, " ")
-    .trim();
+  return /^<html>/i.test(text) ? textOfHtml(text) : text;
 }

@@ -375,3 +375,12 @@ export function chordOf(accelerator: string): string | undefined {
     return undefined;
   }
 }
+
+export function textOfHtml(html: string): string {
+  const words = html.replace(/<style\b[^<]*|<(br|p|li|div|td)\b[^<>]*>/gi, " ").replace(/<[^<>]*>/g, "");
+  const entities: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', nbsp: " " };
+  return words
+    .replace(/&(lt|gt|amp|quot|nbsp);/g, (_, name) => entities[name] ?? "")
+    .replace(/\s+/g, " ")
+    .trim();
+}
