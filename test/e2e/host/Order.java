@@ -1,4 +1,5 @@
 import java.awt.Dimension;
+import java.awt.event.*;
 import java.io.PrintStream;
 import javax.swing.*;
 import javax.swing.table.DefaultTableModel;
@@ -30,7 +31,17 @@ public class Order {
       form.add(export);
       form.add(new JScrollPane(stock));
       var frame = new JFrame("Order");
-      frame.setDefaultCloseOperation(JFrame.EXIT_ON_CLOSE);
+      frame.setDefaultCloseOperation(JFrame.DO_NOTHING_ON_CLOSE);
+      frame.addWindowListener(new WindowAdapter() {
+        boolean hasWarned;
+
+        @Override
+        public void windowClosing(WindowEvent event) {
+          if (hasWarned) System.exit(0);
+          hasWarned = true;
+          JOptionPane.showMessageDialog(frame, "Close it again to quit.");
+        }
+      });
       frame.add(form);
       frame.pack();
       frame.setVisible(true);

@@ -29,5 +29,9 @@ test("a Swing app that launch started has its field, combo box, button, table an
   await act("wait", "File Name");
   await act("choose", desktop.path("new.txt"));
   await logs(desktop.path("new.txt"));
+
+  expect((await desktop.run(["quit", "Order"])).code).toBe(4);
+  await act("click", "OK");
+  await act("wait", "Send");
   await desktop.json(["quit", "Order"]);
 });

@@ -23,6 +23,7 @@ export async function listWindows(
   if (wayland && xWindows.length === 0) return { items: foreignWindows(toplevels), warnings: [] };
 
   const pairs = pair(xWindows, toplevels);
+  for (const application of await applications) await pairDropped(application, xWindows, pairs);
   const popupRoots = await rootsOfPopups(xWindows, pairs);
   const items = xWindows.flatMap((window): Window[] => {
     const toplevel = pairs.get(window);
@@ -119,19 +120,33 @@ interface Toplevel {
 /** GTK3 counts the window manager's frame in, and a window may be on the move. */
 const SLACK = 120;
 
+async function toplevelOf(object: Accessible): Promise<Toplevel | undefined> {
+  const [title, role, states, extents] = await Promise.all([
+    object.name(),
+    object.role(),
+    object.states(),
+    object.toolkit.extentsOfToplevel(object),
+  ]);
+  return states && role !== "tool tip" ? { object, title, role, states, extents } : undefined;
+}
+
 async function toplevelsOf(application: Accessible): Promise<Toplevel[]> {
-  const toplevels = await Promise.all(
-    (await application.children()).map(async (object): Promise<Toplevel[]> => {
-      const [title, role, states, extents] = await Promise.all([
-        object.name(),
-        object.role(),
-        object.states(),
-        object.toolkit.extentsOfToplevel(object),
-      ]);
-      return states && role !== "tool tip" ? [{ object, title, role, states, extents }] : [];
-    }),
-  );
-  return toplevels.flat();
+  const toplevels = await Promise.all((await application.children()).map(toplevelOf));
+  return toplevels.filter((toplevel) => toplevel !== undefined);
+}
+
+/** Gives a window that its app no longer lists the toplevel that it had before. */
+async function pairDropped(application: Accessible, windows: XWindow[], pairs: Map<XWindow, Toplevel>) {
+  const paths = application.toolkit.toplevelPaths;
+  if (!paths) return;
+  for (const id of paths.keys()) if (!windows.some((window) => window.id === id)) paths.delete(id);
+  for (const window of windows.filter(({ type }) => type !== "popup")) {
+    const path = paths.get(window.id);
+    const toplevel = pairs.get(window) ?? (path && (await toplevelOf(application.sibling(path))));
+    if (!toplevel) continue;
+    pairs.set(window, toplevel);
+    paths.set(window.id, toplevel.object.path);
+  }
 }
 
 export function transformIn(

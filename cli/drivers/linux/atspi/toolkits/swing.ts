@@ -12,6 +12,8 @@ import { type Action, type Identity, PRESSABLE, textOfHtml, withRole } from "./t
 export class Swing extends Gtk3 {
   /** A call to an object that is gone can crash the Java runtime. */
   override readonly allowsPrefetch = false;
+  /** The wrapper drops a window that is asked to close, even if it stays open. */
+  override readonly toplevelPaths = new Map<number, string>();
 
   /** A popup's window adds its owner's position to its own. The pane that fills it does not. */
   override async extentsOfToplevel(toplevel: Accessible): Promise<Rect | undefined> {

@@ -97,6 +97,8 @@ export class Toolkit {
   readonly hidesInheritedDisabling: boolean = false;
   /** It shows file and print dialogs with another toolkit, and leaves those out of its tree. */
   readonly omitsSystemDialogs: boolean = false;
+  /** The object of each X window, by its id. It is kept where an app may stop listing a window that is open. */
+  readonly toplevelPaths?: Map<number, string>;
 
   /** Hears of each object that an answer names. */
   noteObject?(path: string): void;
