@@ -38,7 +38,10 @@ export const type = defineAction({
 
 export const insert = defineAction({
   meta: { description: "Insert text at the caret" },
-  details: ["It replaces the selection, if there is one. `desktop select` places the caret."],
+  details: [
+    "It replaces the selection, if there is one. `desktop select` places the caret.",
+    "The editor of a table's cell may be in no tree. `--method keys` types into it all the same, and reads nothing back.",
+  ],
   args: {
     content: content("The text to insert"),
     ...textFlags,
