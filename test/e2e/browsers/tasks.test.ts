@@ -193,9 +193,11 @@ for (const [engine, { id }] of Object.entries(ENGINES)) {
       await pageSays("heard", { remove: 1 });
     });
 
-    test("lists a box that is drawn over, and clicks a read-only field and the words of a wide block", async () => {
+    test("lists controls that are drawn over, and clicks a read-only field and the words of a wide block", async () => {
       await open("booking", 'button "Drop"');
-      expect((await desktop.run(["observe", id, "--text"])).stdout).toContain('checkbox "Breakfast"');
+      expect((await desktop.run(["observe", id, "--text"])).stdout).toMatch(
+        /checkbox "Breakfast".*comboBox "Order"/s,
+      );
       await does("click", 'textField "Arrival"', "--kind", "double");
       await pageSays("heard", { doubled: "arrival" });
       await does("click", "Offer", "--kind", "double");

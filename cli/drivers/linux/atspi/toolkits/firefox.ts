@@ -8,7 +8,7 @@ import { Browser } from "./browser.ts";
 import { Gtk3 } from "./gtk3.ts";
 import type { Identity } from "./toolkit.ts";
 
-const DRAWN_OVER = nativeRoleSet("check box", "radio button", "slider");
+const DRAWN_OVER = nativeRoleSet("check box", "radio button", "slider", "combo box");
 
 /** A tab's dialog is a plain panel, in a frame beside that of its page. */
 const isTabDialog = async (object: Accessible): Promise<boolean> =>
@@ -98,7 +98,7 @@ class FirefoxPages extends Browser {
   }
 }
 
-/** A page that draws its own box or slider clips the input away, which then says that it is out of view. */
+/** A control that is clipped away or transparent, for one that the page draws, says that it is out of view. */
 async function isDrawnOver({ object, role, transform }: Placed, parent: Placed): Promise<boolean> {
   if (!DRAWN_OVER.has(role) || parent.visibility !== "showing") return false;
   const [own, around] = await Promise.all([object.extents(), parent.object.extents()]);
