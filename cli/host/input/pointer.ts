@@ -29,6 +29,7 @@ import type { Steps } from "./steps.ts";
 const RAISE_MS = 300;
 /** A control stands still once it has kept its place for longer than a frame of an animation. */
 const FRAME_MS = 20;
+/** How long a page may take to begin a scroll. */
 const STARTS_MS = 500;
 /** How long a control may go on moving before it is given up. */
 const SETTLE_MS = 1_000;
