@@ -257,6 +257,19 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
     expect(opened).toMatchObject({ window_title: "Confirm", is_modal: true });
   });
 
+  if (toolkit === "gtk3") {
+    test("and does so while the window manager is slow to show it", async () => {
+      const manager = Number((await desktop.exec(["xprop", "-root", "_OPENBOX_PID"])).stdout.split("=")[1]);
+      process.kill(manager, "SIGSTOP");
+      const click = app.act("click", "Open dialog");
+      await Promise.race([click, Bun.sleep(300)]).finally(() => process.kill(manager, "SIGCONT"));
+      const { opened } = await click;
+      await app.act("click", "Cancel");
+      await app.saw({ event: "dialog", answer: "Cancel" });
+      expect(opened).toMatchObject({ window_title: "Confirm" });
+    });
+  }
+
   test("menus are listed and invoked", async () => {
     const { menus } = await desktop.json(["menus", app.name]);
     expect(menus).toContainEqual(

@@ -97,7 +97,7 @@ export function accessibility(
           const own = members.filter(({ pid }) => pid === app.pid);
           return Promise.all(own.map(({ name }) => objects.byRef(name + ROOT_PATH)));
         });
-        return listWindows(app.pid, applications, cache.display.windowsOf(app.pid), cache.wayland);
+        return listWindows(app.pid, applications, cache.display, cache.wayland);
       };
       return reading(app, () => hints.ofApps.during(`${app.pid} ${app.started}`, objects.calls, list));
     },

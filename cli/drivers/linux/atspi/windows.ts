@@ -1,7 +1,7 @@
 import type { Window } from "../../../protocol/model.ts";
 import type { Rect } from "../../../protocol/results.ts";
 import type { Listing } from "../../driver.ts";
-import { FIRST_FOREIGN_WINDOW_ID, type XWindow } from "../x11/index.ts";
+import { FIRST_FOREIGN_WINDOW_ID, type WindowStackCache, type XWindow } from "../x11/index.ts";
 import type { Accessible } from "./accessible.ts";
 import { whyNoTree } from "./missing-tree.ts";
 import { findShowing, NOWHERE, onScreen, type Transform, UNCHANGED } from "./place.ts";
@@ -14,15 +14,22 @@ const OMITTED = { unreadable: "its app leaves system dialogs out of its accessib
 export async function listWindows(
   pid: number,
   applications: Promise<Accessible[]>,
-  listing: Promise<XWindow[]>,
+  display: WindowStackCache,
   wayland: boolean,
 ): Promise<Listing<Window>> {
   const reading = applications.then((roots) => Promise.all(roots.map(toplevelsOf)));
-  const [xWindows, trees] = await Promise.all([listing, reading]);
+  let [xWindows, trees] = await Promise.all([display.windowsOf(pid), reading]);
   const toplevels = trees.flat();
   if (wayland && xWindows.length === 0) return { items: foreignWindows(toplevels), warnings: [] };
 
-  const pairs = pair(xWindows, toplevels);
+  let pairs = pair(xWindows, toplevels);
+  const paired = new Set(pairs.values());
+  // An app calls a new dialog showing before the window manager has shown it.
+  if (toplevels.some((each) => !paired.has(each) && isDialog(each) && each.states.has("showing"))) {
+    await display.awaitManager();
+    xWindows = await display.windowsOf(pid);
+    pairs = pair(xWindows, toplevels);
+  }
   for (const application of await applications) await pairDropped(application, xWindows, pairs);
   const popupRoots = await rootsOfPopups(xWindows, pairs);
   const items = xWindows.flatMap((window): Window[] => {
@@ -54,9 +61,11 @@ export async function listWindows(
 
 function kindOf(window: XWindow | undefined, toplevel: Toplevel | undefined): Window["kind"] {
   if (window?.type === "popup") return "popup";
-  const isDialog = window?.type === "dialog" || window?.modal || toplevel?.states.has("modal");
-  return isDialog || ["dialog", "alert", "file chooser"].includes(toplevel?.role ?? "") ? "dialog" : "main";
+  return window?.type === "dialog" || window?.modal || (toplevel && isDialog(toplevel)) ? "dialog" : "main";
 }
+
+const isDialog = ({ role, states }: Toplevel): boolean =>
+  states.has("modal") || ["dialog", "alert", "file chooser"].includes(role);
 
 async function rootsOfPopups(
   windows: XWindow[],

@@ -1,4 +1,5 @@
 import type { Rect } from "../../../protocol/results.ts";
+import { managerCaughtUp } from "./server/barriers.ts";
 import type { Connection } from "./server/connection.ts";
 import { focusedWindow, readStack, type Stack } from "./server/stack.ts";
 import { type AtomName, ICONIC } from "./server/wire.ts";
@@ -141,6 +142,13 @@ export class WindowStackCache {
     const { x } = this;
     if (!x) return [];
     return this.#windows.getOrInsertComputed(pid, async () => windowsOf(x, await this.#read(x), pid));
+  }
+
+  /** Drops the reading, once the window manager has shown the windows that were waiting for it. */
+  async awaitManager(): Promise<void> {
+    if (this.x) await managerCaughtUp(this.x);
+    this.#stack = undefined;
+    this.#windows.clear();
   }
 
   /** What its toolkit calls this kind of window. */
