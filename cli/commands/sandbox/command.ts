@@ -18,7 +18,7 @@ export const sandbox = defineCommand({
     "The desktop has its own display, buses, window manager, host, allow list and `HOME`, so its apps never see your profiles. Several can run side by side. Your files stay reachable by path, and so does the network.",
     "Its home folder and journal end with it. The keys of `--once` stay in your own journal, and a file of yours that was trashed inside moves to your own trash.",
     "It exits with the command's exit code. Everything that was started inside ends with it, also when it or the process that started it is killed.",
-    "With `--start` it runs no command and stays until `--stop`. Meanwhile `--in` runs commands on it, from any shell.",
+    "With `--start` it runs no command and stays until `--stop`. Meanwhile `--in` runs commands on it, from any shell. Those belong to that shell: `--stop` takes their display away, but does not end them.",
   ],
   wraps: true,
   args: {
