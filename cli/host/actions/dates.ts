@@ -4,7 +4,7 @@ import { type Item, itemsUnder } from "../../tree/items.ts";
 import { confirmed } from "../input/effects.ts";
 import { focusControl, sendKeys, textEvents } from "../input/keyboard.ts";
 import type { Preparer } from "../input/preparer.ts";
-import type { Steps } from "../input/steps.ts";
+import type { Facts, Steps } from "../input/steps.ts";
 import { commitEdit } from "../input/text.ts";
 import { badValue, spellItem, type Target } from "../targets/recheck.ts";
 
@@ -48,18 +48,21 @@ export async function keysForDate(target: Target, text: string): Promise<DateKey
 }
 
 export async function* enterDate(preparer: Preparer, target: Target, wanted: DateKeys): Steps {
-  for (const { item, keys } of wanted) {
-    const { window } = yield* focusControl(preparer, { window: target.window, item, node: item.node });
-    yield* sendKeys({ window }, textEvents(keys, 1), KEY_PAUSE_MS);
-  }
-  yield* commitEdit(target);
-  for (const { item, keys } of wanted) {
-    const shows = ({ value = "" }: Node): boolean =>
+  const readBack = ({ item, keys }: DateKeys[number]): Promise<Facts> =>
+    confirmed({ ...target, node: item.node }, ({ value = "" }) =>
       /\d/.test(keys)
         ? (/\d/.test(value) ? Number(value) : monthNamed(value)) === Number(keys)
-        : value.toUpperCase().startsWith(keys);
-    await confirmed({ ...target, node: item.node }, shows);
+        : value.toUpperCase().startsWith(keys),
+    );
+  for (const part of wanted) {
+    const { item, keys } = part;
+    const { window } = yield* focusControl(preparer, { window: target.window, item, node: item.node });
+    yield* sendKeys({ window }, textEvents(keys, 1), KEY_PAUSE_MS);
+    // A move of the focus could overtake keys that a busy page has yet to read.
+    await readBack(part);
   }
+  yield* commitEdit(target);
+  for (const part of wanted) await readBack(part);
   return { verified: true, after: (await target.window.describe(target.node)) ?? undefined };
 }
 
