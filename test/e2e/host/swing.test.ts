@@ -20,7 +20,10 @@ test("a Swing app that launch started has its field, combo box, button, table an
 
   expect((await act("read", "table")).text).toStartWith("Item\tCount\nItem 1\t7\n");
   await act("click", 'cell [row="Item 11"] [column=Count]');
-  await act("key", "f2", "ctrl+a");
+  await act("key", "f2");
+  // Until the editor has the focus, the table would take Ctrl+A, and close the editor.
+  await act("wait", "cell [focused]");
+  await act("key", "ctrl+a");
   await act("insert", "5");
   await act("key", "enter");
   await logs("[Item 11, 5]");

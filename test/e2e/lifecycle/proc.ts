@@ -28,6 +28,10 @@ export function cpuTimeOf(pid) {
   return (Number(fields[11]) + Number(fields[12])) * 10;
 }
 
+export function bytesReadBy(pid) {
+  return Number(/rchar: (\d+)/.exec(read(pid, "io"))[1]);
+}
+
 export function descriptorsOf(pid) {
   return readdirSync(`/proc/${pid}/fd`).length;
 }

@@ -6,7 +6,7 @@ import { startFixture } from "../../fixtures/fixture.ts";
 import { BINARY, isAlive, ROOT, until, useDesktop } from "../../support/desktop.ts";
 import { succeed } from "../../support/processes.ts";
 import { openWire, writePeers } from "../../support/wire.ts";
-import { cpuTimeOf, descriptorsOf, hostsOf, residentMiBOf } from "./proc.ts";
+import { bytesReadBy, descriptorsOf, hostsOf, residentMiBOf } from "./proc.ts";
 
 const APP = "fixture-gtk3";
 const desktop = useDesktop({ allow: [APP] });
@@ -130,15 +130,15 @@ describe("upgrades", () => {
 describe("over time", () => {
   test("the host goes idle when a waiting caller is killed", async () => {
     const pid = await hostPid();
+    // A wait takes too little processor time to measure, but twice a second it reads whether its app still runs.
     const idle = async () => {
-      const before = cpuTimeOf(pid);
+      const before = bytesReadBy(pid);
       await Bun.sleep(1_000);
-      return cpuTimeOf(pid) === before;
+      return bytesReadBy(pid) - before < 200;
     };
     await until(idle);
     const waiting = desktop.start(["wait", "Never there", "--app", APP, "--timeout", "1h"]);
-    const before = cpuTimeOf(pid);
-    await until(() => cpuTimeOf(pid) > before + 100, "the wait to poll");
+    await until(async () => !(await idle()), "the wait to begin");
     expect(await idle()).toBe(false);
     waiting.kill("SIGKILL");
     await until(idle);
