@@ -623,12 +623,12 @@ function faultInDrag({ from, to, to_app, to_window, snapshot }) {
   return faultInEnd("drag.from", from, snapshot) ?? faultInEnd("drag.to", to, endsElsewhere ? undefined : snapshot);
 }
 function faultInText(text, name) {
-  return text.isWellFormed() && !text.includes("\x00") ? undefined : `${name} must be valid Unicode without NUL`;
+  return isValidText(text) ? undefined : `${name} must be valid Unicode without NUL`;
 }
 function placeOf(end) {
   return "x" in end ? { point: end } : end;
 }
-var watchesUser = (op) => OPERATIONS[op].kind === "user", present = (values, names) => names.filter((name) => values[name] !== undefined);
+var watchesUser = (op) => OPERATIONS[op].kind === "user", present = (values, names) => names.filter((name) => values[name] !== undefined), isValidText = (text) => text.isWellFormed() && !text.includes("\x00");
 var init_requests = __esm(() => {
   init_errors();
   init_fields();

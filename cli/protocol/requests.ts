@@ -96,10 +96,10 @@ function faultInDrag({ from, to, to_app, to_window, snapshot }: Request<"drag">)
   );
 }
 
+export const isValidText = (text: string): boolean => text.isWellFormed() && !text.includes("\0");
+
 function faultInText(text: string, name: string): string | undefined {
-  return text.isWellFormed() && !text.includes("\0")
-    ? undefined
-    : `${name} must be valid Unicode without NUL`;
+  return isValidText(text) ? undefined : `${name} must be valid Unicode without NUL`;
 }
 
 export function placeOf(end: DragEnd): Place {

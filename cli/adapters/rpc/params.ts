@@ -1,4 +1,5 @@
 import { LIMITS, TEXT_LIMIT } from "../../protocol/limits.ts";
+import { isValidText } from "../../protocol/requests.ts";
 import type { Point } from "../../protocol/results.ts";
 import { isRecord } from "../../protocol/schema.ts";
 import { invalid } from "./errors.ts";
@@ -52,7 +53,7 @@ export class Params {
   text(): string {
     const text = this.requiredString("text");
     if (text.length > LIMITS.textLength) throw invalid(`text can have ${TEXT_LIMIT}.`);
-    if (!text.isWellFormed() || text.includes("\0")) throw invalid("text must be valid Unicode without NUL.");
+    if (!isValidText(text)) throw invalid("text must be valid Unicode without NUL.");
     return text;
   }
 

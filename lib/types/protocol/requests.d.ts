@@ -19,5 +19,6 @@ export declare function isActionOp(op: unknown): op is ActionOp;
 export declare const watchesUser: (op: Op) => boolean;
 /** Returns `value` as a request, or throws `INVALID_REQUEST` naming the field at fault. */
 export declare function parseRequest(value: unknown): Request;
+export declare const isValidText: (text: string) => boolean;
 export declare function placeOf(end: DragEnd): Place;
 export {};

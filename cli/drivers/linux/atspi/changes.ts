@@ -1,5 +1,6 @@
 import { DesktopError } from "../../../protocol/errors.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
+import { isValidText } from "../../../protocol/requests.ts";
 import type { TextRange } from "../../../protocol/results.ts";
 import { numberIn } from "../../../tree/text.ts";
 import { NotSent } from "../../driver.ts";
@@ -51,7 +52,7 @@ async function assertWritable(field: Placed, text: string): Promise<void> {
   const isWritable = object.toolkit.canEditText(field) && states.has("editable") && !states.has("readOnly");
   if (!isWritable || !(await object.implements("EditableText"))) throw unsupported("set that element's text");
   // Either would make the bus drop the connection, or reach the app as something else.
-  if (text.includes("\0") || !text.isWellFormed())
+  if (!isValidText(text))
     throw new NotSent(
       "INVALID_REQUEST",
       "The text holds a NUL or half a surrogate pair.",
