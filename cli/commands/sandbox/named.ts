@@ -8,7 +8,7 @@ import { selfCommand } from "../../system/platform.ts";
 import { endProcess, isRunning, statusOf } from "../../system/processes.ts";
 import { checkFolder, socketFolder } from "../../system/socket-address.ts";
 import { sandboxEnvironment } from "./environment.ts";
-import { programPath, starting } from "./services.ts";
+import { programPath, tryToStart } from "./services.ts";
 
 /** Sandboxes that stay between commands, each with a record beside the sockets of the user's hosts. */
 
@@ -87,7 +87,7 @@ export function runInNamed(name: string, command: string[]): void {
   // Bun ignores these, and the command would inherit that. A signal with a handler goes back to its default.
   for (const signal of ["SIGPIPE", "SIGXFSZ"]) process.on(signal, () => {});
   const path = programPath(command, environment);
-  starting(command, () => process.execve?.(path, command, environment));
+  tryToStart(command, () => process.execve?.(path, command, environment));
 }
 
 /** Gives whether it was running. */

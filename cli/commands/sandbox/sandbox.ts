@@ -7,7 +7,7 @@ import { libc } from "../../system/libc.ts";
 import { selfCommand } from "../../system/platform.ts";
 import { askToEnd, type ProcessStatus, signalProcess, statusOf } from "../../system/processes.ts";
 import { SCREEN } from "./environment.ts";
-import { programPath, requirePrograms, SERVICE_PACKAGES, starting, startServices } from "./services.ts";
+import { programPath, requirePrograms, SERVICE_PACKAGES, startServices, tryToStart } from "./services.ts";
 import { rescueTrash } from "./trash.ts";
 
 interface Sandbox {
@@ -58,7 +58,7 @@ function remove(folder: string): void {
   }
 }
 
-/** It follows no link. */
+/** Links are not followed, so nothing outside the sandbox changes. */
 function makeWritable(folder: string): void {
   chmodSync(folder, 0o700);
   for (const entry of readdirSync(folder, { withFileTypes: true }))
@@ -120,7 +120,9 @@ async function keep(
     }
     // The command belongs in the caller's group, which has the terminal.
     libc().setpgid(0, callersGroup);
-    running = starting(command, () => Bun.spawn(command, { env, stdio: ["inherit", "inherit", "inherit"] }));
+    running = tryToStart(command, () =>
+      Bun.spawn(command, { env, stdio: ["inherit", "inherit", "inherit"] }),
+    );
     spawned.add(running.pid);
     libc().setsid();
     return running.exited;

@@ -38,7 +38,7 @@ export function programPath([program = ""]: string[], { PATH }: Environment = pr
 }
 
 /** Calls `start`, which starts this command. The system's own error says that a file with a bad first line is missing. */
-export function starting<T>([program]: string[], start: () => T): T {
+export function tryToStart<T>([program]: string[], start: () => T): T {
   try {
     return start();
   } catch (error) {

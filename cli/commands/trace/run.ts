@@ -9,7 +9,7 @@ import { EXIT, usageError } from "../../terminal/exit.ts";
 import { notify } from "../../terminal/notice.ts";
 import { isAtTerminal } from "../../terminal/streams.ts";
 import { counted } from "../../terminal/text.ts";
-import { programPath, starting } from "../sandbox/services.ts";
+import { programPath, tryToStart } from "../sandbox/services.ts";
 import { sourceName, tryTo } from "../shared/files.ts";
 import { renderPage } from "./page.ts";
 import { Trace } from "./trace.ts";
@@ -72,7 +72,7 @@ function titleOf([program = "", ...args]: string[]): string {
 
 function run(command: string[], socket: string): Promise<number> {
   const env = { ...process.env, DESKTOP_TRACE: socket };
-  const child = starting(command, () =>
+  const child = tryToStart(command, () =>
     Bun.spawn(command, { env, stdio: ["inherit", "inherit", "inherit"] }),
   );
   // A terminal sends Ctrl-C to the command itself.

@@ -107,7 +107,7 @@ async function* enterPath(
   return true;
 }
 
-/** A file may have the same name as the button, but never stands on one line with Cancel. */
+/** Finds the button by OCR. A file may have the same name, but never stands on one line with Cancel. */
 async function drawnAcceptButton(window: AppWindow): Promise<Target> {
   const texts = itemsOf((await window.tree()).nodes);
   const cancel = texts.findLast(({ label }) => label === "Cancel")?.node.bounds;

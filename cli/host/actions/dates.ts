@@ -48,7 +48,7 @@ export async function keysForDate(target: Target, text: string): Promise<DateKey
 }
 
 export async function* enterDate(preparer: Preparer, target: Target, wanted: DateKeys): Steps {
-  const readBack = ({ item, keys }: DateKeys[number]): Promise<Facts> =>
+  const confirmPart = ({ item, keys }: DateKeys[number]): Promise<Facts> =>
     confirmed({ ...target, node: item.node }, ({ value = "" }) =>
       /\d/.test(keys)
         ? (/\d/.test(value) ? Number(value) : monthNamed(value)) === Number(keys)
@@ -59,10 +59,10 @@ export async function* enterDate(preparer: Preparer, target: Target, wanted: Dat
     const { window } = yield* focusControl(preparer, { window: target.window, item, node: item.node });
     yield* sendKeys({ window }, textEvents(keys, 1), KEY_PAUSE_MS);
     // A move of the focus could overtake keys that a busy page has yet to read.
-    await readBack(part);
+    await confirmPart(part);
   }
   yield* commitEdit(target);
-  for (const part of wanted) await readBack(part);
+  for (const part of wanted) await confirmPart(part);
   return { verified: true, after: (await target.window.describe(target.node)) ?? undefined };
 }
 

@@ -347,7 +347,7 @@ async function* pressOption(preparer: Preparer, window: AppWindow, item: Item): 
 async function* chooseSuggestion(preparer: Preparer, target: Target, value: string): Steps {
   const { window, node } = target;
   if (node.value === value && !node.expanded) return ALREADY;
-  const isNew = await newFromNow(window);
+  const isNew = await testForNewOptions(window);
   const typed = yield* replaceText(preparer, target, { text: value });
   if (value === "") return typed;
   // A list that was open may keep the option through the typing.
@@ -369,7 +369,7 @@ async function* chooseSuggestion(preparer: Preparer, target: Target, value: stri
 
 async function* chooseFromPopup(preparer: Preparer, target: Target, value: string): Steps {
   const window = await preparer.bringForward(target.window);
-  const isNew = await newFromNow(window);
+  const isNew = await testForNewOptions(window);
   yield* press(preparer, { ...target, window });
   let popup: AppWindow | undefined;
   const options = await poll(LIST_OPENS_MS, async () => {
@@ -423,8 +423,8 @@ async function successorOf({ window, node }: Target): Promise<Node | undefined> 
   return alike.length === 1 ? alike[0] : undefined;
 }
 
-/** The test for an option that shows, and does not at this moment. */
-async function newFromNow(window: AppWindow): Promise<(option: Item) => boolean> {
+/** Notes the options that show now, and gives a test for those that come to show later. */
+async function testForNewOptions(window: AppWindow): Promise<(option: Item) => boolean> {
   const before = new Set((await optionsIn(window, undefined, "showing")).flatMap(marksOf));
   return (option) =>
     option.node.visibility === "showing" && !marksOf(option).some((mark) => before.has(mark));

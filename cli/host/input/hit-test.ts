@@ -61,7 +61,7 @@ export async function clearPoint(target: Target, area: Rect): Promise<{ at: Poin
   for (const fraction of SAMPLES) {
     const at = pointIn(area, fraction);
     let hit = await hitAt(target, at);
-    // A busy page guesses, so a gap in a cover has to be there a moment later too.
+    // A busy page's hit test may be a guess. After points that missed, a hit has to be confirmed.
     if (hit === "target" && target.node.lagMs && tried.length > 0)
       hit = await Bun.sleep(target.node.lagMs).then(() => hitAt(target, at));
     if (hit === "target") return { at };

@@ -30,7 +30,7 @@ const RAISE_MS = 300;
 /** A control stands still once it has kept its place for longer than a frame of an animation. */
 const FRAME_MS = 20;
 /** How long a page may take to begin a scroll. */
-const STARTS_MS = 500;
+const SCROLL_START_MS = 500;
 /** How long a control may go on moving before it is given up. */
 const SETTLE_MS = 1_000;
 const TEXT_BLOCKS: Role[] = ["staticText", "heading", "listItem", "cell", "columnHeader", "rowHeader"];
@@ -53,7 +53,7 @@ export async function* aimAtTarget(preparer: Preparer, start: Target): Steps<Aim
       if (!target.item.header || !(yield* wheelTo(preparer, target))) break;
     }
     // A page that scrolls smoothly is slow to tell that it has begun.
-    if (align && target.node.lagMs) await preparer.job.poll(STARTS_MS, () => hasMoved(target));
+    if (align && target.node.lagMs) await preparer.job.poll(SCROLL_START_MS, () => hasMoved(target));
     const window = await onTopAt(preparer, target.window, pointIn(await areaInView(target)));
     target = await standingStill(preparer.job, { ...target, window });
     const found = await clearPoint(target, await narrowedToText(target, await areaInView(target)));

@@ -38,6 +38,7 @@ export async function* press(preparer: Preparer, start: Target): Steps {
       pressedAt + SPRINGS_BACK_MS - performance.now(),
       async () => !(await window.describe(node))?.checked,
     );
+  // Unlike a sleep, this wait ends when the action is cancelled.
   if (node.guardMs) await preparer.job.poll(node.guardMs, async () => false);
   const effect = node.actions?.includes("press")
     ? yield* performOn(preparer, target, "press")

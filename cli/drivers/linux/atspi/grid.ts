@@ -4,7 +4,7 @@ import { intersection, pointIn, union } from "../../../tree/geometry.ts";
 import type { Accessible } from "./accessible.ts";
 import { hasArea, offScreen, type Placed, place } from "./place.ts";
 import { range, viewPositionOf, visibleRun } from "./visible-run.ts";
-import { type Children, childrenOf, type Element, isWithin, readElement, type Scope } from "./walk.ts";
+import { type Children, childrenOf, type Element, elementFromNode, isWithin, type Scope } from "./walk.ts";
 
 /** A made-up row is named after its first cell, so that it follows its content and goes with it. */
 export const ROW_MARK = "#row";
@@ -121,7 +121,7 @@ export class Grid {
       selected: lead.states.has("selectable") ? lead.states.has("selected") : undefined,
       expanded: expander?.states.has("expanded"),
     };
-    return readElement(node, async (scope) => {
+    return elementFromNode(node, async (scope) => {
       const kept = cells.filter((cell) => isWithin(scope.reach, cell.visibility));
       const clipped = scope.reach === "showing" && cells.some((cell) => cell.visibility === "scrolled");
       return { ...childrenOf(kept.map(this.elementOf)), clipped };

@@ -7,7 +7,7 @@ import type { Placed } from "./place.ts";
 import { EMBEDDED } from "./text.ts";
 import { range } from "./visible-run.ts";
 import { nativeRoleSet, roleBits } from "./vocabulary.ts";
-import { type Children, type Element, readElement } from "./walk.ts";
+import { type Children, type Element, elementFromNode } from "./walk.ts";
 
 const CELLS = nativeRoleSet("table cell", "column header", "row header");
 /** Their name is all that they say. */
@@ -67,7 +67,7 @@ export class LongTable {
     const cellsOf = (row: number): Promise<(Accessible | undefined)[]> =>
       known.getOrInsertComputed(row, () => Promise.all(columns.map((column) => cellAt(object, row, column))));
     const madeUp = (role: Node["role"], ref: string, name = ""): Element =>
-      readElement({ ref, role, nativeRole: "", name, visibility: "scrolled", enabled: true });
+      elementFromNode({ ref, role, nativeRole: "", name, visibility: "scrolled", enabled: true });
     const at = async (row: number): Promise<Element> => {
       const [cells, above] = await Promise.all([cellsOf(row), row > 0 ? cellsOf(row - 1) : []]);
       const elementAt = async (column: number): Promise<Element | undefined> => {

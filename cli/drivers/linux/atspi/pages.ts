@@ -40,8 +40,8 @@ export async function hitInPage(tree: WindowTree, target: Placed, at: Point): Pr
 export async function blockingDialog(tree: WindowTree, target: Placed): Promise<Placed | undefined> {
   const around = [...ancestry(target)];
   const page = pagesAround(target).at(-1);
-  const browsers = await page?.toolkit.dialogOver?.(page);
-  if (browsers) return tree.place(browsers);
+  const browserDialog = await page?.toolkit.dialogOver?.(page);
+  if (browserDialog) return tree.place(browserDialog);
   if (!page || target === page || around.some(({ states, web }) => web && states.has("modal")))
     return undefined;
   // The page's own search would also go through all that is out of view, which takes seconds on a long one.

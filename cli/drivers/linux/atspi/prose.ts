@@ -5,7 +5,7 @@ import type { Accessible } from "./accessible.ts";
 import { hasArea, onScreen, type Placed, place } from "./place.ts";
 import { EMBEDDED, offsetAt } from "./text.ts";
 import { nativeRoleSet } from "./vocabulary.ts";
-import { type Element, readElement } from "./walk.ts";
+import { type Element, elementFromNode } from "./walk.ts";
 
 /**
  * Firefox and WebKit keep the text around a link in the paragraph itself. Each such run is made an element, as
@@ -87,7 +87,7 @@ export async function runElement(holder: Placed, { number, text, start, end }: R
       !(await toolkit.misplacesText?.(object, end - 1, bounds.height / transform.scale)) && { bounds }),
     ...(loading && { loading }),
   };
-  return readElement(node);
+  return elementFromNode(node);
 }
 
 export async function runNumbered(holder: Placed, number: number): Promise<Run | undefined> {

@@ -6,7 +6,7 @@ import { cellAt, span } from "./grid.ts";
 import { hasArea, offScreen, onScreen, type Placed } from "./place.ts";
 import { withRole } from "./toolkits/toolkit.ts";
 import { range } from "./visible-run.ts";
-import { type Children, childrenOf, type Element, NO_CHILDREN, readElement, type Scope } from "./walk.ts";
+import { type Children, childrenOf, type Element, elementFromNode, NO_CHILDREN, type Scope } from "./walk.ts";
 
 /** A sheet's cell objects last only seconds, so a ref names the sheet and a position in it. */
 export const SHEET_MARK = /^#R(\d+)(?:C(\d+))?$/;
@@ -115,12 +115,12 @@ export class Sheet {
       visibility: showing.length > 0 ? "showing" : "scrolled",
       enabled: this.table.enabled,
     };
-    return readElement(node, async () => childrenOf(cells.map((cell) => readElement(cell))));
+    return elementFromNode(node, async () => childrenOf(cells.map((cell) => elementFromNode(cell))));
   }
 
   async cellElement(position: Position): Promise<Element | undefined> {
     const node = await this.cell(position);
-    return node && readElement(node);
+    return node && elementFromNode(node);
   }
 
   object({ row, column }: Position): Promise<Accessible | undefined> {

@@ -31,8 +31,11 @@ export const childrenOf = (all: Element[]): Children => ({
 
 export const NO_CHILDREN = childrenOf([]);
 
-/** An element that is read already. */
-export function readElement(node: Node, children: Element["children"] = async () => NO_CHILDREN): Element {
+/** An element whose node is known already, so that the app is not asked for it. */
+export function elementFromNode(
+  node: Node,
+  children: Element["children"] = async () => NO_CHILDREN,
+): Element {
   return { ref: node.ref, visibility: node.visibility, node: async () => node, children };
 }
 

@@ -8,7 +8,10 @@ import { findShowing, NOWHERE, onScreen, type Transform, UNCHANGED } from "./pla
 import { type NativeRole, ROOT_PATH, type States } from "./vocabulary.ts";
 
 const NO_TREE_YET = { unreadable: "its app has no accessibility tree for it yet" };
-const OMITTED = { unreadable: "its app leaves system dialogs out of its accessibility tree", treeless: true };
+const SYSTEM_DIALOG = {
+  unreadable: "its app leaves system dialogs out of its accessibility tree",
+  treeless: true,
+};
 
 /** `applications` are the roots that the process has on the bus: none, one, or one for each toolkit in it. */
 export async function listWindows(
@@ -52,7 +55,7 @@ export async function listWindows(
         onScreen: window.onScreen,
         maximized: window.maximized,
         floating: window.floating,
-        ...(!root && (isOmitted ? OMITTED : trees.length > 0 ? NO_TREE_YET : whyNoTree(pid))),
+        ...(!root && (isOmitted ? SYSTEM_DIALOG : trees.length > 0 ? NO_TREE_YET : whyNoTree(pid))),
       },
     ];
   });

@@ -143,8 +143,8 @@ export class Chromium extends Browser {
     // A press first moves the focus to a script's option, and a field that is left closes its suggestions.
     // The hit test cannot find an option that a combo box has adopted, so such a one keeps its press.
     const takesFocus = role === "listItem" && placed.states.has("focusable");
-    const isApart = takesFocus && !ancestry(placed).some((above) => above.role === "combo box");
-    if (isApart && (await placed.object.attributes())["xml-roles"] === "option") return 0;
+    const isOutsideCombo = takesFocus && !ancestry(placed).some((above) => above.role === "combo box");
+    if (isOutsideCombo && (await placed.object.attributes())["xml-roles"] === "option") return 0;
     if (RANGES.has(role)) return super.actionCount(placed, role);
     return Number(MAY_ACT.has(role) || (placed.web && placed.role !== "static" && !CONTAINERS.has(role)));
   }

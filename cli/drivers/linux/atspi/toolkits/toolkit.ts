@@ -43,6 +43,7 @@ export const LEAVES = roleSet(
 export const PRESSABLE = roleSet(
   "button", "checkbox", "radioButton", "switch", "link", "menu", "menuItem", "comboBox",
 );
+/** These can hold the focus with no effect while a field is left. */
 const FOCUS_RESTS = nativeRoleSet("push button", "color chooser");
 export const RANGES = roleSet("slider", "spinButton", "scrollBar");
 /** No other role is asked for its actions. */
